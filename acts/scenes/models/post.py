@@ -1,0 +1,106 @@
+from typing import Self
+
+from django.apps import apps
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
+
+from acts.scenes.models.scene import Presence, Scene
+from characters.sheets.models import Character
+from kh_site.accounts.models import User
+from kh_site.ids import PublicModel
+from kh_site.lands.models import readable_land
+from kh_site.lands.viewer import Viewer
+
+
+class PostQuerySet(models.QuerySet["Post"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        """Posts of which the viewer may read at least one passage."""
+        in_reach = readable_land(viewer, "scene__land") & Q(scene__is_private=False)
+        addressed = Q(is_open=True)
+        own = Q()
+        if viewer.player_in:
+            is_player = Q(scene__land__in=viewer.player_in)
+            stays = Presence.objects.filter(
+                Q(left_at=None) | Q(left_at__gte=OuterRef("posted_at")),
+                scene=OuterRef("scene"),
+                character__player=viewer.user,
+                reads_from__lte=OuterRef("posted_at"),
+            )
+            secrets = apps.get_model("scenes", "Passage").objects.filter(
+                post=OuterRef("pk"), is_current=True, audience__player=viewer.user
+            )
+            in_reach |= is_player & Q(Exists(stays))
+            addressed |= is_player & Q(Exists(secrets))
+            own = is_player & Q(author=viewer.user)
+        standing = Q(withdrawn_at=None, hidden_at=None)
+        return self.filter(
+            Q(scene__land__in=viewer.creator_of) | in_reach & (own | standing & addressed)
+        )
+
+    def standing(self) -> Self:
+        """Without those that are withdrawn, retracted or hidden, which Creators can still see."""
+        return self.filter(withdrawn_at=None, hidden_at=None)
+
+    def in_thread(self) -> Self:
+        return self.exclude(kind=Post.Kind.SUMMARY)
+
+
+class Post(PublicModel):
+    """Who wrote, where and when. The words are in its passages."""
+
+    class Kind(models.TextChoices):
+        RESULT = "result", "Result"
+        ORDER = "order", "Order"
+        TALK = "talk", "Out of character"
+        LORE = "lore", "Lore"
+        SUMMARY = "summary", "The story so far"
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="posts", db_index=False)
+    kind = models.CharField(max_length=7, choices=Kind)
+    author = models.ForeignKey(User, models.PROTECT, related_name="posts", db_index=False)
+    #: Whose order it is, or the NPC that a Creator speaks as.
+    character = models.ForeignKey(Character, models.RESTRICT, null=True, related_name="posts")
+    #: An order that a Creator wrote for an absent Player.
+    is_by_proxy = models.BooleanField(default=False)
+    #: Unique in its scene, so it is also the paging cursor, and one that counts no hidden posts.
+    posted_at = models.DateTimeField()
+    version = models.PositiveIntegerField(default=1)
+    #: Whether any passage of the current version is for all who can read the scene.
+    is_open = models.BooleanField()
+    #: When an order was withdrawn, or a result retracted.
+    withdrawn_at = models.DateTimeField(null=True)
+    hidden_at = models.DateTimeField(null=True)
+
+    objects = PostQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["scene", "posted_at"], name="post_cursor")]
+        indexes = [
+            models.Index(fields=["author", "posted_at"], name="posts_by_author"),
+            models.Index(fields=["scene", "kind", "posted_at"], name="posts_by_kind"),
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("post", args=[self.public_id])
+
+    @property
+    def byline(self) -> str:
+        return self.character.name if self.character else self.author.username
+
+    def source(self, version: int | None = None) -> str:
+        """What was typed, secrets and all: for its author and the Creators only."""
+        return self.revisions.get(version=version or self.version).source
+
+
+class Revision(models.Model):
+    """One version of a post, as it was typed."""
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="revisions", db_index=False)
+    version = models.PositiveIntegerField()
+    source = models.TextField()
+    written_by = models.ForeignKey(User, models.PROTECT, related_name="revisions")
+    written_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["post", "version"], name="one_revision")]

@@ -1,0 +1,91 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
+
+from characters.sheets.models import Character, CharacterQuerySet
+from kh_site import clock
+from kh_site.accounts.models import User
+from kh_site.ids import PublicModel
+from kh_site.lands.models import Land, readable_land
+from kh_site.lands.viewer import Viewer
+
+
+class SceneQuerySet(models.QuerySet["Scene"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        rule = Q(land__in=viewer.creator_of) | readable_land(viewer) & Q(is_private=False)
+        if viewer.player_in:
+            stays = Presence.objects.filter(scene=OuterRef("pk"), character__player=viewer.user)
+            rule |= Q(Exists(stays), land__in=viewer.player_in)
+        return self.filter(rule)
+
+    def run_by(self, viewer: Viewer) -> Self:
+        return self.filter(land__in=viewer.creator_of)
+
+    def stories(self) -> Self:
+        return self.filter(kind=Scene.Kind.STORY)
+
+    def in_play(self) -> Self:
+        return self.stories().filter(closed_at=None)
+
+
+class Scene(PublicModel):
+    """A thread of posts. Table talk and lore are threads too, so one door serves all three."""
+
+    class Kind(models.TextChoices):
+        STORY = "story", "Scene"
+        TALK = "talk", "Table talk"
+        LORE = "lore", "Lore"
+
+    land = models.ForeignKey(Land, models.CASCADE, related_name="scenes")
+    kind = models.CharField(max_length=5, choices=Kind, default=Kind.STORY)
+    title = models.CharField(max_length=120)
+    is_private = models.BooleanField(default=False)
+    opened_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    opened_at = models.DateTimeField(default=clock.now)
+    closed_at = models.DateTimeField(null=True)
+
+    objects = SceneQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("scene", args=[self.public_id])
+
+    @property
+    def is_story(self) -> bool:
+        return self.kind == self.Kind.STORY
+
+    def cast(self) -> CharacterQuerySet:
+        """The Characters here now. For a page, use `reading.cast_for`."""
+        here = self.presences.filter(left_at=None).values("character")
+        return Character.objects.active().filter(pk__in=here)
+
+
+class Presence(models.Model):
+    """One stay of a Character in a scene. In a private scene it bounds what they may read."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="presences")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="presences")
+    entered_at = models.DateTimeField()
+    #: The scene's opening, if they may read what came before they entered.
+    reads_from = models.DateTimeField()
+    left_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["scene", "character"], condition=Q(left_at=None), name="one_stay_at_a_time"
+            )
+        ]
+
+
+class ReadMark(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="read_marks")
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="read_marks")
+    read_to = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("user", "scene", name="one_read_mark")]

@@ -1,0 +1,133 @@
+"""Posts as one reader may see them. Pages, previews, mail and exports all start here."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import groupby
+
+from django.db.models import Q
+from django.utils.safestring import SafeString, mark_safe
+
+from acts.scenes.models import Order, Passage, Post, Scene
+from characters.sheets.models import Character
+from kh_site.lands.viewer import Viewer
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A private passage, or a run of open ones joined so that no seam marks a hidden one."""
+
+    html: SafeString
+    #: None when it is open. Otherwise who is named: nobody means the Creators only.
+    private_to: tuple[str, ...] | None
+
+    @property
+    def label(self) -> str:
+        return f"Private to {', '.join(self.private_to or ['the Creators'])}"
+
+
+@dataclass
+class Entry:
+    post: Post
+    stretches: list[Stretch] = field(default_factory=list)
+    #: Whether what this reader may see has ever changed.
+    is_edited: bool = False
+    #: Where the order stands, for its own Player and the Creators only.
+    order: Order | None = None
+
+
+@dataclass(frozen=True)
+class Version:
+    written_at: datetime
+    written_by: str
+    stretches: list[Stretch]
+
+
+def entries(viewer: Viewer, posts: Iterable[Post], *, story_only: bool = False) -> list[Entry]:
+    """Fill in posts that came through `Post.visible_to`, with `scene` and `character` at hand.
+
+    With `story_only`, out-of-character talk is left out, and so is a post with nothing else.
+    """
+    found = {post.pk: Entry(post) for post in posts}
+    for pk, versions in _stretches(viewer, list(found), story_only=story_only).items():
+        entry = found[pk]
+        entry.stretches = versions.get(entry.post.version, [])
+        entry.is_edited = any(older != entry.stretches for older in versions.values())
+    own = [pk for pk, entry in found.items() if _follows_order(viewer, entry.post)]
+    for order in Order.objects.filter(pk__in=own):
+        found[order.pk].order = order
+    return [
+        entry
+        for entry in found.values()
+        if entry.stretches and not (story_only and entry.post.kind == Post.Kind.TALK)
+    ]
+
+
+def history(viewer: Viewer, post: Post) -> list[Version]:
+    """Each version that looked different to this reader, oldest first."""
+    revisions = post.revisions.select_related("written_by").defer("source")
+    by_number = {revision.version: revision for revision in revisions}
+    versions: list[Version] = []
+    for number, stretches in _stretches(viewer, [post.pk])[post.pk].items():
+        if not versions:
+            # The date of an edit that they could not see would tell them of it.
+            versions.append(Version(post.posted_at, post.author.username, stretches))
+        elif stretches != versions[-1].stretches:
+            revision = by_number[number]
+            versions.append(Version(revision.written_at, revision.written_by.username, stretches))
+    return versions
+
+
+def cast_for(viewer: Viewer, scene: Scene) -> list[Character]:
+    """Who is in the scene. Someone who has left a private scene is not told who is there now."""
+    cast = list(scene.cast().visible_to(viewer).select_related("portrait"))
+    if scene.is_private and scene.land_id not in viewer.creator_of:
+        is_here = viewer.user and any(one.player_id == viewer.user.pk for one in cast)
+        return cast if is_here else []
+    return cast
+
+
+def _follows_order(viewer: Viewer, post: Post) -> bool:
+    if post.kind != Post.Kind.ORDER or viewer.user is None or post.character is None:
+        return False
+    land_id = post.character.land_id
+    is_theirs = post.character.player_id == viewer.user.pk and land_id in viewer.roles
+    return is_theirs or land_id in viewer.creator_of
+
+
+def _stretches(
+    viewer: Viewer, post_ids: Sequence[int], *, story_only: bool = False
+) -> dict[int, dict[int, list[Stretch]]]:
+    """What the viewer may read of each post, by version."""
+    rows = list(
+        Passage.objects.filter(post__in=post_ids)
+        .addressed_to(viewer)
+        .values_list("post_id", "version", "pk", "is_private", "html", "story_html")
+    )
+    names = _audience_names(viewer, [row[2] for row in rows if row[3]])
+    found: dict[int, dict[int, list[Stretch]]] = defaultdict(dict)
+    for (post_id, version), passages in groupby(rows, key=lambda row: row[:2]):
+        stretches: list[Stretch] = []
+        for _, _, pk, is_private, html, story_html in passages:
+            if story_only and story_html is not None:
+                html = story_html
+            if not html:
+                continue
+            if not is_private and stretches and stretches[-1].private_to is None:
+                html = stretches.pop().html + html
+            stretches.append(Stretch(mark_safe(html), tuple(names[pk]) if is_private else None))
+        found[post_id][version] = stretches
+    return found
+
+
+def _audience_names(viewer: Viewer, passage_ids: Sequence[int]) -> dict[int, list[str]]:
+    names: dict[int, list[str]] = defaultdict(list)
+    if passage_ids:
+        named = Passage.audience.through.objects.filter(
+            Q(character__is_known=True) | Q(character__land__in=viewer.creator_of),
+            passage__in=passage_ids,
+        )
+        for pk, name in named.order_by("character__name").values_list("passage", "character__name"):
+            names[pk].append(name)
+    return names

@@ -1,0 +1,38 @@
+"""Every way that a scene changes. Each takes the actor, checks them, and is atomic.
+
+A refusal that the writer can mend is a ValidationError. Anything else is PermissionDenied.
+"""
+
+from acts.scenes.writes.editing import edit_post, may_edit, pin_summary
+from acts.scenes.writes.orders import return_order, submit_order, withdraw_order
+from acts.scenes.writes.posting import lock, rehearsal
+from acts.scenes.writes.results import publish_result, retract_result
+from acts.scenes.writes.staging import (
+    close_scene,
+    move_in,
+    move_out,
+    open_scene,
+    rename_scene,
+    reopen_scene,
+)
+from acts.scenes.writes.talk import post_talk
+
+__all__ = [
+    "close_scene",
+    "edit_post",
+    "lock",
+    "may_edit",
+    "move_in",
+    "move_out",
+    "open_scene",
+    "pin_summary",
+    "post_talk",
+    "publish_result",
+    "rehearsal",
+    "rename_scene",
+    "reopen_scene",
+    "retract_result",
+    "return_order",
+    "submit_order",
+    "withdraw_order",
+]

@@ -1,0 +1,178 @@
+"""What every kind of post goes through on its way into a scene."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Max, Q
+
+from acts.notices import events
+from acts.scenes.models import Passage, Post, Revision, Scene
+from acts.search.index import index_post
+from characters.sheets.models import Character
+from kh_site import clock, prose
+from kh_site.accounts.models import User
+from kh_site.lands.viewer import Viewer
+from kh_site.pictures.models import Picture
+from kh_site.web.forms import check_length
+
+TICK = timedelta(microseconds=1)
+#: The same text from the same hand within this time is a second tab, and not a second post.
+ECHO = timedelta(minutes=10)
+
+
+@contextmanager
+def rehearsal() -> Iterator[None]:
+    """Undo every write made inside. A preview is the real write, rendered and then undone."""
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def lock(scene: Scene) -> None:
+    """Queue behind other writers in this scene, and see what they did."""
+    locked = Scene.objects.select_for_update(no_key=True).filter(pk=scene.pk)
+    scene.closed_at = locked.values_list("closed_at", flat=True).get()
+
+
+def require_open(scene: Scene) -> None:
+    if scene.closed_at:
+        raise ValidationError(f"“{scene}” has been closed, so nothing was sent.")
+
+
+def next_moment(scene: Scene) -> datetime:
+    """Now, but after every post of the locked scene even if the clock has stepped back."""
+    last: datetime | None = scene.posts.aggregate(last=Max("posted_at"))["last"]
+    return max(clock.now(), last + TICK if last else scene.opened_at)
+
+
+def parse_body(viewer: Viewer, scene: Scene, body: str) -> list[prose.Passage]:
+    known = Character.objects.visible_to(viewer).filter(land=scene.land_id, is_throwaway=False)
+    try:
+        check_length(body, prose.POST_LIMIT)
+        passages = prose.parse(body, dict(known.values_list("name", "pk")))
+    except prose.ProseError as error:
+        raise ValidationError({"body": str(error)}) from error
+    except ValidationError as error:
+        raise ValidationError({"body": error.messages}) from error
+    if not passages:
+        raise ValidationError({"body": "Write something first."})
+    return passages
+
+
+def find_echo(
+    actor: User, scene: Scene, kind: Post.Kind, character: Character | None, body: str
+) -> Post | None:
+    """The actor's latest post here, if it is this very one."""
+    recent = actor.posts.filter(scene=scene, posted_at__gt=clock.now() - ECHO)
+    last = recent.order_by("-posted_at").first()
+    if last is None or last.withdrawn_at or last.kind != kind:
+        return None
+    same_voice = last.character_id == (character.pk if character else None)
+    return last if same_voice and last.source() == body else None
+
+
+def add_post(
+    viewer: Viewer,
+    scene: Scene,
+    kind: Post.Kind,
+    body: str,
+    passages: Sequence[prose.Passage],
+    *,
+    character: Character | None = None,
+    is_by_proxy: bool = False,
+) -> Post:
+    """The scene must be locked. Announce the post once all that belongs to it is stored."""
+    assert viewer.user is not None
+    _check_rate(viewer.user)
+    _check_recipients_are_here(scene, passages)
+    post = Post.objects.create(
+        scene=scene,
+        kind=kind,
+        author=viewer.user,
+        character=character,
+        is_by_proxy=is_by_proxy,
+        posted_at=next_moment(scene),
+        is_open=any(passage.audience is None for passage in passages),
+    )
+    store_version(viewer, post, body, passages, post.posted_at)
+    return post
+
+
+def announce(post: Post) -> Post:
+    events.post_added(post)
+    return post
+
+
+def store_version(
+    viewer: Viewer, post: Post, body: str, passages: Sequence[prose.Passage], moment: datetime
+) -> None:
+    assert viewer.user is not None
+    Revision.objects.create(
+        post=post, version=post.version, source=body, written_by=viewer.user, written_at=moment
+    )
+    pictures = _pictures_for(viewer, post.scene, passages)
+    stored = Passage.objects.bulk_create(
+        Passage(
+            post=post,
+            version=post.version,
+            position=position,
+            is_private=passage.audience is not None,
+            renderer=prose.RENDERER_VERSION,
+            html=passage.html,
+            story_html=passage.story_html,
+            text=passage.text,
+            source=passage.source,
+            ooc=list(passage.ooc),
+        )
+        for position, passage in enumerate(passages)
+    )
+    for row, passage in zip(stored, passages, strict=True):
+        if passage.audience:
+            row.audience.add(*passage.audience)
+        if passage.mentions:
+            row.mentions.add(*passage.mentions)
+        if passage.pictures:
+            row.pictures.add(*(pictures[public_id] for public_id in passage.pictures))
+    index_post(post, stored)
+
+
+def _pictures_for(
+    viewer: Viewer, scene: Scene, passages: Sequence[prose.Passage]
+) -> dict[str, Picture]:
+    # Showing a picture lets the post's readers fetch it, so the writer must be able to see it.
+    wanted = {public_id for passage in passages for public_id in passage.pictures}
+    if not wanted:
+        return {}
+    usable = Picture.objects.filter(
+        Q(uploaded_by=viewer.user) | Q(passages__in=Passage.objects.visible_to(viewer)),
+        land=scene.land_id,
+        public_id__in=wanted,
+    )
+    found = {picture.public_id: picture for picture in usable}
+    if wanted - found.keys():
+        raise ValidationError({"body": "A picture in this post is not one of this Land’s."})
+    return found
+
+
+def _check_recipients_are_here(scene: Scene, passages: Sequence[prose.Passage]) -> None:
+    named = {pk for passage in passages for pk in passage.audience or ()}
+    if not (named and scene.is_private):
+        return
+    absent = Character.objects.filter(pk__in=named).exclude(player=None)
+    if stranger := absent.exclude(pk__in=scene.cast()).first():
+        raise ValidationError(
+            {"body": f"{stranger} is not in this private scene, and would never read that."}
+        )
+
+
+def _check_rate(author: User) -> None:
+    lately = author.posts.filter(posted_at__gt=clock.now() - timedelta(hours=1))
+    if lately[settings.POSTS_PER_HOUR - 1 :].exists():
+        raise ValidationError(
+            f"You have sent {settings.POSTS_PER_HOUR} posts within an hour, which is this "
+            "site’s limit. Wait a little, then send this again."
+        )

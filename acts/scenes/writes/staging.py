@@ -1,0 +1,101 @@
+"""Opening and closing scenes, and who is in them."""
+
+from collections.abc import Iterable
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+
+from acts.scenes.models import Post, Presence, Scene
+from acts.scenes.writes.posting import TICK, add_post, announce, lock, next_moment, parse_body
+from characters.sheets.models import Character
+from kh_site import clock
+from kh_site.accounts.models import User
+from kh_site.lands.access import require_creator, require_member
+from kh_site.lands.models import Land
+
+OPENING_POST = {
+    Scene.Kind.STORY: Post.Kind.RESULT,
+    Scene.Kind.TALK: Post.Kind.TALK,
+    Scene.Kind.LORE: Post.Kind.LORE,
+}
+
+
+@transaction.atomic
+def open_scene(
+    *,
+    actor: User,
+    land: Land,
+    title: str,
+    body: str,
+    cast: Iterable[Character] = (),
+    is_private: bool = False,
+    kind: Scene.Kind = Scene.Kind.STORY,
+) -> Scene:
+    """Any member may start table talk for the whole Land. The rest is for Creators."""
+    is_table_talk = kind == Scene.Kind.TALK and not is_private
+    viewer = (require_member if is_table_talk else require_creator)(actor, land)
+    scene = Scene.objects.create(
+        land=land, kind=kind, title=title, is_private=is_private, opened_by=actor
+    )
+    for character in cast:
+        enter(scene, character, reads_back=True)
+    announce(add_post(viewer, scene, OPENING_POST[kind], body, parse_body(viewer, scene, body)))
+    return scene
+
+
+@transaction.atomic
+def rename_scene(*, actor: User, scene: Scene, title: str) -> None:
+    require_creator(actor, scene.land)
+    scene.title = title
+    scene.save(update_fields=["title"])
+
+
+@transaction.atomic
+def move_in(*, actor: User, scene: Scene, character: Character, reads_back: bool = False) -> None:
+    """With `reads_back`, a private scene opens to them from its start, and not only from now."""
+    require_creator(actor, scene.land)
+    lock(scene)
+    enter(scene, character, reads_back=reads_back)
+
+
+@transaction.atomic
+def move_out(*, actor: User, scene: Scene, character: Character) -> None:
+    """They keep what they could read so far, and can send no more orders here."""
+    require_creator(actor, scene.land)
+    lock(scene)
+    stay = scene.presences.filter(character=character, left_at=None)
+    stay.update(left_at=next_moment(scene) - TICK)
+
+
+@transaction.atomic
+def close_scene(*, actor: User, scene: Scene) -> None:
+    """Orders still waiting leave the queue, and come back if the scene is reopened."""
+    require_creator(actor, scene.land)
+    lock(scene)
+    scene.closed_at = scene.closed_at or clock.now()
+    scene.save(update_fields=["closed_at"])
+
+
+@transaction.atomic
+def reopen_scene(*, actor: User, scene: Scene) -> None:
+    require_creator(actor, scene.land)
+    scene.closed_at = None
+    scene.save(update_fields=["closed_at"])
+
+
+def enter(scene: Scene, character: Character, *, reads_back: bool) -> None:
+    if character.land_id != scene.land_id:
+        raise PermissionDenied("That Character belongs to another Land.")
+    if character.retired_at:
+        raise ValidationError(f"{character} has retired.")
+    moment = next_moment(scene)
+    reads_from = scene.opened_at if reads_back else moment
+    stay, _ = Presence.objects.get_or_create(
+        scene=scene,
+        character=character,
+        left_at=None,
+        defaults={"entered_at": moment, "reads_from": reads_from},
+    )
+    if reads_from < stay.reads_from:
+        stay.reads_from = reads_from
+        stay.save(update_fields=["reads_from"])

@@ -1,0 +1,111 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from characters.species.models import Species, Trait
+from kh_site import clock
+from kh_site.accounts.models import User
+from kh_site.ids import PublicModel
+from kh_site.lands.models import Land, readable_land
+from kh_site.lands.viewer import Viewer
+from kh_site.pictures.models import Picture
+
+#: How many colours the stylesheet has for Characters' speech.
+VOICES = 10
+MAX_RANK = 10
+
+
+class CharacterQuerySet(models.QuerySet["Character"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        return self.filter(Q(land__in=viewer.creator_of) | readable_land(viewer) & Q(is_known=True))
+
+    def played_by(self, viewer: Viewer) -> Self:
+        if viewer.user is None:
+            return self.none()
+        return self.filter(player=viewer.user, land__in=viewer.member_of)
+
+    def run_by(self, viewer: Viewer) -> Self:
+        return self.filter(land__in=viewer.creator_of)
+
+    def active(self) -> Self:
+        return self.filter(retired_at=None)
+
+
+class Character(PublicModel):
+    land = models.ForeignKey(Land, models.CASCADE, related_name="characters")
+    name = models.CharField(max_length=60)
+    #: Nobody, for an NPC.
+    player = models.ForeignKey(User, models.PROTECT, null=True, related_name="characters")
+    species = models.ForeignKey(Species, models.RESTRICT, related_name="characters")
+    #: An NPC that the Players have not met is for Creators' eyes only, name and all.
+    is_known = models.BooleanField(default=True)
+    #: Made at the desk for one Act, and kept off the roster.
+    is_throwaway = models.BooleanField(default=False)
+    voice = models.PositiveSmallIntegerField(default=0)
+    portrait = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="portrait_of")
+    created_at = models.DateTimeField(default=clock.now)
+    retired_at = models.DateTimeField(null=True)
+
+    objects = CharacterQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("character", args=[self.public_id])
+
+    @property
+    def is_npc(self) -> bool:
+        return self.player_id is None
+
+    @property
+    def monogram(self) -> str:
+        words = [word for word in self.name.split() if word.lower() not in ("the", "a", "an")]
+        return (words or [self.name])[0][:1].upper()
+
+
+class Skill(PublicModel):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="skills")
+    name = models.CharField(max_length=60)
+    rank = models.PositiveSmallIntegerField()
+    trait = models.ForeignKey(Trait, models.RESTRICT, related_name="skills")
+
+    class Meta:
+        ordering = ["-rank", "name"]
+
+
+class Condition(PublicModel):
+    """Something that ails or helps a Character, offered on each Act until it is lifted."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="conditions")
+    name = models.CharField(max_length=80)
+    difficulty = models.SmallIntegerField(default=0)
+    noted_at = models.DateTimeField(default=clock.now)
+    lifted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Possession(PublicModel):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="possessions")
+    name = models.CharField(max_length=120)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class SheetChange(models.Model):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="changes")
+    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
+    summary = models.TextField()
+    for_creators_only = models.BooleanField(default=False)
+    changed_at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        ordering = ["-pk"]

@@ -1,0 +1,68 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+
+from kh_site.dice import Dice
+from kh_site.ids import PublicModel
+from kh_site.lands.models import Land
+
+
+class TraitQuerySet(models.QuerySet["Trait"]):
+    def available_in(self, land: Land) -> Self:
+        return self.filter(Q(land=None) | Q(land=land))
+
+
+class Trait(PublicModel):
+    """A branch of the tree under Gestalt. Those with no Land come with every site."""
+
+    land = models.ForeignKey(Land, models.CASCADE, null=True, related_name="traits")
+    name = models.CharField(max_length=40)
+    parent = models.ForeignKey("self", models.RESTRICT, null=True, related_name="children")
+
+    objects = TraitQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SpeciesQuerySet(models.QuerySet["Species"]):
+    def available_in(self, land: Land) -> Self:
+        return self.filter(Q(land=None) | Q(land=land))
+
+    def built_in(self, name: str) -> "Species":
+        return self.get(land=None, name=name)
+
+
+class Species(PublicModel):
+    land = models.ForeignKey(Land, models.CASCADE, null=True, related_name="species")
+    name = models.CharField(max_length=60)
+
+    objects = SpeciesQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def dice_by_trait(self, land: Land) -> dict[int, Dice]:
+        """The dice for every Trait of `land` that has any, own or inherited, by Trait id."""
+        dice = {row.trait_id: Dice(2, row.sides) for row in self.own_dice.all()}
+        # A parent is always older than its children.
+        for pk, parent in Trait.objects.available_in(land).values_list("pk", "parent_id"):
+            if pk not in dice and parent in dice:
+                dice[pk] = dice[parent]
+        return dice
+
+
+class TraitDice(models.Model):
+    species = models.ForeignKey(Species, models.CASCADE, related_name="own_dice")
+    trait = models.ForeignKey(Trait, models.CASCADE, related_name="+")
+    sides = models.PositiveSmallIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("species", "trait", name="one_die_for_a_trait")]

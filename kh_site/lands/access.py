@@ -1,0 +1,34 @@
+"""How a view finds a Land, and how a write checks its actor. Hidden and missing are one 404."""
+
+from django.core.exceptions import PermissionDenied
+from django.shortcuts import get_object_or_404
+
+from kh_site.accounts.models import User
+from kh_site.lands.models import Land
+from kh_site.lands.viewer import Viewer
+
+
+def land_to_read(viewer: Viewer, slug: str) -> Land:
+    return get_object_or_404(Land.objects.visible_to(viewer), slug=slug)
+
+
+def land_to_play(viewer: Viewer, slug: str) -> Land:
+    return get_object_or_404(Land.objects.joined_by(viewer), slug=slug)
+
+
+def land_to_run(viewer: Viewer, slug: str) -> Land:
+    return get_object_or_404(Land.objects.run_by(viewer), slug=slug)
+
+
+def require_member(actor: User, land: Land) -> Viewer:
+    viewer = Viewer(actor)
+    if not viewer.belongs_to(land):
+        raise PermissionDenied("Only a member of the Land may do that.")
+    return viewer
+
+
+def require_creator(actor: User, land: Land) -> Viewer:
+    viewer = Viewer(actor)
+    if not viewer.runs(land):
+        raise PermissionDenied("Only a Creator of the Land may do that.")
+    return viewer

@@ -1,0 +1,28 @@
+"""The games that a Land can play. Each registers itself as its app starts."""
+
+DEFAULT = "kingdoms"
+
+
+class Game:
+    """What the lower layers know of a game. The desk's interface extends this."""
+
+    key: str
+    title: str
+    summary: str
+    #: The game's part of a Character's page. It is given `character` and `viewer`.
+    sheet_template: str
+
+
+_games: dict[str, Game] = {}
+
+
+def register(game: Game) -> None:
+    _games[game.key] = game
+
+
+def find(key: str) -> Game:
+    return _games[key]
+
+
+def every_game() -> list[Game]:
+    return sorted(_games.values(), key=lambda game: (game.key != DEFAULT, game.title))

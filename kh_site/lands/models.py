@@ -1,0 +1,124 @@
+import secrets
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Self
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from kh_site import clock
+from kh_site.accounts.models import User
+from kh_site.ids import PublicModel
+from kh_site.lands import games
+
+if TYPE_CHECKING:
+    from kh_site.lands.viewer import Viewer
+
+INVITATION_LASTS = timedelta(days=14)
+
+
+class Role(models.TextChoices):
+    CREATOR = "creator", "Creator"
+    PLAYER = "player", "Player"
+
+
+def readable_land(viewer: "Viewer", land: str = "land") -> Q:
+    """For `visible_to` of a model that belongs to a Land. `land` is the path to it."""
+    return Q(**{f"{land}__is_public": True}) | Q(**{f"{land}__in": viewer.member_of})
+
+
+class LandQuerySet(models.QuerySet["Land"]):
+    def visible_to(self, viewer: "Viewer") -> Self:
+        return self.filter(Q(is_public=True) | Q(pk__in=viewer.member_of))
+
+    def listed_for(self, viewer: "Viewer") -> Self:
+        """Lands whose card may be shown: a members-only Land shows it while it takes Players."""
+        return self.filter(Q(is_public=True) | Q(takes_players=True) | Q(pk__in=viewer.member_of))
+
+    def joined_by(self, viewer: "Viewer") -> Self:
+        return self.filter(pk__in=viewer.member_of)
+
+    def run_by(self, viewer: "Viewer") -> Self:
+        return self.filter(pk__in=viewer.creator_of)
+
+
+class Land(models.Model):
+    slug = models.SlugField(max_length=60, unique=True)
+    name = models.CharField(max_length=80)
+    game = models.CharField(max_length=20, default=games.DEFAULT)
+    #: The Creator who cannot be removed, and who may remove the others.
+    keeper = models.ForeignKey(User, models.PROTECT, related_name="kept_lands")
+
+    # The card, shown in the directory.
+    premise = models.CharField(max_length=300, blank=True)
+    content_notes = models.CharField(max_length=300, blank=True)
+    turns_per_week = models.PositiveSmallIntegerField(default=5)
+    takes_players = models.BooleanField(default=False)
+
+    description = models.TextField(blank=True)
+    description_html = models.TextField(blank=True)
+    is_public = models.BooleanField(default=False)
+    founded_at = models.DateTimeField(default=clock.now)
+
+    objects = LandQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("land", args=[self.slug])
+
+    @property
+    def rules(self) -> games.Game:
+        return games.find(self.game)
+
+
+class MembershipQuerySet(models.QuerySet["Membership"]):
+    def visible_to(self, viewer: "Viewer") -> Self:
+        return self.filter(readable_land(viewer))
+
+
+class Membership(PublicModel):
+    land = models.ForeignKey(Land, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=7, choices=Role)
+    joined_at = models.DateTimeField(default=clock.now)
+
+    objects = MembershipQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("user", "land", name="one_role_in_a_land")]
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class InvitationQuerySet(models.QuerySet["Invitation"]):
+    def visible_to(self, viewer: "Viewer") -> Self:
+        return self.filter(land__in=viewer.creator_of)
+
+    def live(self) -> Self:
+        return self.filter(created_at__gt=clock.now() - INVITATION_LASTS)
+
+
+class Invitation(PublicModel):
+    """A link that lets its holder in. A Creator's works once, a Player's until it lapses."""
+
+    land = models.ForeignKey(Land, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=7, choices=Role)
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    created_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    created_at = models.DateTimeField(default=clock.now)
+
+    objects = InvitationQuerySet.as_manager()
+
+    def get_absolute_url(self) -> str:
+        return reverse("invitation", args=[self.token])
+
+    @property
+    def lapses_at(self) -> datetime:
+        return self.created_at + INVITATION_LASTS

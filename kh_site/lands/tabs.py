@@ -1,0 +1,26 @@
+"""The tabs across the top of a Land."""
+
+from kh_site.lands.models import Land
+from kh_site.lands.viewer import Viewer
+
+READERS = [
+    ("story", "Story", "/lands/{}/"),
+    ("characters", "Characters", "/lands/{}/characters/"),
+    ("lore", "Lore", "/lands/{}/lore/"),
+    ("talk", "Table talk", "/lands/{}/talk/"),
+    ("members", "Members", "/lands/{}/members/"),
+]
+CREATORS = [
+    ("difficulty", "Difficulty", "/lands/{}/difficulty/"),
+    ("species", "Species", "/lands/{}/species/"),
+    ("record", "Record", "/desk/lands/{}/record/"),
+    ("pulse", "Pulse", "/desk/lands/{}/pulse/"),
+    ("care", "Care", "/desk/lands/{}/care/"),
+    ("settings", "Settings", "/lands/{}/settings/"),
+]
+
+
+def tabs_for(viewer: Viewer, land: Land) -> list[tuple[str, str, str]]:
+    """Each tab's key, label and address."""
+    tabs = READERS + CREATORS if viewer.runs(land) else READERS
+    return [(key, label, path.format(land.slug)) for key, label, path in tabs]

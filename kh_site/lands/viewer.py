@@ -1,0 +1,47 @@
+from functools import cached_property
+
+from kh_site.accounts.models import User
+from kh_site.lands.models import Land, Membership, Role
+
+
+class Viewer:
+    """Who is reading: what every `visible_to` takes.
+
+    It remembers its roles, so make a new one for each request or job. A `borrowed` Viewer is a
+    Creator looking through a Player's eyes: it gets none of that Player's drafts or own notes,
+    and leaves no mark in their name.
+    """
+
+    def __init__(self, user: User | None, *, borrowed: bool = False) -> None:
+        self.user = user if user is not None and user.is_active else None
+        self.borrowed = borrowed
+
+    @cached_property
+    def roles(self) -> dict[int, str]:
+        """The viewer's role, by the id of each Land that they belong to."""
+        if self.user is None:
+            return {}
+        return dict(Membership.objects.filter(user=self.user).values_list("land_id", "role"))
+
+    @cached_property
+    def member_of(self) -> list[int]:
+        return list(self.roles)
+
+    @cached_property
+    def creator_of(self) -> list[int]:
+        return [land for land, role in self.roles.items() if role == Role.CREATOR]
+
+    @cached_property
+    def player_in(self) -> list[int]:
+        return [land for land, role in self.roles.items() if role == Role.PLAYER]
+
+    @property
+    def owner(self) -> User | None:
+        """Whose drafts, own notes and read marks are in reach."""
+        return None if self.borrowed else self.user
+
+    def runs(self, land: Land) -> bool:
+        return self.roles.get(land.pk) == Role.CREATOR
+
+    def belongs_to(self, land: Land) -> bool:
+        return land.pk in self.roles

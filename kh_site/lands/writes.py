@@ -1,0 +1,132 @@
+from itertools import count
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.utils.text import slugify
+
+from kh_site import prose
+from kh_site.accounts.models import User
+from kh_site.accounts.policy import may_found_land
+from kh_site.lands import games
+from kh_site.lands.access import require_creator
+from kh_site.lands.models import Invitation, Land, Membership, Role
+
+# These name pages under /lands/.
+RESERVED_SLUGS = {"new"}
+
+
+@transaction.atomic
+def found_land(
+    *, actor: User, name: str, game: str = games.DEFAULT, premise: str = "", is_public: bool = False
+) -> Land:
+    if not may_found_land(actor):
+        raise PermissionDenied("The Administrator has not let you found a Land.")
+    land = Land.objects.create(
+        slug=_free_slug(name),
+        name=name,
+        game=games.find(game).key,
+        keeper=actor,
+        premise=premise,
+        is_public=is_public,
+    )
+    Membership.objects.create(land=land, user=actor, role=Role.CREATOR)
+    return land
+
+
+@transaction.atomic
+def describe_land(
+    *,
+    actor: User,
+    land: Land,
+    name: str,
+    premise: str,
+    description: str,
+    content_notes: str,
+    turns_per_week: int,
+    takes_players: bool,
+    is_public: bool,
+) -> None:
+    require_creator(actor, land)
+    try:
+        html = prose.render(description)
+    except prose.ProseError as error:
+        raise ValidationError({"description": str(error)}) from error
+    Land.objects.filter(pk=land.pk).update(
+        name=name,
+        premise=premise,
+        description=description,
+        description_html=html,
+        content_notes=content_notes,
+        turns_per_week=turns_per_week,
+        takes_players=takes_players,
+        is_public=is_public,
+    )
+    land.refresh_from_db()
+
+
+@transaction.atomic
+def invite(*, actor: User, land: Land, role: Role) -> Invitation:
+    require_creator(actor, land)
+    return Invitation.objects.create(land=land, role=role, created_by=actor)
+
+
+@transaction.atomic
+def revoke_invitation(*, actor: User, invitation: Invitation) -> None:
+    require_creator(actor, invitation.land)
+    invitation.delete()
+
+
+@transaction.atomic
+def accept_invitation(*, actor: User, invitation: Invitation) -> Membership:
+    if not Invitation.objects.live().select_for_update().filter(pk=invitation.pk).first():
+        raise ValidationError("This invitation has lapsed. Ask a Creator for a new one.")
+    membership, is_new = Membership.objects.get_or_create(
+        land=invitation.land, user=actor, defaults={"role": invitation.role}
+    )
+    if invitation.role == Role.CREATOR and (is_new or membership.role != Role.CREATOR):
+        membership.role = Role.CREATOR
+        membership.save(update_fields=["role"])
+        invitation.delete()
+    return membership
+
+
+@transaction.atomic
+def admit_player(*, actor: User, land: Land, user: User) -> Membership:
+    require_creator(actor, land)
+    return Membership.objects.get_or_create(land=land, user=user, defaults={"role": Role.PLAYER})[0]
+
+
+@transaction.atomic
+def remove_member(*, actor: User, membership: Membership) -> None:
+    """Take someone out of a Land, or leave it. Their posts and Characters stay."""
+    land = Land.objects.select_for_update().get(pk=membership.land_id)
+    if membership.user_id == land.keeper_id:
+        raise ValidationError("Hand the Land to another Creator first.")
+    dead_links = Invitation.objects.filter(land=land, created_by=membership.user)
+    if membership.user_id != actor.pk:
+        require_creator(actor, land)
+        if membership.role == Role.CREATOR and actor.pk != land.keeper_id:
+            raise PermissionDenied("Only the Land’s keeper may remove a Creator.")
+        # They may hold any link made so far, and could walk back in with it.
+        dead_links = Invitation.objects.filter(land=land)
+    dead_links.delete()
+    membership.delete()
+
+
+@transaction.atomic
+def hand_over_land(*, actor: User, land: Land, heir: User) -> None:
+    """The Administrator may do it too, for a Land whose keeper has vanished."""
+    land.refresh_from_db(from_queryset=Land.objects.select_for_update())
+    if actor.pk != land.keeper_id and not actor.is_administrator:
+        raise PermissionDenied("Only the Land’s keeper may hand it over.")
+    if not land.memberships.filter(user=heir, role=Role.CREATOR).exists():
+        raise ValidationError(f"Invite {heir} as a Creator first.")
+    land.keeper = heir
+    land.save(update_fields=["keeper"])
+
+
+def _free_slug(name: str) -> str:
+    stem = slugify(name)[:50].strip("-") or "land"
+    taken = {*Land.objects.filter(slug__startswith=stem).values_list("slug", flat=True)}
+    candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(slug for slug in candidates if slug not in taken | RESERVED_SLUGS)

@@ -1,0 +1,37 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include(f"{capability}.urls"))
+    for capability in [
+        "acts.home",
+        "acts.scenes",
+        "acts.composer",
+        "acts.games.kingdoms",
+        "acts.games.krendel",
+        "acts.games.viviiix",
+        "acts.desk",
+        "acts.care",
+        "acts.chronicle",
+        "acts.demo",
+        "acts.difficulty",
+        "acts.lore",
+        "acts.notices",
+        "acts.search",
+        "acts.turns",
+        "characters.concepts",
+        "characters.sheets",
+        "characters.species",
+        "kh_site.accounts",
+        "kh_site.drafts",
+        "kh_site.jobs",
+        "kh_site.lands",
+        "kh_site.moderation",
+        "kh_site.serving",
+        "kh_site.sharing",
+    ]
+]
+
+handler400 = "kh_site.web.errors.bad_request"
+handler403 = "kh_site.web.errors.forbidden"
+handler404 = "kh_site.web.errors.not_found"
+handler500 = "kh_site.web.errors.server_error"

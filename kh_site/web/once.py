@@ -1,0 +1,73 @@
+"""One-time keys: a form sent twice is carried out once.
+
+A write form carries a key (`{% write_form %}`), and its view redirects on success. The key is
+spent in the same transaction as the write, and a repeat gets the first one's redirect. Any other
+response, such as a preview or an error, leaves the key unspent.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+
+from kh_site import clock
+from kh_site.web.models import SpentKey
+
+FIELD = "once"
+KEPT_FOR = timedelta(days=7)
+
+
+class OnceMiddleware:
+    """Calls the view itself, so it must be the last middleware."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_view(
+        self,
+        request: HttpRequest,
+        view: Callable[..., HttpResponse],
+        args: tuple[Any, ...],
+        kwargs: dict[str, Any],
+    ) -> HttpResponse | None:
+        if not (request.user.is_authenticated and request.POST.get(FIELD)):
+            return None
+        digest = _digest(request)
+        with transaction.atomic():
+            if not _spend(digest):
+                return HttpResponseRedirect(SpentKey.objects.get(pk=digest).location)
+            response = view(request, *args, **kwargs)
+            if isinstance(response, HttpResponseRedirect):
+                SpentKey.objects.filter(pk=digest).update(location=response.url)
+            else:
+                SpentKey.objects.filter(pk=digest).delete()
+        return response
+
+
+def forget_old_keys() -> None:
+    SpentKey.objects.filter(spent_at__lt=clock.now() - KEPT_FOR).delete()
+
+
+def _spend(digest: str) -> bool:
+    # On PostgreSQL the second of two racing inserts waits here for the first to commit.
+    try:
+        with transaction.atomic():
+            SpentKey.objects.create(digest=digest)
+    except IntegrityError:
+        return False
+    return True
+
+
+def _digest(request: HttpRequest) -> str:
+    # The content counts too: Back, new text and Send reuses a key, and must not be dropped.
+    fields = sorted(pair for pair in request.POST.lists() if pair[0] != "csrfmiddlewaretoken")
+    files = [(name, file.name, file.size) for name, all_ in request.FILES.lists() for file in all_]
+    sent = [request.user.pk, request.get_full_path(), fields, files]
+    return hashlib.sha256(json.dumps(sent).encode()).hexdigest()

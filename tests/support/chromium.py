@@ -1,0 +1,63 @@
+"""The system's Chromium, on a live server."""
+
+import os
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.test import Client
+
+DESKTOP = {"width": 1366, "height": 768}
+PHONE = {"width": 390, "height": 844}
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+def find_chromium():
+    names = [os.environ.get("KH_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args():
+    if not find_chromium():
+        pytest.skip("no Chromium on PATH (or in KH_CHROMIUM)")
+    return {"executable_path": find_chromium(), "args": QUIET}
+
+
+@pytest.fixture
+def visit(browser, live_server, transactional_db):
+    """`visit(user, path)` opens a page in a browser of that user's own.
+
+    The test fails if a page logs an error. Clear `page.errors` after one that it caused itself.
+    """
+    contexts, errors = [], []
+
+    def open_page(user, path="/", size=DESKTOP, **options):
+        context = browser.new_context(base_url=live_server.url, viewport=size, **options)
+        context.set_default_timeout(20_000)
+        contexts.append(context)
+        if user:
+            client = Client()
+            client.force_login(user)
+            session = client.cookies["sessionid"].value
+            context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+        page = context.new_page()
+        page.errors = errors
+        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+def assert_accessible(page):
+    """axe finds nothing in either theme, and the page does not scroll sideways."""
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        found = Axe().run(page)
+        assert not found.violations_count, f"{page.url}, {scheme}: {found.generate_report()}"
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
