@@ -1,3 +1,37 @@
 """Mail, the cache and the job queue."""
 
-EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+import os
+from urllib.parse import urlsplit
+
+from kh_site.jobs.addresses import read_email_url, read_redis_url
+from kh_site.settings import hosting
+
+REDIS_URL = read_redis_url(os.environ.get("REDIS_URL", ""))
+CACHES = {
+    "default": {
+        "BACKEND": "kh_site.jobs.cache.SharedCache",
+        "LOCATION": str(hosting.DATA_DIR / "cache"),
+    }
+}
+
+_server = read_email_url(os.environ.get("EMAIL_URL", ""))
+MAIL_IS_SET_UP = bool(_server.host)
+EMAIL_BACKEND = "kh_site.jobs.mail.OutboxBackend"
+#: What a job hands a message to.
+MAIL_TRANSPORT = "django.core.mail.backends.smtp.EmailBackend"
+EMAIL_HOST, EMAIL_PORT = _server.host, _server.port
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _server.user, _server.password
+EMAIL_USE_TLS, EMAIL_USE_SSL = _server.starttls, _server.ssl
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = SERVER_EMAIL = (
+    _server.sender or f"Kingdoms and Honor <noreply@{urlsplit(hosting.SITE_URL).hostname}>"
+)
+
+#: How often due jobs and schedules are looked for, besides being woken at commit.
+JOB_TICK_SECONDS = 5.0
+#: How long a job stays with a worker that has stopped renewing its claim.
+JOB_LEASE_SECONDS = 30.0
+#: The wait after a first failure. It doubles with each further one.
+JOB_BACK_OFF_SECONDS = 5.0
+#: How long mail "at once" and Discord wait, so that a slip can still be caught.
+NOTICE_GRACE_SECONDS = 300.0

@@ -1,0 +1,98 @@
+"""Reads REDIS_URL and EMAIL_URL. An error names the variable and never repeats its password."""
+
+from dataclasses import dataclass
+from email.utils import parseaddr
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+REDIS_FORM = "redis://:password@host:6379/0"
+MAIL_FORM = "smtp+tls://user:password@host:587?from=games@example.org"
+#: Each scheme's usual port, and how it is encrypted.
+MAIL_SCHEMES = {
+    "smtp": (25, None),
+    "smtp+tls": (587, "tls"),
+    "submission": (587, "tls"),
+    "smtps": (465, "ssl"),
+    "smtp+ssl": (465, "ssl"),
+}
+ANSWERS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
+
+
+@dataclass(frozen=True)
+class MailServer:
+    host: str = ""
+    port: int = 25
+    user: str = ""
+    password: str = ""
+    starttls: bool = False
+    ssl: bool = False
+    sender: str = ""
+
+
+def read_redis_url(text: str) -> str:
+    if not (text := text.strip()):
+        return ""
+    try:
+        url = _split(text, ["redis", "rediss"])
+        database = url.path.removeprefix("/")
+        if database and not (database.isascii() and database.isdigit()):
+            raise ValueError("what follows the host must be a database number")
+    except ValueError as error:
+        raise _malformed("REDIS_URL", error, REDIS_FORM) from None
+    return url.geturl()
+
+
+def read_email_url(text: str) -> MailServer:
+    if not (text := text.strip()):
+        return MailServer()
+    try:
+        return _mail_server(_split(text, list(MAIL_SCHEMES)))
+    except ValueError as error:
+        raise _malformed("EMAIL_URL", error, MAIL_FORM) from None
+
+
+def _mail_server(url: SplitResult) -> MailServer:
+    # A plus sign is part of many addresses, and so is not read as a space.
+    options = dict(parse_qsl(url.query.replace("+", "%2B"), keep_blank_values=True))
+    if options.keys() - {"from", "tls", "ssl"} or url.path.strip("/"):
+        raise ValueError("only ?from=, ?tls= and ?ssl= may follow the host")
+    sender = options.get("from", "")
+    if "from" in options and not (sender.isprintable() and "@" in parseaddr(sender)[1][1:-1]):
+        raise ValueError("from= must be a mail address")
+    port, encryption = MAIL_SCHEMES[url.scheme]
+    ssl = _answer(options, "ssl", encryption == "ssl")
+    # A password crosses the network in the clear only if the host asks for that.
+    starttls = _answer(options, "tls", not ssl and (encryption == "tls" or bool(url.password)))
+    if ssl and starttls:
+        raise ValueError("it asks for both tls and ssl")
+    user, password = unquote(url.username or ""), unquote(url.password or "")
+    port = url.port or (465 if ssl else 587 if starttls else port)
+    return MailServer(url.hostname or "", port, user, password, starttls, ssl, sender)
+
+
+def _answer(options: dict[str, str], name: str, default: bool) -> bool:
+    if name not in options:
+        return default
+    if options[name].lower() not in ANSWERS:
+        raise ValueError(f"{name}= must be true or false")
+    return ANSWERS[options[name].lower()]
+
+
+def _split(text: str, schemes: list[str]) -> SplitResult:
+    try:
+        url = urlsplit(text)
+        is_sound = url.port != 0 and not url.fragment
+    except ValueError:
+        is_sound = False
+    if not is_sound:
+        raise ValueError("its host or port cannot be read (percent-encode / ? # in a password)")
+    if url.scheme not in schemes:
+        raise ValueError("it must start with " + " or ".join(f"{one}://" for one in schemes))
+    if not url.hostname or " " in url.hostname:
+        raise ValueError("it names no host")
+    return url
+
+
+def _malformed(name: str, cause: ValueError, form: str) -> ImproperlyConfigured:
+    return ImproperlyConfigured(f"{name} is malformed: {cause}. Write it as {form}")

@@ -1,0 +1,36 @@
+"""Without Redis, the web server runs the jobs and schedules itself, from a thread for each lane."""
+
+import logging
+import threading
+from functools import cache
+
+from django.conf import settings
+from django.db import connection
+
+from kh_site.jobs.models import Lane
+from kh_site.jobs.runner import drain
+from kh_site.jobs.schedules import queue_scheduled
+from kh_site.jobs.waking import bells
+
+logger = logging.getLogger(__name__)
+
+
+@cache
+def start() -> None:
+    """Call it in each serving process, after any fork. Leases keep the processes apart."""
+    if not settings.REDIS_URL:
+        for lane in Lane:
+            threading.Thread(target=_work, args=[lane], name=f"jobs-{lane}", daemon=True).start()
+
+
+def _work(lane: Lane) -> None:
+    while True:
+        bells[lane].wait(settings.JOB_TICK_SECONDS)
+        bells[lane].clear()
+        try:
+            if lane == Lane.QUICK:
+                queue_scheduled()
+            drain(lane)
+        except Exception:
+            logger.exception("Jobs could not be run, and will be tried again.")
+            connection.close()
