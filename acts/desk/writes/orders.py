@@ -1,0 +1,47 @@
+"""How far a Creator has got with each waiting order."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from acts.desk.models import Handling
+from acts.scenes.models import Order
+from acts.scenes.writes import lock
+from kh_site.accounts.models import User
+from kh_site.lands.access import require_creator
+
+
+@transaction.atomic
+def rule_no_act(*, actor: User, order: Order, version: int | None = None) -> None:
+    """Nothing in the order, or in its edit, is in doubt. `version` is the one on the page."""
+    require_creator(actor, order.scene.land)
+    lock(order.scene)
+    require_waiting(order)
+    note_judged(actor, order, version)
+
+
+@transaction.atomic
+def tick_order(*, actor: User, order: Order, ticked: bool) -> None:
+    """Say whether the actor's next result answers this order."""
+    require_creator(actor, order.scene.land)
+    _keep(Handling(order=order, creator=actor, is_ticked=ticked), "is_ticked")
+
+
+def require_waiting(order: Order) -> None:
+    """The scene must be locked."""
+    fresh = Order.objects.filter(pk=order.pk).values_list("status", "post__version")
+    order.status, order.post.version = fresh.get()
+    if order.status != Order.Status.WAITING:
+        raise ValidationError(f"{order.post.byline}’s order has been {order.status}.")
+
+
+def note_judged(actor: User, order: Order, version: int | None) -> int:
+    version = min(version or order.post.version, order.post.version)
+    handling = Handling(order=order, creator=actor, judged_version=version, is_ticked=True)
+    _keep(handling, "judged_version", "is_ticked")
+    return version
+
+
+def _keep(handling: Handling, *fields: str) -> None:
+    Handling.objects.bulk_create(
+        [handling], update_conflicts=True, unique_fields=["order", "creator"], update_fields=fields
+    )

@@ -1,0 +1,88 @@
+"""What the desk, the record, the scene page and home ask of a game."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from django import forms
+from django.http import QueryDict
+
+from kh_site.lands import games
+
+if TYPE_CHECKING:
+    from acts.desk.seat import Seat
+    from acts.scenes.models import Order, Scene
+    from kh_site.accounts.models import User
+    from kh_site.lands.models import Land
+    from kh_site.lands.viewer import Viewer
+
+
+@dataclass(frozen=True)
+class Owed:
+    """A choice or a toss that a game is waiting for."""
+
+    scene: "Scene"
+    text: str
+    url: str
+    since: datetime
+
+
+class Game(games.Game):
+    #: The desk's middle column, under the order. It is given `seat` and `panel_context`.
+    panel_template: str
+    #: An Act for Creators, at the desk and in the record. It is given `act`, and makes no query.
+    act_template = "acts/desk/_act_summary.html"
+    #: A line on an Act, beside the result box. It is given `act`.
+    advice_template = "acts/desk/_act_summary.html"
+    #: A revealed Act for Players. It is given `act`.
+    revealed_template = "acts/desk/_act_public_summary.html"
+    #: The game's part of the scene page. It is given what `scene_context` returns.
+    scene_template = ""
+    #: Stylesheets and scripts, for the head of the desk, the record and the scene page.
+    assets_template = ""
+    #: Rows for the desk's sheet of keys.
+    keys_template = ""
+
+    def panel_context(self, seat: "Seat") -> dict[str, Any]:
+        return {}
+
+    def scene_context(self, viewer: "Viewer", scene: "Scene") -> dict[str, Any] | None:
+        """What this viewer sees and chooses in the scene, or None for nothing."""
+        return None
+
+    def owed(self, viewer: "Viewer", lands: Sequence["Land"]) -> list[Owed]:
+        """What the viewer owes in these Lands, all of which play this game."""
+        return []
+
+    def order_form(
+        self, viewer: "Viewer", scene: "Scene", data: QueryDict | None, order: "Order | None" = None
+    ) -> forms.BaseForm | None:
+        """Fields to show under a new order, or under `order` as it is edited."""
+        return None
+
+    def attach_to_order(self, *, actor: "User", order: "Order", form: forms.BaseForm) -> None:
+        """Store a valid `order_form`, in the transaction that stores the order."""
+
+    def settings_url(self, land: "Land") -> str | None:
+        """The Land's page of settings for this game, if it has any."""
+        return None
+
+
+def game_named(key: str) -> Game:
+    game = games.find(key)
+    assert isinstance(game, Game)
+    return game
+
+
+def game_of(land: "Land") -> Game:
+    return game_named(land.game)
+
+
+def owed_by(viewer: "Viewer", lands: Iterable["Land"]) -> list[Owed]:
+    """All that games are waiting for from the viewer, oldest first."""
+    by_game: dict[str, list[Land]] = {}
+    for land in lands:
+        by_game.setdefault(land.game, []).append(land)
+    owed = (one for key, own in by_game.items() for one in game_named(key).owed(viewer, own))
+    return sorted(owed, key=lambda one: one.since)
