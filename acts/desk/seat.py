@@ -95,9 +95,10 @@ class Seat:
         last = results.order_by("-posted_at").values("posted_at")[:1]
         slips = {slip.order.pk: slip for slip in self.slips}
         acts = self.scene.acts.filter(
-            Q(order__in=slips) | Q(order=None, rolled_at__gt=Subquery(last))
+            Q(order__in=slips)
+            | Q(order=None) & (Q(rolled_at__gt=Subquery(last)) | ~Q(waiting_on=""))
         )
-        found = list(acts.select_related("character").defer("order_text"))
+        found = list(acts.to_show(self.game))
         for act in found:
             if act.order_id:
                 slips[act.order_id].acts.append(act)

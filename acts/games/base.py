@@ -44,6 +44,9 @@ class Game(games.Game):
     #: Rows for the desk's sheet of keys.
     keys_template = ""
 
+    #: The relations of an Act that its templates read, for `select_related`.
+    act_related: tuple[str, ...] = ()
+
     def panel_context(self, seat: "Seat") -> dict[str, Any]:
         return {}
 

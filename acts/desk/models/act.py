@@ -39,6 +39,10 @@ class ActQuerySet(models.QuerySet["Act"]):
     def run_by(self, viewer: Viewer) -> Self:
         return self.filter(land__in=viewer.creator_of)
 
+    def to_show(self, game: Game) -> Self:
+        """With all that the game's templates read."""
+        return self.select_related("character", *game.act_related).defer("order_text")
+
     def delete(self) -> NoReturn:
         raise TypeError("No roll is ever deleted from the record.")
 
@@ -67,6 +71,8 @@ class Act(PublicModel):
     summary = models.TextField()
     public_summary = models.TextField()
 
+    #: Whose toss or choice it waits for, in a game that has them. Blank once it is settled.
+    waiting_on = models.CharField(max_length=200, blank=True)
     is_revealed = models.BooleanField(default=False)
     #: Counts its changes, so that a correction made from a stale page is refused.
     version = models.PositiveIntegerField(default=1)

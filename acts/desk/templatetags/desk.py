@@ -23,7 +23,7 @@ def acts_in_scene(context: Context, scene: Scene, since: datetime | None = None)
     if scene.is_story and viewer.belongs_to(scene.land):
         acts = Act.objects.visible_to(viewer).filter(scene=scene, is_revealed=True)
         acts = acts.filter(rolled_at__gte=since) if since else acts
-        latest = acts.select_related("character").defer("order_text").order_by("-rolled_at")
+        latest = acts.to_show(game).order_by("-rolled_at")
         revealed = list(latest[:REVEALED_SHOWN])[::-1]
     own = game.scene_context(viewer, scene) if scene.is_story else None
     return {

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
-from acts.desk.models import Act, ActChange, Mark
+from acts.desk.models import Act, ActChange, Handling, Mark
 from acts.desk.models.act import QUESTION_LIMIT, REASON_LIMIT
 from acts.desk.writes.orders import note_judged, require_waiting
 from acts.scenes.models import Order, Scene
@@ -56,6 +56,7 @@ def record_act(
     skill: str = "",
     marks: Iterable[Judged] = (),
     group: str = "",
+    waiting_on: str = "",
 ) -> Act:
     """Put an Act on the record, and tick its order. `order_version` is the one on the page."""
     require_creator(actor, scene.land)
@@ -69,7 +70,7 @@ def record_act(
         raise ValidationError(f"“{scene}” has been closed. Reopen it to roll.")
     if order:
         require_waiting(order)
-        order_version = note_judged(actor, order, order_version)
+        order_version = note_judged(actor, order, order_version, ticked=not waiting_on)
     act = Act.objects.create(
         land=scene.land,
         scene=scene,
@@ -81,6 +82,7 @@ def record_act(
         question=question,
         skill=skill,
         group=group,
+        waiting_on=waiting_on,
         game=scene.land.game,
         details=details,
         summary=summary,
@@ -103,6 +105,7 @@ def change_act(
     reason: str = "",
     marks: Iterable[Judged] | None = None,
     version: int | None = None,
+    waiting_on: str = "",
 ) -> Act:
     """Add to an Act's history, keeping what it was. `version` is the one that the actor saw.
 
@@ -117,8 +120,10 @@ def change_act(
         )
     _add_to_history(actor, stored, what, reason)
     act.details, act.summary, act.public_summary = details, summary, public_summary
-    act.version = stored.version + 1
-    act.save(update_fields=["details", "summary", "public_summary", "version"])
+    act.version, act.waiting_on = stored.version + 1, waiting_on
+    act.save(update_fields=["details", "summary", "public_summary", "version", "waiting_on"])
+    if act.order_id and stored.waiting_on and not waiting_on:
+        _tick_if_settled(act)
     if marks is not None:
         act.marks.all().delete()
         _store_marks(act, marks)
@@ -134,6 +139,11 @@ def reveal_act(*, actor: User, act: Act, revealed: bool = True) -> None:
         _add_to_history(actor, act, "Revealed to the Players" if revealed else "Hidden again")
         act.is_revealed = revealed
         act.save(update_fields=["is_revealed"])
+
+
+def _tick_if_settled(act: Act) -> None:
+    if not Act.objects.filter(order=act.order_id).exclude(waiting_on="").exists():
+        Handling.objects.filter(order=act.order_id, creator=act.rolled_by_id).update(is_ticked=True)
 
 
 def _add_to_history(actor: User, act: Act, what: str, reason: str = "") -> None:

@@ -34,9 +34,9 @@ def require_waiting(order: Order) -> None:
         raise ValidationError(f"{order.post.byline}’s order has been {order.status}.")
 
 
-def note_judged(actor: User, order: Order, version: int | None) -> int:
+def note_judged(actor: User, order: Order, version: int | None, *, ticked: bool = True) -> int:
     version = min(version or order.post.version, order.post.version)
-    handling = Handling(order=order, creator=actor, judged_version=version, is_ticked=True)
+    handling = Handling(order=order, creator=actor, judged_version=version, is_ticked=ticked)
     _keep(handling, "judged_version", "is_ticked")
     return version
 
