@@ -1,35 +1,67 @@
-"""What differs from host to host, read from the environment."""
+"""What differs from host to host, read from the environment. docs/production.md lists it all.
 
-import os
-from pathlib import Path
+Importing this touches neither the database nor the data folder.
+"""
 
-import dj_database_url
+from urllib.parse import urlsplit
 
-DATA_DIR = Path(os.environ.get("KH_DATA_DIR", ".data/site")).resolve()
-DATA_DIR.mkdir(parents=True, exist_ok=True)
-DEMO = os.environ.get("KH_DEMO") == "1"
-DEBUG = os.environ.get("KH_DEBUG") == "1"
-SECRET_KEY = "replaced-by-a-generated-key"
-ALLOWED_HOSTS = ["localhost", "127.0.0.1"]
-SITE_URL = "http://127.0.0.1:8000"
-POSTS_PER_HOUR = 600
+from django.utils.functional import SimpleLazyObject
 
+from kh_site.serving import environment, folder
+
+DEMO = environment.flag("KH_DEMO")
+DEBUG = environment.flag("KH_DEBUG")
+DATA_DIR = folder.locate(demo=DEMO)
+SECRET_KEY = environment.secret_key("KH_SECRET_KEY") or SimpleLazyObject(
+    lambda: folder.secret_key(DATA_DIR)
+)
 DATABASES = {
-    "default": dj_database_url.config(
-        default=f"sqlite:///{DATA_DIR / 'site.sqlite3'}", conn_max_age=None
-    )
+    "default": environment.database("DATABASE_URL", default_file=DATA_DIR / "site.sqlite3")
 }
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    DATABASES["default"]["OPTIONS"] = {
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-    }
+
+# Left unset, it becomes the address that `kh serve` listens on.
+SITE_URL = environment.site_url("KH_SITE_URL") or "http://127.0.0.1:8000"
+ALLOWED_HOSTS = [
+    environment.bracketed(urlsplit(SITE_URL).hostname or ""),
+    *environment.host_names("KH_OTHER_HOSTS"),
+    *("localhost", "127.0.0.1", "[::1]"),
+]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+
+# The site speaks plain HTTP, so an https address means that a proxy stands in front.
+_https = SITE_URL.startswith("https:")
+PROXIES = environment.whole("KH_PROXIES", int(_https), least=int(_https), most=9)
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _https else None
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
+SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+SECURE_HSTS_SECONDS = environment.whole("KH_HSTS_DAYS", 30, most=730) * 86_400
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+POSTS_PER_HOUR = environment.whole("KH_POSTS_PER_HOUR", 600, least=1)
+MAX_REQUEST_BYTES = 32 * 2**20
+DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20  # the fields of a form, without its files
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 
 MEDIA_ROOT = DATA_DIR / "uploads"
 STATIC_ROOT = DATA_DIR / "static"
 STORAGES = {
-    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
-    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    "default": environment.storage("KH_STORAGE"),
+    "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
 }
-WHITENOISE_USE_FINDERS = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "discreet": {
+            "()": "kh_site.serving.logs.DiscreetFormatter",
+            "detail": environment.flag("KH_LOG_DETAIL"),
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,94 @@
+import io
+import os
+from argparse import ArgumentParser
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+
+from kh_site.serving import environment, folder, locks
+from kh_site.serving.environment import bracketed, is_loopback
+from kh_site.serving.prepare import prepare
+from kh_site.serving.server import Server, free_address
+
+LIMITS = {"port": (0, 65535), "workers": (1, 64), "threads": (1, 64)}
+
+
+class Command(BaseCommand):
+    help = "Bring the database up to date, then serve the site."
+    requires_system_checks = []
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        # `kh` looks for the whole word --demo, before the settings are read.
+        return super().create_parser(prog_name, subcommand, allow_abbrev=False, **kwargs)
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--demo", action="store_true", help="serve the demo, in its own folder")
+        parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 for any")
+        parser.add_argument("--workers", type=int, default=1, help="processes (default: 1)")
+        parser.add_argument("--threads", type=int, default=4, help="in each process (default: 4)")
+
+    def handle(self, *, host: str, port: int, workers: int, threads: int, **options: Any) -> None:
+        for (name, (least, most)), value in zip(
+            LIMITS.items(), (port, workers, threads), strict=True
+        ):
+            if not least <= value <= most:
+                raise CommandError(f"--{name} must be from {least} to {most}.")
+        host = host.strip("[]").lower()
+        _refuse_exposure(host)
+        ip, port = free_address(host, port)
+        _settle_site_url(host, ip, port)
+        folder.create(settings.DATA_DIR)
+        with locks.serving():
+            prepare(self.say)
+            if settings.DEMO:
+                with locks.preparing():
+                    call_command("demo", stdout=io.StringIO(), skip_checks=True)
+            lines = _welcome(f"http://{bracketed(host)}:{port}")
+            Server(
+                ip, port, workers=workers, threads=threads, on_ready=lambda: self.say(lines)
+            ).run()
+        self.say("Stopped.")
+
+    def say(self, line: str) -> None:
+        self.stdout.write(line)
+        self.stdout.flush()
+
+
+def _refuse_exposure(host: str) -> None:
+    if settings.DEBUG:
+        raise CommandError("KH_DEBUG shows secrets to readers. Unset it, or use `kh runserver`.")
+    named = urlsplit(settings.SITE_URL).hostname or ""
+    if settings.DEMO and not (is_loopback(host) and is_loopback(named)):
+        raise CommandError(
+            "Anyone may enter the demo's accounts, so it serves on loopback only. "
+            "Leave out --host and KH_SITE_URL, or start a real site without --demo."
+        )
+
+
+def _settle_site_url(host: str, ip: str, port: int) -> None:
+    if environment.text("KH_SITE_URL"):
+        return
+    if ip in ("0.0.0.0", "::"):
+        raise CommandError(
+            f"To serve on {host}, set KH_SITE_URL to the address that readers will type, "
+            "such as https://play.example.org."
+        )
+    # In the environment too, for systems whose workers start afresh rather than by a fork.
+    settings.SITE_URL = os.environ["KH_SITE_URL"] = f"http://{bracketed(host)}:{port}"
+    settings.CSRF_TRUSTED_ORIGINS = [settings.SITE_URL]
+    settings.ALLOWED_HOSTS.append(bracketed(host))
+
+
+def _welcome(listening: str) -> str:
+    name = "The demo" if settings.DEMO else "Kingdoms and Honor"
+    lines = [f"{name} is at {settings.SITE_URL}/"]
+    if listening != settings.SITE_URL:
+        lines.append(f"It is listening on {listening}/")
+    url = urlsplit(settings.SITE_URL)
+    if url.scheme == "http" and not is_loopback(url.hostname or ""):
+        lines.append("Passwords cross the network in the clear. Put an HTTPS proxy in front.")
+    lines.append(f"Its data is in {settings.DATA_DIR}. Press Ctrl+C to stop.")
+    return "\n".join(lines)

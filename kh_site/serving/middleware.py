@@ -1,0 +1,68 @@
+"""The site's edge: what is turned away unread, who is calling, and what is compressed."""
+
+import ipaddress
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
+
+from kh_site.serving.environment import is_loopback
+
+COMPRESSIBLE = ("text/", "application/json", "application/atom+xml", "image/svg+xml")
+
+
+class EdgeMiddleware:
+    """Comes first, so that nothing has read the request's body or address yet."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        length = str(request.META.get("CONTENT_LENGTH") or "")
+        if length.isdecimal() and int(length[:20]) > settings.MAX_REQUEST_BYTES:
+            most = settings.MAX_REQUEST_BYTES // 2**20
+            return _refuse(413, f"That was more than {most} MB. Go back, and send a smaller file.")
+        forwarded = request.META.get("HTTP_X_FORWARDED_FOR", "")
+        if settings.DEMO and not _from_this_machine(request, forwarded):
+            return _refuse(403, "The demo answers only on the machine that runs it.")
+        if forwarded and settings.PROXIES:
+            if settings.SECURE_SSL_REDIRECT and "HTTP_X_FORWARDED_PROTO" not in request.META:
+                # Or else the reader would be redirected to https for ever.
+                return _refuse(502, "The proxy in front of this site must send X-Forwarded-Proto.")
+            _believe_proxies(request, forwarded)
+        return self.get_response(request)
+
+
+def _from_this_machine(request: HttpRequest, forwarded: str) -> bool:
+    hops = [request.META.get("REMOTE_ADDR", ""), *forwarded.replace(",", " ").split()]
+    return all(map(is_loopback, hops))
+
+
+def _believe_proxies(request: HttpRequest, forwarded: str) -> None:
+    """Each of our proxies adds its caller on the right. Anything further left is hearsay."""
+    caller = forwarded.split(",")[-settings.PROXIES :][0].strip()
+    with suppress(ValueError):
+        request.META["REMOTE_ADDR"] = str(ipaddress.ip_address(caller))
+
+
+def _refuse(status: int, cause: str) -> HttpResponse:
+    return HttpResponse(cause, "text/plain; charset=utf-8", status=status)
+
+
+class CompressionMiddleware(GZipMiddleware):
+    """Gzip, but not for a request that another site caused.
+
+    A compressed page's length betrays whether a guess matches a secret on it (BREACH). The attack
+    needs thousands of chosen requests, which takes a hostile page. docs/production.md has more.
+    """
+
+    def process_response(
+        self, request: HttpRequest, response: HttpResponseBase
+    ) -> HttpResponseBase:
+        ours = request.headers.get("Sec-Fetch-Site", "none") in ("none", "same-origin")
+        is_text = response.get("Content-Type", "").startswith(COMPRESSIBLE)
+        if ours and is_text and not response.streaming:
+            return super().process_response(request, response)
+        return response

@@ -1,0 +1,65 @@
+"""Making a data folder and a database ready to serve."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.core.exceptions import ImproperlyConfigured
+from django.core.files.storage import storages
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from kh_site.serving import folder, kinds, locks
+from kh_site.serving.kinds import Kind
+
+Say = Callable[[str], None]
+
+
+def prepare(say: Say) -> None:
+    kind = Kind.DEMO if settings.DEMO else Kind.SITE
+    check_storage()
+    folder.create(settings.DATA_DIR)
+    kinds.refuse_other(kind)
+    with locks.preparing():
+        str(settings.SECRET_KEY)  # made now, rather than in the first request
+        _migrate(say)
+        kinds.claim(kind)
+        _collect_static()
+
+
+def check_storage() -> None:
+    try:
+        storages["default"]
+    except (ImproperlyConfigured, TypeError) as error:
+        raise CommandError(f"KH_STORAGE names a storage that cannot be used: {error}") from None
+
+
+def _migrate(say: Say) -> None:
+    executor = MigrationExecutor(connection)
+    applied = executor.loader.applied_migrations
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        say("Updating the database…" if applied else "Making the database…")
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def _collect_static() -> None:
+    """Hash and compress the static files, unless they are as they were last time."""
+    root = Path(settings.STATIC_ROOT)
+    digest = hashlib.sha256()
+    for finder in finders.get_finders():
+        for name, storage in sorted(finder.list([]), key=lambda found: found[0]):
+            digest.update(os.fsencode(name) + Path(storage.path(name)).read_bytes())
+    stamp = root.with_name("static.sha256")
+    if root.is_dir() and stamp.exists() and stamp.read_text() == digest.hexdigest():
+        return
+    if root.is_dir() and any(root.iterdir()) and not stamp.exists():
+        raise CommandError(f"{root} holds files that are not ours. Set KH_DATA_DIR elsewhere.")
+    stamp.write_text("")
+    shutil.rmtree(root, ignore_errors=True)
+    call_command("collectstatic", verbosity=0, interactive=False, skip_checks=True)
+    stamp.write_text(digest.hexdigest())

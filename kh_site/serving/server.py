@@ -1,0 +1,101 @@
+"""Granian, set for a small machine."""
+
+import errno
+import gc
+import multiprocessing
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from django.core.management import CommandError
+from django.db import connections
+from django.urls import get_resolver
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+from granian.server import MPServer
+
+from kh_site.jobs import embedded
+
+SECONDS_TO_FINISH = 8  # Docker waits for ten
+#: Granian's lines go through the site's own handler.
+LOGS: dict[str, Any] = {"incremental": True, "handlers": {}, "loggers": {"_granian": {}}}
+
+
+def free_address(host: str, port: int) -> tuple[str, int]:
+    """The IP address and port to listen on. Granian itself would share a busy port in silence."""
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, *_, address = min(found, key=lambda each: each[0])  # IPv4, if it has both
+        with socket.create_server((str(address[0]), port), family=family) as probe:
+            return str(address[0]), probe.getsockname()[1]
+    except (OSError, UnicodeError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            raise CommandError(
+                f"Port {port} is in use. Stop what is using it, or choose another with --port."
+            ) from None
+        raise CommandError(f"Cannot listen on {host}, port {port}: {error}") from None
+
+
+class Server(MPServer):
+    def __init__(
+        self, ip: str, port: int, *, workers: int, threads: int, on_ready: Callable[[], None]
+    ) -> None:
+        super().__init__(
+            "kh_site.wsgi",
+            address=ip,
+            port=port,
+            interface=Interfaces.WSGI,
+            http=HTTPModes.http1,
+            websockets=False,
+            workers=workers,
+            blocking_threads=threads,
+            blocking_threads_idle_timeout=600,  # each keeps a database connection
+            workers_kill_timeout=SECONDS_TO_FINISH,
+            log_level=LogLevels.error,
+            log_dictconfig=LOGS,
+        )
+        self.on_ready = on_ready
+
+    def run(self) -> None:
+        # Loaded before the fork, so that the workers share its memory and start at once.
+        _application()
+        connections.close_all()
+        gc.collect()
+        gc.freeze()
+        self.serve(target_loader=_start_worker, wrap_loader=False)
+
+    def startup(self, spawn_target: Any, target_loader: Any) -> None:
+        super().startup(spawn_target, target_loader)  # type: ignore[no-untyped-call]
+        ip = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.bind_addr, self.bind_addr)
+        while not self.main_loop_interrupt.is_set():
+            try:
+                socket.create_connection((ip, self.bind_port), timeout=1).close()
+            except OSError:
+                time.sleep(0.02)
+            else:
+                return self.on_ready()
+        return None
+
+
+def _application() -> Callable[..., Any]:
+    from kh_site.wsgi import application
+
+    get_resolver().url_patterns  # noqa: B018 (imports every view)
+    return application
+
+
+def _start_worker() -> Callable[..., Any]:
+    application = _application()
+    embedded.start()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    return application
+
+
+def _end_with_parent() -> None:
+    """A worker that outlived a killed `kh serve` would keep the port from the next one."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
