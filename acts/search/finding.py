@@ -1,0 +1,119 @@
+"""Searches, over what one reader may see.
+
+Hits come newest first. A ranking would rest on word counts from posts that they may not read.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+
+from django.db.models import Q, QuerySet
+
+from acts.scenes.models import Post, Scene
+from acts.scenes.reading import entries
+from acts.search.models import Wording
+from acts.search.query import Term, matches
+from acts.search.snippets import Snippet, highlighted, snippets
+from characters.sheets.models import Character
+from kh_site.lands.models import Land
+from kh_site.lands.viewer import Viewer
+
+PAGE = 20
+COUNTED = 1_000
+NAMES_SHOWN = 12
+
+#: The time and public id of the last hit on the page before.
+Cursor = tuple[datetime, str]
+
+
+@dataclass(frozen=True)
+class Search:
+    terms: Sequence[Term]
+    land: Land | None = None
+    scene: Scene | None = None
+    character: Character | None = None
+    kind: str = ""
+    oldest_first: bool = False
+
+
+@dataclass(frozen=True)
+class Hit:
+    post: Post
+    snippets: list[Snippet]
+
+
+@dataclass(frozen=True)
+class Hits:
+    page: list[Hit]
+    #: From this page on, and one more than COUNTED at most.
+    count: int
+    following: Cursor | None
+
+
+@dataclass(frozen=True)
+class Name:
+    html: str
+    address: str
+    what: str
+
+
+def find_posts(viewer: Viewer, search: Search, after: Cursor | None = None) -> Hits:
+    posts = _in_scope(viewer, search)
+    for term in search.terms:
+        holding = Wording.objects.holding(term).addressed_to(viewer)
+        posts = posts.filter(pk__in=holding.values("post"))
+    sign, beyond = ("", "gt") if search.oldest_first else ("-", "lt")
+    if after:
+        posts = posts.filter(
+            Q(**{f"posted_at__{beyond}": after[0]})
+            | Q(posted_at=after[0], **{f"public_id__{beyond}": after[1]})
+        )
+    order = (f"{sign}posted_at", f"{sign}public_id")
+    found = list(posts.order_by(*order).values_list("pk", flat=True)[: COUNTED + 1])
+    shown = Post.objects.visible_to(viewer).filter(pk__in=found[:PAGE]).order_by(*order)
+    page = [
+        Hit(entry.post, snippets(entry.stretches, search.terms))
+        for entry in entries(viewer, shown.select_related("scene__land", "author", "character"))
+    ]
+    last = page[-1].post if page and len(found) > PAGE else None
+    return Hits(page, len(found), (last.posted_at, last.public_id) if last else None)
+
+
+def find_names(viewer: Viewer, search: Search) -> list[Name]:
+    """Characters, threads and Lands whose names match."""
+    if search.scene or search.character or search.kind:
+        return []
+    return list(islice(_names(viewer, search), NAMES_SHOWN))
+
+
+def _in_scope(viewer: Viewer, search: Search) -> QuerySet[Post]:
+    scope = {
+        "scene__land": search.land,
+        "scene": search.scene,
+        "character": search.character,
+        "kind": search.kind,
+    }
+    return Post.objects.visible_to(viewer).filter(**{k: v for k, v in scope.items() if v})
+
+
+def _names(viewer: Viewer, search: Search) -> Iterator[Name]:
+    here = {"land": search.land} if search.land else {}
+    cast = Character.objects.visible_to(viewer).filter(is_throwaway=False, **here)
+    for key, name, land in cast.values_list("public_id", "name", "land__name").iterator():
+        if matches(search.terms, name):
+            address = Character(public_id=key).get_absolute_url()
+            yield Name(highlighted(name, search.terms), address, f"Character in {land}")
+    threads = Scene.objects.visible_to(viewer).filter(**here).order_by("-opened_at")
+    for key, title, kind, land in threads.values_list(
+        "public_id", "title", "kind", "land__name"
+    ).iterator():
+        if matches(search.terms, title):
+            address = Scene(public_id=key).get_absolute_url()
+            what = f"{Scene.Kind(kind).label} in {land}"
+            yield Name(highlighted(title, search.terms), address, what)
+    if not search.land:
+        for one in Land.objects.visible_to(viewer).only("slug", "name", "premise").iterator():
+            if matches(search.terms, f"{one.name} {one.premise}"):
+                what = f"Land · {one.premise}" if one.premise else "Land"
+                yield Name(highlighted(one.name, search.terms), one.get_absolute_url(), what)

@@ -1,0 +1,95 @@
+import re
+from datetime import UTC, datetime, timedelta
+from typing import Any, cast
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import Q, QuerySet
+from django.http import QueryDict
+
+from acts.scenes.models import Post, Scene
+from acts.search.finding import Cursor, Search
+from acts.search.query import QUERY_LIMIT, TERM_LIMIT, Term, read_query
+from characters.sheets.models import Character
+from kh_site.lands.models import Land
+from kh_site.lands.viewer import Viewer
+from kh_site.web.forms import LineField
+
+EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+MICROSECOND = timedelta(microseconds=1)
+
+
+def write_cursor(cursor: Cursor) -> str:
+    return f"{(cursor[0] - EPOCH) // MICROSECOND}-{cursor[1]}"
+
+
+def _choice(label: str, key: str, anything: str, **options: Any) -> forms.Field:
+    return forms.ModelChoiceField(
+        None,
+        label=label,
+        to_field_name=key,
+        empty_label=anything,
+        required=False,
+        error_messages={"invalid_choice": f"There is no such {label} for you to search."},
+        **options,
+    )
+
+
+class SearchForm(forms.Form):
+    q = LineField(
+        label="Search for",
+        limit=QUERY_LIMIT,
+        required=False,
+        widget=forms.SearchInput({"placeholder": "Words, or “an exact phrase”"}),
+    )
+    land = _choice("Land", "slug", "Every Land")
+    character = _choice("Character", "public_id", "Anyone")
+    scene = _choice("scene", "public_id", "", widget=forms.HiddenInput)
+    kind = forms.ChoiceField(
+        label="Kind of post", choices=[("", "Every kind"), *Post.Kind.choices], required=False
+    )
+    order = forms.ChoiceField(
+        choices=[("", "Newest first"), ("oldest", "Oldest first")], required=False
+    )
+    after = forms.CharField(required=False)
+
+    def __init__(self, viewer: Viewer, data: QueryDict) -> None:
+        # No database takes a NUL.
+        super().__init__({name: str(data[name]).replace("\x00", " ") for name in data})
+        known = Character.objects.visible_to(viewer).filter(is_throwaway=False)
+        slug = self.data.get("land")
+        offered = Q(land__slug=slug) if slug else Q(land__in=viewer.member_of)
+        offered |= Q(public_id=self.data.get("character", ""))
+        self._offer("land", Land.objects.visible_to(viewer).only("slug", "name"))
+        self._offer("character", known.filter(offered).only("public_id", "name"))
+        self._offer("scene", Scene.objects.visible_to(viewer))
+
+    def clean_q(self) -> list[Term]:
+        terms = read_query(self.cleaned_data["q"])
+        if len(terms) > TERM_LIMIT:
+            raise ValidationError(
+                f"That is {len(terms)} words, and a search takes {TERM_LIMIT} at most. "
+                "A phrase in quotation marks counts as one."
+            )
+        if self.cleaned_data["q"] and not terms:
+            raise ValidationError("Search finds words, numbers and emoji. Add one.")
+        return terms
+
+    def clean_after(self) -> Cursor | None:
+        """A damaged cursor gives the first page."""
+        found = re.fullmatch(r"([0-9]{1,17})-([0-9a-z]+)", self.cleaned_data["after"])
+        return (EPOCH + int(found[1]) * MICROSECOND, found[2]) if found else None
+
+    def search(self) -> Search:
+        asked = self.cleaned_data
+        return Search(
+            terms=asked["q"],
+            land=asked["land"],
+            scene=asked["scene"],
+            character=asked["character"],
+            kind=asked["kind"],
+            oldest_first=bool(asked["order"]),
+        )
+
+    def _offer(self, name: str, choices: QuerySet[Any]) -> None:
+        cast("forms.ModelChoiceField[Any]", self.fields[name]).queryset = choices

@@ -1,0 +1,98 @@
+"""A few lines of a post around what was looked for, made from what the reader may see of it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from acts.scenes.reading import Stretch
+from acts.search.query import Term
+from acts.search.text import runs
+from acts.search.words import placed_words
+
+#: In characters: a whole snippet, and how much of it comes before its first match.
+WIDTH = 260
+LEAD = 70
+MOST = 2
+#: Stands for a folded spoiler. The renderer lets no NUL into a post.
+FOLD = "\x00"
+
+Mark = tuple[int, int, Term]
+
+
+@dataclass(frozen=True)
+class Snippet:
+    html: SafeString
+    #: "Private to Isolde", or nothing for open text.
+    label: str
+
+
+def snippets(stretches: Sequence[Stretch], terms: Sequence[Term]) -> list[Snippet]:
+    """Enough to show each term, as far as MOST will go. Without a match, the post's start."""
+    texts = [(_folded_text(stretch), stretch) for stretch in stretches]
+    found: list[Snippet] = []
+    unshown = set(terms)
+    for text, stretch in texts:
+        marks = _marks(text, terms)
+        while len(found) < MOST and (fresh := [mark for mark in marks if mark[2] in unshown]):
+            start, end = _window(text, *fresh[0][:2])
+            shown = [mark for mark in marks if start <= mark[0] and mark[1] <= end]
+            unshown -= {term for _, _, term in shown}
+            found.append(_snippet(stretch, text, start, end, shown))
+    if found:
+        return found
+    text, stretch = texts[0]
+    return [_snippet(stretch, text, *_window(text, 0, 0), [])]
+
+
+def highlighted(text: str, terms: Sequence[Term]) -> SafeString:
+    return mark_safe("".join(_marked(text, 0, len(text), _marks(text, terms))))
+
+
+def _folded_text(stretch: Stretch) -> str:
+    parts = (
+        f" {FOLD} " if is_spoiler else "".join(run.text for run in group)
+        for is_spoiler, group in groupby(runs(stretch.html), key=lambda run: run.is_spoiler)
+    )
+    return " ".join("".join(parts).split())
+
+
+def _marks(text: str, terms: Sequence[Term]) -> list[Mark]:
+    words = list(placed_words(text))
+    folded = [word.folded for word in words]
+    marks = [
+        (words[place[0]].start, words[place[-1]].end, term)
+        for term in terms
+        for place in term.places_in(folded)
+    ]
+    return sorted(marks, key=lambda mark: mark[:2])
+
+
+def _window(text: str, first: int, last: int) -> tuple[int, int]:
+    """Bounds that hold `first` to `last`, cut between words where there are spaces."""
+    start = max(0, min(first - LEAD, len(text) - WIDTH))
+    if start:
+        start = text.find(" ", start, first) + 1 or start
+    end = max(last, start + WIDTH)
+    if end >= len(text):
+        return start, len(text)
+    space = text.rfind(" ", max(last, end - LEAD), end)
+    return start, end if space < 0 else space
+
+
+def _snippet(stretch: Stretch, text: str, start: int, end: int, marks: list[Mark]) -> Snippet:
+    html = "".join(_marked(text, start, end, marks))
+    html = html.replace(FOLD, '<span class="badge">Spoiler</span>')
+    html = ("… " if start else "") + html + (" …" if end < len(text) else "")
+    return Snippet(mark_safe(html), "" if stretch.private_to is None else stretch.label)
+
+
+def _marked(text: str, start: int, end: int, marks: list[Mark]) -> Iterator[str]:
+    for first, last, _ in marks:
+        if last > start:
+            yield escape(text[start:first])
+            yield format_html("<mark>{}</mark>", text[max(start, first) : last])
+            start = last
+    yield escape(text[start:end])

@@ -1,0 +1,23 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from acts.search.finding import COUNTED, find_names, find_posts
+from acts.search.forms import SearchForm, write_cursor
+from kh_site.web.http import Request
+
+
+@require_safe
+def search(request: Request) -> HttpResponse:
+    form = SearchForm(request.viewer, request.GET)
+    context: dict[str, object] = {"form": form, "counted": COUNTED}
+    if form.is_valid() and form.cleaned_data["q"]:
+        asked, after = form.search(), form.cleaned_data["after"]
+        hits = find_posts(request.viewer, asked, after)
+        context |= {
+            "hits": hits,
+            "names": [] if after else find_names(request.viewer, asked),
+            "following": hits.following and write_cursor(hits.following),
+            "is_narrowed": any([asked.land, asked.scene, asked.character, asked.kind]),
+        }
+    return render(request, "acts/search/search.html", context)
