@@ -1,0 +1,202 @@
+"""A test from the die to its settlement: each method is one choice, and checks that it is due."""
+
+from dataclasses import dataclass
+
+from acts.rules.krendel import Refused, spending, successes_in_words
+from acts.rules.krendel.fighter import Fighter
+from acts.rules.krendel.roll import SIDES, Roll, target_number
+from acts.rules.krendel.spending import Division
+from acts.rules.krendel.state import Line, Side, Stage, State, Terms
+from acts.rules.krendel.turn import Takes
+from kh_site.dice import DieSource
+
+DIE_IS_SEEN = (Stage.ROLLED, Stage.DEFENCE, Stage.COUNTERED)
+
+
+@dataclass
+class Play:
+    state: State
+    actor: Fighter
+    target: Fighter | None
+    die: DieSource
+
+    @classmethod
+    def begin(
+        cls,
+        terms: Terms,
+        actor: Fighter,
+        target: Fighter | None,
+        die: DieSource,
+        takes: Takes = Takes.STANDARD,
+    ) -> "Play":
+        if actor.is_down and takes != Takes.TRIFLE:
+            raise Refused("Someone who is down can only try a trifle.")
+        if actor.turn:
+            actor.turn.spend(takes)
+        actor.pay("power", terms.power, "paid for an action")
+        roll = Roll(die(SIDES), target_number(terms.level, terms.modifier))
+        play = cls(State(terms, roll), actor, target, die)
+        paid = f", paying {terms.power} power" if terms.power else ""
+        play._say(Side.ACTOR, f"rolls {terms.skill}{paid}: {roll}")
+        return play
+
+    @property
+    def chooser(self) -> Fighter:
+        """Whose karma is in play."""
+        return self.target if self.target and self.state.chooser == Side.TARGET else self.actor
+
+    @property
+    def may_counter(self) -> bool:
+        return bool(self.target and self.target.can_counter and self.state.terms.counter_skills)
+
+    def move_target(self, points: int) -> None:
+        """Karma moves one's own target number up, and an opponent's down."""
+        roll, sign = self._spend_karma(points, "to move a target number")
+        roll.target += sign * points
+        if self.state.stage == Stage.ROLLED:
+            self.state.raised_by += points
+        self._after_karma(f"spends {points} karma on the target number: {roll}")
+
+    def buy_successes(self, points: int) -> None:
+        """Karma adds successes to one's own roll, and takes them off an opponent's."""
+        if not self.state.die_in_hand.hits:
+            raise Refused("Successes cannot be added to a failed roll.")
+        roll, sign = self._spend_karma(points, "as successes")
+        roll.bought += sign * points
+        self._after_karma(f"spends {points} karma as successes: {roll}")
+
+    def reroll(self) -> None:
+        if self.state.die_in_hand.is_rerolled:
+            raise Refused("This die has been re-rolled, and a re-roll stands.")
+        roll, _ = self._spend_karma(1, "on a re-roll")
+        roll.face, roll.is_rerolled = self.die(SIDES), True
+        self._after_karma(f"spends 1 karma on a re-roll: {roll}")
+
+    def go_on(self) -> None:
+        """Keep a hit, accept a failure, let an action through, or let a failed counter go."""
+        self._require(*DIE_IS_SEEN)
+        state = self.state
+        if state.stage == Stage.COUNTERED and state.die_in_hand.hits:
+            raise Refused("Divide the counter’s successes.")
+        if not state.roll.hits:
+            self._settle("Failed")
+        elif state.stage == Stage.ROLLED and self.target:
+            state.stage = Stage.DEFENCE
+        else:
+            self._to_division()
+
+    def ask_alternate(self) -> None:
+        self._require(Stage.ROLLED)
+        if self.state.roll.hits:
+            raise Refused("An alternate result is only for a failed roll.")
+        self._say(Side.ACTOR, "asks for an alternate result")
+        self.state.stage = Stage.ALTERNATE
+
+    def give_alternate(
+        self, *, cost: str, approach: str = "", damage: int = 0, loses_action: bool = False
+    ) -> None:
+        """Two successes, or else the new `approach`. There is always a cost."""
+        self._require(Stage.ALTERNATE)
+        costs = [cost, f"{damage} damage" if damage else "", "an action" if loses_action else ""]
+        if not any(costs):
+            raise Refused("An alternate result always has a cost.")
+        benefit = f"a new approach ({approach})" if approach else "two successes"
+        self._say(Side.CREATOR, f"gives {benefit}. The cost: {'; '.join(filter(None, costs))}")
+        self.actor.wound(damage, "the cost of an alternate result")
+        if loses_action and self.actor.turn:
+            self.actor.turn.lose_action()
+        if approach:
+            self._settle("A new approach, at a cost")
+        else:
+            self.state.is_alternate = True
+            self._to_division()
+
+    def counter(self, skill: str) -> None:
+        self._require(Stage.DEFENCE)
+        terms, target = self.state.terms, self.chooser
+        if not self.may_counter:
+            raise Refused("No counter is possible now.")
+        if skill not in terms.counter_skills:
+            raise Refused(f"This is countered with {' or '.join(terms.counter_skills)}.")
+        price = "" if target.counters_free else ", giving up an action"
+        if target.turn:
+            target.turn.counter()
+        roll = Roll(self.die(SIDES), target_number(target.level(skill), terms.counter_modifier))
+        self._say(Side.TARGET, f"counters with {skill}{price}: {roll}")
+        self.state.counter, self.state.stage = roll, Stage.COUNTERED
+
+    def divide(self, division: Division, karma: int = 0) -> None:
+        """Spend the successes of the action or of the counter, with `karma` as further ones."""
+        self._require(Stage.DIVIDE, Stage.COUNTERED)
+        state, fighter = self.state, self.chooser
+        if karma and not state.die_in_hand.hits:
+            raise Refused("Successes cannot be added to a failed roll.")
+        left = spending.check_division(state.offers, division, state.purse + karma)
+        # Karma that would only lapse stays on the sheet.
+        karma = max(0, karma - left)
+        fighter.pay("karma", karma, "spent as successes")
+        bought = spending.in_words(state.offers, division)
+        if bought:
+            with_karma = f" and {karma} karma" if karma else ""
+            side = Side.TARGET if state.stage == Stage.COUNTERED else Side.ACTOR
+            self._say(side, f"spends {successes_in_words(state.purse)}{with_karma}: {bought}")
+        fighter.change("power", division.get(spending.REFUND, 0), "regained")
+        if fighter.turn:
+            fighter.turn.bonus += division.get(spending.BONUS_ACTION.key, 0)
+        if state.stage == Stage.COUNTERED:
+            state.cancelled = division.get(spending.CANCEL.key, 0)
+            self._to_division()
+        else:
+            self._take_effect(division)
+
+    def call_off(self) -> None:
+        if self.state.stage == Stage.SETTLED:
+            raise Refused("This test is already settled.")
+        self._say(Side.CREATOR, "calls the test off")
+        self._settle("Called off")
+
+    def _take_effect(self, division: Division) -> None:
+        state = self.state
+        effects = []
+        if state.terms.base_damage is not None:
+            damage = state.terms.base_damage + division.get(spending.DAMAGE.key, 0)
+            effects.append(f"{damage} damage")
+            if self.target and damage:
+                self.target.wound(damage, f"{damage} damage")
+                down = ", and is down" if self.target.is_down else ""
+                self._say(Side.TARGET, f"takes {damage} damage{down}")
+        others = [offer for offer in state.offers if offer != spending.DAMAGE]
+        effects.append(spending.in_words(others, division))
+        verdict = "Succeeded at a cost" if state.is_alternate else "Succeeded"
+        self._settle(": ".join(filter(None, [verdict, ", ".join(filter(None, effects))])))
+
+    def _spend_karma(self, points: int, why: str) -> tuple[Roll, int]:
+        self._require(*DIE_IS_SEEN)
+        if points < 1:
+            raise Refused("Spend at least 1 karma.")
+        self.chooser.pay("karma", points, f"spent {why}")
+        return self.state.die_in_hand, -1 if self.state.stage == Stage.DEFENCE else 1
+
+    def _after_karma(self, text: str) -> None:
+        state = self.state
+        self._say(Side.ACTOR if state.stage == Stage.ROLLED else Side.TARGET, text)
+        if state.stage == Stage.DEFENCE and not state.roll.hits:
+            state.stage = Stage.ROLLED
+        elif state.stage == Stage.DEFENCE and not state.successes:
+            self._to_division()
+
+    def _to_division(self) -> None:
+        if self.state.successes:
+            self.state.stage = Stage.DIVIDE
+        else:
+            self._settle("Countered: no effect")
+
+    def _settle(self, outcome: str) -> None:
+        self.state.stage, self.state.outcome = Stage.SETTLED, outcome
+
+    def _require(self, *stages: Stage) -> None:
+        if self.state.stage not in stages:
+            raise Refused("That choice is not open at this point of the test.")
+
+    def _say(self, side: Side, text: str) -> None:
+        self.state.lines.append(Line(side, text))
