@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
@@ -9,5 +11,36 @@ class User(AbstractUser):
         DARK = "dark", "Dark"
 
     is_administrator = models.BooleanField(default=False)
+    #: Counts where only chosen people may found a Land.
+    is_founder = models.BooleanField(default=False)
+    #: A suspended account is also inactive. An inactive one without this was deleted.
+    suspended_at = models.DateTimeField(null=True)
     time_zone = models.CharField(max_length=64, default="UTC")
     theme = models.CharField(max_length=5, choices=Theme, default=Theme.AUTO)
+
+
+class Policy(models.Model):
+    """What the Administrator allows. There is one row at most."""
+
+    class SignUp(models.TextChoices):
+        ANYONE = "anyone", "Anyone"
+        INVITED = "invited", "Only those who hold an invitation to a Land"
+        NOBODY = "nobody", "Nobody"
+
+    class Founding(models.TextChoices):
+        ANYONE = "anyone", "Anyone with an account"
+        CHOSEN = "chosen", "Administrators, and the people they choose"
+        ADMINISTRATORS = "administrators", "Administrators only"
+
+    sign_up = models.CharField(max_length=7, choices=SignUp, default=SignUp.ANYONE)
+    founding = models.CharField(max_length=14, choices=Founding, default=Founding.ANYONE)
+    #: The secret in the link that makes the first Administrator, until it is used.
+    first_token = models.CharField(max_length=43, blank=True)
+
+    @classmethod
+    def current(cls) -> Self:
+        return cls._default_manager.filter(pk=1).first() or cls(pk=1)
+
+    @classmethod
+    def locked(cls) -> Self:
+        return cls._default_manager.select_for_update().get_or_create(pk=1)[0]

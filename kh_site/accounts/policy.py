@@ -1,7 +1,32 @@
 """What the Administrator allows."""
 
-from kh_site.accounts.models import User
+from django.http import HttpRequest
+
+from kh_site.accounts.models import Policy, User
+from kh_site.lands.models import Invitation
 
 
 def may_found_land(user: User) -> bool:
-    return user.is_active
+    if not user.is_active:
+        return False
+    if user.is_administrator:
+        return True
+    founding = Policy.current().founding
+    is_chosen = founding == Policy.Founding.CHOSEN and user.is_founder
+    return is_chosen or founding == Policy.Founding.ANYONE
+
+
+def why_sign_up_is_closed(request: HttpRequest) -> str | None:
+    """What to tell this visitor, or None if they may sign up."""
+    if not User.objects.exists():
+        return (
+            "This site has no Administrator yet. If it is yours, open the link that the server "
+            "printed when it started."
+        )
+    rule = Policy.current().sign_up
+    if rule == Policy.SignUp.NOBODY:
+        return "This site is not taking new accounts at the moment."
+    invitations = Invitation.objects.live().filter(token=request.session.get("invitation", ""))
+    if rule == Policy.SignUp.INVITED and not invitations.exists():
+        return "This site is by invitation. Ask a Creator for a link to their Land, and open that."
+    return None

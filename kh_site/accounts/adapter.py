@@ -1,0 +1,63 @@
+"""Where django-allauth asks how this site behaves."""
+
+import re
+import unicodedata
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from django.urls import reverse
+
+from kh_site.accounts.models import User
+from kh_site.accounts.policy import why_sign_up_is_closed
+from kh_site.web.forms import check_length
+
+NAME_LIMIT = 30
+PASSWORD_LIMIT = 1_000
+NAME = re.compile(r"[^\W_][\w.-]*")
+
+
+class AccountAdapter(DefaultAccountAdapter):
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_password_mismatch": "That name and password do not match.",
+        "email_password_mismatch": "That address and password do not match.",
+        "username_taken": "Someone already has that name.",
+        "email_taken": "An account already has that address. Sign in, or reset its password.",
+        "too_many_login_attempts": "Too many wrong tries. Wait five minutes, then try again.",
+        "enter_current_password": "That is not your current password.",
+        "incorrect_password": "That is not your password.",
+    }
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return why_sign_up_is_closed(request) is None
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        name = unicodedata.normalize("NFKC", username)
+        check_length(name, NAME_LIMIT)
+        if not NAME.fullmatch(name):
+            raise ValidationError(
+                "Use letters, digits, full stops, hyphens and underscores, with no spaces, "
+                "and start with a letter or a digit."
+            )
+        # On SQLite `iexact` would tell "Élise" from "élise".
+        if not shallow and User.objects.filter(username__iregex=f"^{re.escape(name)}$").exists():
+            raise self.validation_error("username_taken")
+        return name
+
+    def clean_password(self, password: str, user: Any = None) -> str:
+        check_length(password, PASSWORD_LIMIT)
+        return super().clean_password(password, user)
+
+    def should_send_confirmation_mail(
+        self, request: HttpRequest, email_address: Any, signup: bool
+    ) -> bool:
+        return bool(settings.MAIL_IS_SET_UP)
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        if settings.MAIL_IS_SET_UP:
+            super().send_mail(template_prefix, email, context)
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("profile")

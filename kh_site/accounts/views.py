@@ -1,0 +1,84 @@
+from typing import Any
+
+from allauth.account import views as allauth
+from allauth.account.models import EmailAddress
+from allauth.account.utils import complete_signup
+from allauth.mfa.utils import is_mfa_enabled
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_http_methods
+
+from kh_site.accounts.first_administrator import make_first_administrator, opens_the_site
+from kh_site.accounts.forms import ChangeEmailForm, ProfileForm, SignUpForm
+from kh_site.accounts.models import Policy
+from kh_site.accounts.policy import why_sign_up_is_closed
+from kh_site.accounts.writes import set_preferences, set_unconfirmed_email
+from kh_site.web.forms import posted
+from kh_site.web.http import Request, SignedInRequest
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def profile(request: SignedInRequest) -> HttpResponse:
+    user = request.user
+    form = ProfileForm(posted(request), initial={"time_zone": user.time_zone, "theme": user.theme})
+    if form.is_valid():
+        set_preferences(actor=user, **form.cleaned_data)
+        messages.success(request, "Saved.")
+        return redirect("profile")
+    is_confirmed = EmailAddress.objects.filter(user=user, email=user.email, verified=True).exists()
+    context = {
+        "form": form,
+        "has_two_factor": is_mfa_enabled(user),
+        "awaits_confirmation": settings.MAIL_IS_SET_UP and user.email and not is_confirmed,
+    }
+    return render(request, "kh_site/accounts/profile.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def email(request: SignedInRequest) -> HttpResponseBase:
+    if settings.MAIL_IS_SET_UP:
+        return allauth.email(request)
+    form = ChangeEmailForm(user=request.user, data=posted(request))
+    if form.is_valid():
+        set_unconfirmed_email(actor=request.user, email=form.cleaned_data["email"])
+        messages.success(request, "Your address is changed.")
+        return redirect("profile")
+    return render(request, "account/email_change.html", {"form": form, "no_mail": True})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def reset_password(request: Request) -> HttpResponseBase:
+    if settings.MAIL_IS_SET_UP:
+        return allauth.password_reset(request)
+    return render(request, "kh_site/accounts/reset_without_mail.html")
+
+
+class SignUp(allauth.SignupView):
+    def closed(self) -> Any:
+        cause = why_sign_up_is_closed(self.request)
+        return render(self.request, "account/signup_closed.html", {"cause": cause})
+
+
+@sensitive_post_parameters()
+@require_http_methods(["GET", "HEAD", "POST"])
+def first_administrator(request: Request, token: str) -> HttpResponse:
+    if not opens_the_site(Policy.current(), token):
+        raise Http404
+    form = SignUpForm(posted(request))
+    if not form.is_valid():
+        return render(request, "kh_site/accounts/first_administrator.html", {"form": form})
+    with transaction.atomic():
+        policy = Policy.locked()
+        if not opens_the_site(policy, token):
+            raise Http404
+        user = form.save(request)
+        make_first_administrator(policy=policy, user=user)
+    return complete_signup(request, user, None, reverse("administration"))

@@ -1,0 +1,153 @@
+"""The Administrator's pages."""
+
+from allauth.mfa.utils import is_mfa_enabled
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.db.models.functions import Lower
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from kh_site.accounts.models import Policy, User
+from kh_site.lands.models import Land
+from kh_site.moderation import writes
+from kh_site.moderation.access import administrator_required, standing_accounts
+from kh_site.moderation.forms import PolicyForm, RescueForm, RightsForm, SearchForm, SuspendForm
+from kh_site.moderation.log import PAGE, log_page
+from kh_site.web.forms import posted, refusals_on
+from kh_site.web.http import SignedInRequest
+
+
+@administrator_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def site(request: SignedInRequest) -> HttpResponse:
+    form = PolicyForm(posted(request), initial=vars(Policy.current()))
+    if form.is_valid():
+        writes.set_policy(actor=request.user, **form.cleaned_data)
+        messages.success(request, "Saved.")
+        return redirect("administration")
+    context = {
+        "tab": "site",
+        "form": form,
+        "has_mail": settings.MAIL_IS_SET_UP,
+        "has_lands": Land.objects.exists(),
+    }
+    return render(request, "kh_site/moderation/site.html", context)
+
+
+@administrator_required
+@require_safe
+def accounts(request: SignedInRequest) -> HttpResponse:
+    form = SearchForm(request.GET)
+    found = standing_accounts().order_by(Lower("username"))
+    if form.is_valid() and (words := form.cleaned_data["q"]):
+        found = found.filter(Q(username__icontains=words) | Q(email__icontains=words))
+    page = Paginator(found, PAGE).get_page(request.GET.get("page"))
+    context = {"tab": "accounts", "form": form, "page": page}
+    return render(request, "kh_site/moderation/accounts.html", context)
+
+
+@administrator_required
+@require_safe
+def account(request: SignedInRequest, name: str) -> HttpResponse:
+    return _account_page(request, _find(name))
+
+
+@administrator_required
+@require_POST
+def rights(request: SignedInRequest, name: str) -> HttpResponse:
+    account, form = _find(name), RightsForm(request.POST)
+    if form.is_valid():
+        with refusals_on(form):
+            writes.set_rights(actor=request.user, account=account, **form.cleaned_data)
+            if account == request.user and not account.is_administrator:
+                messages.success(request, "You are no longer an Administrator.")
+                return redirect("home")
+            return _done(request, account, "Saved.")
+    return _account_page(request, account, rights_form=form)
+
+
+@administrator_required
+@require_POST
+def suspend(request: SignedInRequest, name: str) -> HttpResponse:
+    account, form = _find(name), SuspendForm(request.POST)
+    if form.is_valid():
+        with refusals_on(form):
+            writes.suspend_account(actor=request.user, account=account, **form.cleaned_data)
+            return _done(request, account, f"{account} is suspended.")
+    return _account_page(request, account, suspend_form=form)
+
+
+@administrator_required
+@require_POST
+def restore(request: SignedInRequest, name: str) -> HttpResponse:
+    account = _find(name)
+    writes.restore_account(actor=request.user, account=account)
+    return _done(request, account, f"{account} may sign in again.")
+
+
+@administrator_required
+@require_POST
+def reset_link(request: SignedInRequest, name: str) -> HttpResponse:
+    account = _find(name)
+    try:
+        path = writes.make_reset_path(actor=request.user, account=account)
+    except ValidationError as refusal:
+        messages.error(request, refusal.messages[0])
+    else:
+        request.session[f"reset-link-{account.pk}"] = request.build_absolute_uri(path)
+    return redirect("administration_account", name)
+
+
+@administrator_required
+@require_POST
+def two_factor_off(request: SignedInRequest, name: str) -> HttpResponse:
+    account = _find(name)
+    writes.turn_off_two_factor(actor=request.user, account=account)
+    return _done(request, account, f"{account} now signs in with a password alone.")
+
+
+@administrator_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def rescue(request: SignedInRequest, slug: str) -> HttpResponse:
+    land = get_object_or_404(Land.objects.select_related("keeper"), slug=slug)
+    form = RescueForm(posted(request), land=land)
+    if form.is_valid():
+        with refusals_on(form):
+            writes.rescue_land(actor=request.user, land=land, **form.cleaned_data)
+            return _done(request, land.keeper, f"{land.keeper} now keeps {land}.")
+    context = {"tab": "accounts", "form": form, "name": land.name, "keeper": land.keeper}
+    return render(request, "kh_site/moderation/rescue.html", context)
+
+
+@administrator_required
+@require_safe
+def log(request: SignedInRequest) -> HttpResponse:
+    context = {"tab": "log", "log": log_page(request.viewer, None, request.GET.get("page"))}
+    return render(request, "kh_site/moderation/log.html", context)
+
+
+def _find(name: str) -> User:
+    return get_object_or_404(standing_accounts(), username=name)
+
+
+def _done(request: SignedInRequest, account: User, news: str) -> HttpResponse:
+    messages.success(request, news)
+    return redirect("administration_account", account.username)
+
+
+def _account_page(request: SignedInRequest, account: User, **refused: forms.Form) -> HttpResponse:
+    context = {
+        "tab": "accounts",
+        "account": account,
+        "rights_form": RightsForm(initial=vars(account)),
+        "suspend_form": SuspendForm(),
+        "has_two_factor": is_mfa_enabled(account),
+        "kept_lands": account.kept_lands.values("name", "slug"),
+        "reset_link": request.session.pop(f"reset-link-{account.pk}", None),
+    }
+    return render(request, "kh_site/moderation/account.html", context | refused)
