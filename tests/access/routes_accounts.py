@@ -1,10 +1,12 @@
 from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress, EmailConfirmationHMAC
 from allauth.account.utils import user_pk_to_url_str
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
+from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 
 from kh_site.accounts.models import Policy
 from kh_site.moderation.log import record
-from tests.access.table import ADMINISTRATOR, ANYONE, CREATOR, SIGNED_IN, Route
+from tests.access.table import ADMINISTRATOR, ANYONE, CREATOR, CREATOR2, SIGNED_IN, Route
 from tests.support.cast import make_user
 
 MAIL = {"MAIL_IS_SET_UP": True, "EMAIL_BACKEND": "django.core.mail.backends.dummy.EmailBackend"}
@@ -20,6 +22,8 @@ def plant(world):
         user_pk_to_url_str(world.lodger),
         default_token_generator.make_token(world.lodger),
     ]
+    TOTP.activate(world.creator2, generate_totp_secret())
+    RecoveryCodes.activate(world.creator2)
     Policy.objects.update_or_create(pk=1, defaults={"first_token": "spent"})
     for land, reason in [
         (None, world.secret("sitelogreason", ADMINISTRATOR)),
@@ -60,11 +64,10 @@ ROUTES = [
     both("mfa_authenticate", ANYONE),
     both("mfa_reauthenticate", SIGNED_IN),
     both("mfa_activate_totp", SIGNED_IN),
-    both("mfa_view_recovery_codes", SIGNED_IN),
+    both("mfa_view_recovery_codes", CREATOR2),
     both("mfa_generate_recovery_codes", SIGNED_IN),
-    both("mfa_download_recovery_codes", SIGNED_IN),
-    # Nobody in the cast has two-factor sign-in to turn off.
-    Route("mfa_deactivate_totp"),
+    both("mfa_download_recovery_codes", CREATOR2, is_page=False),
+    both("mfa_deactivate_totp", CREATOR2),
     both(
         "administration", ADMINISTRATOR, data=lambda _: {"sign_up": "nobody", "founding": "chosen"}
     ),

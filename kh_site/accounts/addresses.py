@@ -1,0 +1,9 @@
+from allauth.account.models import EmailAddress
+
+from kh_site.accounts.models import User
+
+
+def address_to_write_to(user: User) -> str:
+    """Their address, or "" until it is confirmed: a mistyped one would get their secrets."""
+    in_doubt = EmailAddress.objects.filter(user=user, email__iexact=user.email, verified=False)
+    return "" if in_doubt.exists() else user.email
