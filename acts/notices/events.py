@@ -1,19 +1,53 @@
-"""What the write functions tell the notices, inside their own transaction."""
+"""What the write functions tell the notices, inside their own transaction.
 
-from acts.scenes.models import Order, Post
+Working out who hears of a post takes several queries, so that is left to a job.
+"""
+
+from datetime import datetime
+
+from acts.notices.models import Notice
+from acts.notices.sending import send
+from acts.scenes.models import Order, Post, Scene
+from kh_site.accounts.models import User
+from kh_site.jobs.outbox import enqueue
+
+#: Notices that say no more than "read this post".
+NEWS = (Notice.Kind.ORDER, Notice.Kind.RESULT, Notice.Kind.MENTION)
 
 
 def post_added(post: Post) -> None:
     """A post of any kind is stored whole: its order, or the orders that it answers, too."""
+    post_changed(post)
 
 
 def post_edited(post: Post, *, resent: bool) -> None:
     """`resent` says that it is a returned order, now waiting again."""
+    if resent:
+        post.notices.filter(kind=Notice.Kind.ORDER).delete()
+        post.notices.filter(kind=Notice.Kind.RETURN).settle()
+    post_changed(post)
 
 
 def order_returned(order: Order) -> None:
-    pass
+    post = order.post
+    post.notices.filter(kind=Notice.Kind.ORDER).settle()
+    post.notices.filter(kind=Notice.Kind.RETURN).delete()
+    if post.character and post.character.player_id:
+        notice = Notice(user_id=post.character.player_id, kind=Notice.Kind.RETURN, post=post)
+        notice.scene, notice.land_id = order.scene, order.scene.land_id
+        send([notice])
 
 
 def result_retracted(result: Post) -> None:
-    pass
+    post_changed(result)
+
+
+def post_changed(post: Post) -> None:
+    """Bring its notices and its Discord message into line with who may read what now."""
+    enqueue("acts.notices.tasks.spread_news", {"post": post.pk})
+
+
+def scene_read(user: User, scene: Scene, read_to: datetime) -> None:
+    """Reading a post in its scene reads its notice too."""
+    news = Notice.objects.filter(user=user, scene=scene, kind__in=NEWS)
+    news.filter(post__posted_at__lte=read_to).mark_read()

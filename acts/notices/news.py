@@ -1,0 +1,105 @@
+"""Who hears of a post. It can be worked out again at any time, and tells nobody twice."""
+
+from datetime import datetime
+
+from django.db import transaction
+
+from acts.notices.events import NEWS
+from acts.notices.models import Needs, Notice
+from acts.notices.sending import send, settle
+from acts.scenes.models import Order, Passage, Post, ReadMark
+from kh_site import clock
+from kh_site.lands.models import Membership, Role
+from kh_site.lands.viewer import Viewer
+
+
+def turn_key(scene_id: int, user_id: int) -> str:
+    """The key of reminders that a Player's next order in the scene settles."""
+    return f"turn:{scene_id}:{user_id}"
+
+
+@transaction.atomic
+def spread(post: Post) -> None:
+    # Two jobs for one post take turns.
+    Post.objects.select_for_update(no_key=True).filter(pk=post.pk).values_list("pk").first()
+    wanted = _hearers(post)
+    for notice in post.notices.filter(kind__in=NEWS):
+        if notice.user_id in wanted and wanted[notice.user_id].kind == notice.kind:
+            del wanted[notice.user_id]
+        elif not _still_holds(notice):
+            notice.delete()
+    marks = ReadMark.objects.filter(scene=post.scene, read_to__gte=post.posted_at)
+    if post.version == 1:
+        for reader in marks.filter(user__in=wanted).values_list("user", flat=True):
+            wanted[reader].read_at = clock.now()
+    send(list(wanted.values()))
+    _settle_what_it_answers(post)
+
+
+def _still_holds(notice: Notice) -> bool:
+    return Notice.objects.visible_to(Viewer(notice.user)).filter(pk=notice.pk).exists()
+
+
+def _hearers(post: Post) -> dict[int, Notice]:
+    if post.withdrawn_at or post.hidden_at:
+        return {}
+    passages = post.passages.filter(is_current=True)
+    mentioned = set(passages.values_list("mentions__player", flat=True))
+    concerned = _concerned_by(post) if post.kind == Post.Kind.RESULT else set()
+    order = Order.objects.filter(post=post).first()
+    members = Membership.objects.filter(land=post.scene.land_id).exclude(user=post.author_id)
+    found = {}
+    for member in members.select_related("user"):
+        user, is_creator = member.user, member.role == Role.CREATOR
+        if order and is_creator:
+            if order.status != Order.Status.WAITING:
+                continue
+            kind = Notice.Kind.ORDER
+        elif post.is_by_proxy and post.character and post.character.player_id == user.pk:
+            kind = Notice.Kind.ORDER
+        elif not is_creator and (concerned is None or user.pk in concerned):
+            kind = Notice.Kind.RESULT
+        elif user.pk in mentioned:
+            kind = Notice.Kind.MENTION
+        else:
+            continue
+        readable = Passage.objects.visible_to(Viewer(user)).filter(post=post)
+        if kind == Notice.Kind.MENTION:
+            readable = readable.filter(mentions__player=user)
+        if readable.exists():
+            found[user.pk] = Notice(
+                user=user,
+                kind=kind,
+                needs=Needs.CREATOR if is_creator else Needs.MEMBER,
+                land_id=post.scene.land_id,
+                scene=post.scene,
+                post=post,
+                sent_at=_news_since(post, order if is_creator else None),
+            )
+    return found
+
+
+def _news_since(post: Post, order: Order | None) -> datetime:
+    if order:
+        return order.sent_at
+    # Someone who first hears of it after an edit should find it at the top of their inbox.
+    return post.posted_at if post.version == 1 else clock.now()
+
+
+def _concerned_by(result: Post) -> set[int | None] | None:
+    """The Players that a result is for. None means all of the Land's, as when a scene opens."""
+    scene = result.scene
+    here = scene.presences.filter(left_at=None, entered_at__lte=result.posted_at)
+    players = set(here.values_list("character__player", flat=True)) - {None}
+    if not (players and scene.posts.filter(posted_at__lt=result.posted_at).exists()):
+        return None
+    named = result.passages.filter(is_current=True).values_list("audience__player", flat=True)
+    return {*players, *named, *result.answers.values_list("post__character__player", flat=True)}
+
+
+def _settle_what_it_answers(post: Post) -> None:
+    if post.kind == Post.Kind.RESULT:
+        answered = Notice.objects.filter(post__order__result=post, needs=Needs.CREATOR)
+        answered.filter(kind=Notice.Kind.ORDER).settle()
+    elif post.character and post.character.player_id and post.version == 1:
+        settle(turn_key(post.scene_id, post.character.player_id))

@@ -1,0 +1,74 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+
+from acts.scenes.models import Post
+from characters.sheets.models import Character
+from kh_site import clock
+from kh_site.accounts.models import User
+from kh_site.ids import PublicModel
+from kh_site.lands.models import Land, Membership
+from kh_site.lands.viewer import Viewer
+
+
+class AbsenceQuerySet(models.QuerySet["Absence"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        """That someone is away is known to those they play with, and not to the public."""
+        fellows = Membership.objects.filter(user=OuterRef("user"), land__in=viewer.member_of)
+        return self.filter(Q(user=viewer.user) | Q(Exists(fellows)))
+
+    def not_over(self) -> Self:
+        return self.filter(ends_at__gt=clock.now())
+
+    def current(self) -> Self:
+        return self.not_over().filter(starts_at__lte=clock.now())
+
+
+class Absence(PublicModel):
+    """A time away from every Land. One person's absences never overlap."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="absences")
+    first_day = models.DateField()
+    last_day = models.DateField()
+    #: The same days as moments, by the midnights of their own zone.
+    starts_at = models.DateTimeField()
+    ends_at = models.DateTimeField()
+
+    objects = AbsenceQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["starts_at"]
+
+    @property
+    def has_begun(self) -> bool:
+        return self.starts_at <= clock.now()
+
+
+class StandingOrder(models.Model):
+    """What a Character does while their Player is away. For that Player and the Creators."""
+
+    absence = models.ForeignKey(Absence, models.CASCADE, related_name="standing_orders")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="standing_orders")
+    text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("absence", "character", name="one_standing_order")]
+
+
+class Deadline(models.Model):
+    """When the orders that answer a result are due. Whoever may read the result may know it."""
+
+    result = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="deadline")
+    due_at = models.DateTimeField(db_index=True)
+
+
+class Nudge(models.Model):
+    """When a Player was last nudged in a Land."""
+
+    land = models.ForeignKey(Land, models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    nudged_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("land", "user", name="one_last_nudge")]
