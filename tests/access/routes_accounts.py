@@ -64,7 +64,7 @@ ROUTES = [
     both("mfa_authenticate", ANYONE),
     both("mfa_reauthenticate", SIGNED_IN),
     both("mfa_activate_totp", SIGNED_IN),
-    both("mfa_view_recovery_codes", CREATOR2),
+    Route("mfa_view_recovery_codes", get=CREATOR2),
     both("mfa_generate_recovery_codes", SIGNED_IN),
     both("mfa_download_recovery_codes", CREATOR2, is_page=False),
     both("mfa_deactivate_totp", CREATOR2),
