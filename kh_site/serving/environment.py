@@ -17,6 +17,7 @@ from django.core.exceptions import ImproperlyConfigured
 HOST_NAME = re.compile(r"[a-z0-9]([a-z0-9.-]*[a-z0-9])?|\[[0-9a-f:.]+\]")
 DEFAULT_PORTS = {"http": 80, "https": 443}
 MIN_KEY_LENGTH = 50
+APPLICATION_NAME = "kingdoms-and-honor"
 SQLITE_OPTIONS = {
     # A writer that starts as a reader cannot wait its turn, and fails at once.
     "transaction_mode": "IMMEDIATE",
@@ -90,7 +91,8 @@ def database(name: str, *, default_file: Path) -> dict[str, Any]:
         config["NAME"] = str(Path(config["NAME"]).resolve())
         config["OPTIONS"] = dict(SQLITE_OPTIONS)
     else:
-        config["OPTIONS"] = {"connect_timeout": 10, **config.get("OPTIONS", {})}
+        usual = {"connect_timeout": 10, "application_name": APPLICATION_NAME}
+        config["OPTIONS"] = usual | config.get("OPTIONS", {})
     return config | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 
 

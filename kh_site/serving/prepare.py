@@ -14,6 +14,8 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from kh_site.backups.schema import applied_migrations
+from kh_site.backups.writing import refuse_newer_database, take_safety_copy
 from kh_site.serving import folder, kinds, locks
 from kh_site.serving.kinds import Kind
 
@@ -41,10 +43,14 @@ def check_storage() -> None:
 
 def _migrate(say: Say) -> None:
     executor = MigrationExecutor(connection)
-    applied = executor.loader.applied_migrations
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        say("Updating the database…" if applied else "Making the database…")
-        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    applied = applied_migrations()
+    refuse_newer_database(applied)
+    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return
+    if connection.vendor == "sqlite" and kinds.of_database():
+        say(f"Backed up to {take_safety_copy('before-upgrade')}.")
+    say("Updating the database…" if applied else "Making the database…")
+    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 def _collect_static() -> None:
