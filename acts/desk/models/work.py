@@ -20,6 +20,8 @@ class Handling(models.Model):
     creator = models.ForeignKey(User, models.CASCADE, related_name="+")
     #: The version that they rolled for, or ruled to need no Act.
     judged_version = models.PositiveIntegerField(null=True)
+    #: The version whose out-of-character question they answered.
+    ooc_answered_version = models.PositiveIntegerField(null=True)
     #: Whether their next result answers it.
     is_ticked = models.BooleanField(default=False)
 

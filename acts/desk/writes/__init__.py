@@ -8,15 +8,19 @@ from acts.desk.writes.acts import (
     reveal_act,
     rolls_so_far,
 )
+from acts.desk.writes.asides import answer_question, roll_plain, save_notes
 from acts.desk.writes.orders import rule_no_act, tick_order
 
 __all__ = [
     "Judged",
+    "answer_question",
     "change_act",
     "check_not_rolled",
     "record_act",
     "reveal_act",
+    "roll_plain",
     "rolls_so_far",
     "rule_no_act",
+    "save_notes",
     "tick_order",
 ]

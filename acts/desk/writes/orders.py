@@ -23,7 +23,7 @@ def rule_no_act(*, actor: User, order: Order, version: int | None = None) -> Non
 def tick_order(*, actor: User, order: Order, ticked: bool) -> None:
     """Say whether the actor's next result answers this order."""
     require_creator(actor, order.scene.land)
-    _keep(Handling(order=order, creator=actor, is_ticked=ticked), "is_ticked")
+    keep(Handling(order=order, creator=actor, is_ticked=ticked), "is_ticked")
 
 
 def require_waiting(order: Order) -> None:
@@ -37,11 +37,11 @@ def require_waiting(order: Order) -> None:
 def note_judged(actor: User, order: Order, version: int | None, *, ticked: bool = True) -> int:
     version = min(version or order.post.version, order.post.version)
     handling = Handling(order=order, creator=actor, judged_version=version, is_ticked=ticked)
-    _keep(handling, "judged_version", "is_ticked")
+    keep(handling, "judged_version", "is_ticked")
     return version
 
 
-def _keep(handling: Handling, *fields: str) -> None:
+def keep(handling: Handling, *fields: str) -> None:
     Handling.objects.bulk_create(
         [handling], update_conflicts=True, unique_fields=["order", "creator"], update_fields=fields
     )

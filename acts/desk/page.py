@@ -1,0 +1,85 @@
+"""The desk as a whole page, or as the parts of it that htmx renews."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django_htmx.http import reswap, retarget
+
+from acts.desk.edits import change_in
+from acts.desk.forms import AnswerForm, ResultForm, ReturnForm
+from acts.desk.models import Act
+from acts.desk.queue import next_elsewhere
+from acts.desk.seat import NO_ORDER, ORDERS_SHOWN, Seat, desk_url
+from acts.desk.writes.asides import ooc_in
+from kh_site.web.http import Request
+
+
+def render_desk(request: Request, seat: Seat, **given: Any) -> HttpResponse:
+    """`given` overrides the context: a form with its errors, say, or a `refusal`."""
+    context = side_columns(seat) | _middle_column(seat)
+    if context["has_panel"]:
+        context |= seat.game.panel_context(seat)
+    context |= given
+    if not request.htmx:
+        if "result_form" not in context:
+            context["result_form"] = ResultForm(seat)
+        return render(request, "acts/desk/desk.html", context)
+    # The result box is never swapped, so no request can cost a word of it.
+    response = render(request, "acts/desk/_renewal.html", context)
+    if request.method == "GET":
+        response["HX-Replace-Url"] = request.get_full_path()
+    return reswap(retarget(response, "#resolution"), "outerHTML")
+
+
+def render_drawer(request: Request, seat: Seat, template: str, **given: Any) -> HttpResponse:
+    """Something to look at beside the result box. Without JavaScript it is a page."""
+    frame = "acts/desk/drawer/_frame.html" if request.htmx else "acts/desk/drawer/page.html"
+    context = _basics(seat) | {"frame": frame} | given
+    response = render(request, f"acts/desk/drawer/{template}.html", context)
+    return reswap(retarget(response, "#drawer"), "innerHTML")
+
+
+def side_columns(seat: Seat) -> dict[str, Any]:
+    is_cut_short = len(seat.slips) == ORDERS_SHOWN
+    return _basics(seat) | {
+        "open_acts": seat.open_acts,
+        "more_orders": seat.scene.orders.waiting().count() - ORDERS_SHOWN if is_cut_short else 0,
+    }
+
+
+def _basics(seat: Seat) -> dict[str, Any]:
+    scene = seat.scene
+    return {
+        "seat": seat,
+        "scene": scene,
+        "land": scene.land,
+        "game": seat.game,
+        "desk_url": desk_url(scene),
+    }
+
+
+def _middle_column(seat: Seat) -> dict[str, Any]:
+    slip, is_free = seat.slip, seat.params.get("order") == NO_ORDER
+    on_show = seat.with_partners(seat.acts) if slip or is_free else []
+    context: dict[str, Any] = {
+        "slip": slip,
+        "is_free": is_free,
+        "has_panel": not seat.scene.closed_at and (slip.is_waiting if slip else is_free),
+        "act_groups": on_show,
+        "just_rolled": _just_rolled(seat, on_show),
+    }
+    if slip:
+        context["change"] = change_in(slip)
+        context["return_form"] = ReturnForm()
+        context["answer_form"] = AnswerForm()
+        if slip.order.has_ooc:
+            context["questions"] = ooc_in(seat.viewer, slip.order)
+    elif not is_free:
+        context["elsewhere"] = next_elsewhere(seat.viewer, seat.scene)
+    return context
+
+
+def _just_rolled(seat: Seat, on_show: list[list[Act]]) -> list[list[Act]]:
+    named = [act for act in seat.open_acts if act.public_id == seat.params.get("rolled")]
+    return [group for group in seat.with_partners(named) if group not in on_show]
