@@ -4,6 +4,7 @@ urlpatterns = [
     path("", include(f"{capability}.urls"))
     for capability in [
         "acts.home",
+        "kh_site.lands",
         "acts.scenes",
         "acts.composer",
         "acts.games.kingdoms",
@@ -14,7 +15,6 @@ urlpatterns = [
         "acts.chronicle",
         "acts.demo",
         "acts.difficulty",
-        "acts.lore",
         "acts.notices",
         "acts.search",
         "acts.turns",
@@ -24,7 +24,6 @@ urlpatterns = [
         "kh_site.accounts",
         "kh_site.drafts",
         "kh_site.jobs",
-        "kh_site.lands",
         "kh_site.moderation",
         "kh_site.serving",
         "kh_site.sharing",

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from acts.demo import views
+
+urlpatterns = [path("demo/enter/<slug:account>/", views.enter, name="demo_enter")]

@@ -24,3 +24,10 @@ def post_to_read(viewer: Viewer, public_id: str) -> Post:
 def order_to_run(viewer: Viewer, public_id: str) -> Order:
     orders = Order.objects.run_by(viewer).select_related("scene__land", "post__character")
     return get_object_or_404(orders, post__public_id=public_id)
+
+
+def scene_to_play(viewer: Viewer, public_id: str) -> Scene:
+    scenes = Scene.objects.visible_to(viewer).filter(land__in=viewer.member_of)
+    return get_object_or_404(
+        scenes.exclude(kind=Scene.Kind.LORE).select_related("land"), public_id=public_id
+    )

@@ -1,5 +1,13 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+
+from acts.scenes.models import Scene
+from characters.sheets.models import Character
 from kh_site import prose
-from kh_site.web.forms import TextField
+from kh_site.lands.models import Land
+from kh_site.web.forms import LineField, TextField
 
 
 def body_field(label: str, rows: int = 10) -> TextField:
@@ -9,4 +17,92 @@ def body_field(label: str, rows: int = 10) -> TextField:
         limit=prose.POST_LIMIT,
         rows=rows,
         error_messages={"required": "Write something first."},
+    )
+
+
+def privacy_field() -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
+        label="Who may read it?",
+        choices=[("land", "Everyone who can read the Land"), ("cast", "Its Characters only")],
+        coerce=lambda choice: choice == "cast",
+        initial="land",
+        widget=forms.RadioSelect,
+        help_text="Creators can always read it.",
+    )
+
+
+class ReplyForm(forms.Form):
+    """An order, or a word out of character, at the foot of a scene."""
+
+    character = forms.ChoiceField(
+        label="Write as",
+        required=False,
+        widget=forms.RadioSelect,
+        error_messages={"invalid_choice": "That Character cannot act in this scene now."},
+    )
+    body = body_field("Your order", rows=8)
+    #: The cursor of the last post that the writer was shown.
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, characters: Sequence[Character], **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.characters = {character.public_id: character for character in characters}
+        field = self.fields["character"]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = [(key, character.name) for key, character in self.characters.items()]
+        field.initial = next(iter(self.characters), None)
+        if len(characters) < 2:
+            field.widget = forms.HiddenInput()
+        if len(characters) == 1:
+            self.fields["body"].label = f"What does {characters[0].name} do?"
+        elif not characters:
+            self.fields["body"].label = "Say something out of character"
+
+    def chosen_character(self) -> Character:
+        if len(self.characters) == 1:
+            return next(iter(self.characters.values()))
+        if not self.cleaned_data["character"]:
+            raise forms.ValidationError("Choose which of your Characters acts.")
+        return self.characters[self.cleaned_data["character"]]
+
+
+class OpeningForm(forms.Form):
+    title = LineField(limit=120)
+    is_private = privacy_field()
+    cast = forms.ModelMultipleChoiceField(
+        Character.objects.none(),
+        label="Characters",
+        required=False,
+        to_field_name="public_id",
+        widget=forms.CheckboxSelectMultiple,
+    )
+    body = body_field("Opening post", rows=12)
+
+    def __init__(
+        self, *args: Any, land: Land, kind: Scene.Kind, is_creator: bool, **options: Any
+    ) -> None:
+        super().__init__(*args, **options)
+        cast = self.fields["cast"]
+        assert isinstance(cast, forms.ModelMultipleChoiceField)
+        cast.queryset = playable = land.characters.active().exclude(player=None)
+        if kind == Scene.Kind.STORY:
+            cast.initial = [character.public_id for character in playable]
+        if kind == Scene.Kind.LORE:
+            self.fields["body"].label = "Text"
+        if not is_creator:
+            del self.fields["is_private"], self.fields["cast"]
+
+
+class SceneForm(forms.Form):
+    title = LineField(limit=120)
+    is_private = privacy_field()
+
+
+class EditForm(forms.Form):
+    body = body_field("Text", rows=14)
+    version = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    seal_history = forms.BooleanField(
+        label="Keep the earlier versions from other readers",
+        required=False,
+        help_text="For a slip that gave something away. Creators can still read them.",
     )

@@ -10,6 +10,7 @@ from kh_site.accounts.policy import may_found_land
 from kh_site.lands import games
 from kh_site.lands.access import require_creator
 from kh_site.lands.models import Invitation, Land, Membership, Role
+from kh_site.lands.viewer import Viewer
 
 # These name pages under /lands/.
 RESERVED_SLUGS = {"new"}
@@ -96,27 +97,34 @@ def admit_player(*, actor: User, land: Land, user: User) -> Membership:
     return Membership.objects.get_or_create(land=land, user=user, defaults={"role": Role.PLAYER})[0]
 
 
+def may_remove(viewer: Viewer, membership: Membership) -> bool:
+    """Anyone but the keeper may leave. Creators remove Players, and the keeper removes Creators."""
+    land = membership.land
+    if viewer.user is None or membership.user_id == land.keeper_id:
+        return False
+    is_above = viewer.runs(land) and membership.role == Role.PLAYER
+    return is_above or viewer.user.pk in (membership.user_id, land.keeper_id)
+
+
 @transaction.atomic
 def remove_member(*, actor: User, membership: Membership) -> None:
     """Take someone out of a Land, or leave it. Their posts and Characters stay."""
-    land = Land.objects.select_for_update().get(pk=membership.land_id)
+    land = membership.land
+    land.refresh_from_db(from_queryset=Land.objects.select_for_update(no_key=True))
     if membership.user_id == land.keeper_id:
         raise ValidationError("Hand the Land to another Creator first.")
-    dead_links = Invitation.objects.filter(land=land, created_by=membership.user)
-    if membership.user_id != actor.pk:
-        require_creator(actor, land)
-        if membership.role == Role.CREATOR and actor.pk != land.keeper_id:
-            raise PermissionDenied("Only the Land’s keeper may remove a Creator.")
-        # They may hold any link made so far, and could walk back in with it.
-        dead_links = Invitation.objects.filter(land=land)
-    dead_links.delete()
+    if not may_remove(Viewer(actor), membership):
+        raise PermissionDenied("That member is not yours to remove.")
+    links = Invitation.objects.filter(land=land)
+    # Someone who is put out may hold any link made so far, and could walk back in with it.
+    (links.filter(created_by=actor) if membership.user_id == actor.pk else links).delete()
     membership.delete()
 
 
 @transaction.atomic
 def hand_over_land(*, actor: User, land: Land, heir: User) -> None:
     """The Administrator may do it too, for a Land whose keeper has vanished."""
-    land.refresh_from_db(from_queryset=Land.objects.select_for_update())
+    land.refresh_from_db(from_queryset=Land.objects.select_for_update(no_key=True))
     if actor.pk != land.keeper_id and not actor.is_administrator:
         raise PermissionDenied("Only the Land’s keeper may hand it over.")
     if not land.memberships.filter(user=heir, role=Role.CREATOR).exists():

@@ -19,7 +19,6 @@ INSTALLED_APPS = [
     "acts.games.krendel",
     "acts.games.viviiix",
     "acts.home",
-    "acts.lore",
     "acts.notices",
     "acts.scenes",
     "acts.search",

@@ -2,7 +2,8 @@ from typing import Self
 
 from django.apps import apps
 from django.db import models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Value
+from django.db.models.lookups import Exact
 from django.urls import reverse
 
 from acts.scenes.models.scene import Presence, Scene
@@ -21,11 +22,14 @@ class PostQuerySet(models.QuerySet["Post"]):
         own = Q()
         if viewer.player_in:
             is_player = Q(scene__land__in=viewer.player_in)
+            # The story so far is rewritten in place, so it is for whoever is there today.
+            is_summary = Q(Exact(OuterRef("kind"), Value(Post.Kind.SUMMARY.value)))
+            had_entered = Q(reads_from__lte=OuterRef("posted_at"))
             stays = Presence.objects.filter(
-                Q(left_at=None) | Q(left_at__gte=OuterRef("posted_at")),
+                Q(left_at=None) & (had_entered | is_summary)
+                | Q(left_at__gte=OuterRef("posted_at")) & had_entered & ~is_summary,
                 scene=OuterRef("scene"),
                 character__player=viewer.user,
-                reads_from__lte=OuterRef("posted_at"),
             )
             secrets = apps.get_model("scenes", "Passage").objects.filter(
                 post=OuterRef("pk"), is_current=True, audience__player=viewer.user

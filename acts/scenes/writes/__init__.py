@@ -12,8 +12,8 @@ from acts.scenes.writes.staging import (
     move_in,
     move_out,
     open_scene,
-    rename_scene,
     reopen_scene,
+    revise_scene,
 )
 from acts.scenes.writes.talk import post_talk
 
@@ -29,10 +29,10 @@ __all__ = [
     "post_talk",
     "publish_result",
     "rehearsal",
-    "rename_scene",
     "reopen_scene",
     "retract_result",
     "return_order",
+    "revise_scene",
     "submit_order",
     "withdraw_order",
 ]

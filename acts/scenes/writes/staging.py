@@ -44,10 +44,10 @@ def open_scene(
 
 
 @transaction.atomic
-def rename_scene(*, actor: User, scene: Scene, title: str) -> None:
+def revise_scene(*, actor: User, scene: Scene, title: str, is_private: bool) -> None:
     require_creator(actor, scene.land)
-    scene.title = title
-    scene.save(update_fields=["title"])
+    scene.title, scene.is_private = title, is_private
+    scene.save(update_fields=["title", "is_private"])
 
 
 @transaction.atomic
@@ -59,12 +59,16 @@ def move_in(*, actor: User, scene: Scene, character: Character, reads_back: bool
 
 
 @transaction.atomic
-def move_out(*, actor: User, scene: Scene, character: Character) -> None:
-    """They keep what they could read so far, and can send no more orders here."""
+def move_out(*, actor: User, scene: Scene, character: Character, forgets: bool = False) -> None:
+    """They send no more orders here. They keep what they could read so far, unless `forgets`."""
     require_creator(actor, scene.land)
     lock(scene)
-    stay = scene.presences.filter(character=character, left_at=None)
-    stay.update(left_at=next_moment(scene) - TICK)
+    stays = scene.presences.filter(character=character)
+    # Lore is rewritten in place, so there is no "so far" to keep.
+    if scene.kind == Scene.Kind.LORE or (forgets and scene.is_private):
+        stays.delete()
+    else:
+        stays.filter(left_at=None).update(left_at=next_moment(scene) - TICK)
 
 
 @transaction.atomic
@@ -89,7 +93,8 @@ def enter(scene: Scene, character: Character, *, reads_back: bool) -> None:
     if character.retired_at:
         raise ValidationError(f"{character} has retired.")
     moment = next_moment(scene)
-    reads_from = scene.opened_at if reads_back else moment
+    is_whole = reads_back or not scene.is_private or scene.kind == Scene.Kind.LORE
+    reads_from = scene.opened_at if is_whole else moment
     stay, _ = Presence.objects.get_or_create(
         scene=scene,
         character=character,

@@ -1,0 +1,78 @@
+from collections.abc import Callable
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from acts.scenes import reading, thread
+from acts.scenes.access import post_to_read, scene_to_run
+from acts.scenes.forms import EditForm
+from acts.scenes.models import Post, Scene
+from acts.scenes.views.previewing import preview_fragment, wants_preview_alone, write_or_preview
+from acts.scenes.writes import edit_post, may_edit, pin_summary
+from kh_site.web.forms import posted
+from kh_site.web.http import SignedInRequest
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def edit(request: SignedInRequest, public_id: str) -> HttpResponse:
+    post = post_to_read(request.viewer, public_id)
+    if not may_edit(request.viewer, post):
+        raise Http404
+    form = EditForm(posted(request), initial={"body": post.source(), "version": post.version})
+
+    def write() -> Post:
+        fresh = post_to_read(request.viewer, public_id)
+        return edit_post(actor=request.user, post=fresh, **form.cleaned_data)
+
+    return _editor(request, post.scene, post, form, write)
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def summary(request: SignedInRequest, public_id: str) -> HttpResponse:
+    scene = scene_to_run(request.viewer, public_id)
+    pinned = scene.posts.filter(kind=Post.Kind.SUMMARY).first()
+    initial = {"body": pinned.source(), "version": pinned.version} if pinned else {"version": 0}
+    form = EditForm(posted(request), initial=initial)
+    del form.fields["seal_history"]
+
+    def write() -> Post:
+        return pin_summary(actor=request.user, scene=scene, **form.cleaned_data)
+
+    return _editor(request, scene, pinned, form, write)
+
+
+def _editor(
+    request: SignedInRequest,
+    scene: Scene,
+    post: Post | None,
+    form: EditForm,
+    write: Callable[[], Post],
+) -> HttpResponse:
+    saved, preview = write_or_preview(request, form, write)
+    if saved:
+        return redirect(thread.address_of(request.viewer, saved))
+    if wants_preview_alone(request):
+        return preview_fragment(request, form, preview)
+    current = reading.entries(request.viewer, [post]) if post else []
+    is_stale = form.has_error(NON_FIELD_ERRORS, "stale")
+    is_summary = post is None or post.kind == Post.Kind.SUMMARY
+    context = {
+        "land": scene.land,
+        "tab": scene.kind,
+        "scene": scene,
+        "post": post,
+        "is_summary": is_summary,
+        "order": current[0].order if current else None,
+        "form": form,
+        "draft": f"edit:{post.public_id if post and not is_summary else scene.public_id}",
+        "preview": preview,
+        # Having been shown the other version, the writer may now save over it.
+        "theirs": current if is_stale else [],
+        "version": post.version if post and is_stale else form["version"].value(),
+    }
+    return render(request, "acts/scenes/edit.html", context)

@@ -1,0 +1,81 @@
+"""One post: its link, its quotation, its history, and taking it back."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from acts.scenes import reading, thread
+from acts.scenes.access import post_to_read
+from acts.scenes.models import Post
+from acts.scenes.quoting import quote_of
+from acts.scenes.writes import retract_result, withdraw_order
+from characters.sheets.models import Character
+from kh_site.web.http import Request, SignedInRequest
+
+
+@require_safe
+def post(request: Request, public_id: str) -> HttpResponse:
+    return redirect(thread.address_of(request.viewer, post_to_read(request.viewer, public_id)))
+
+
+@require_safe
+def quote(request: Request, public_id: str) -> HttpResponse:
+    post = post_to_read(request.viewer, public_id)
+    if post.withdrawn_at or post.hidden_at:
+        raise Http404
+    if request.htmx:
+        return HttpResponse(quote_of(request.viewer, post), "text/plain; charset=utf-8")
+    return redirect(f"{post.scene.get_absolute_url()}?page=last&quote={post.public_id}#reply")
+
+
+@require_safe
+def history(request: Request, public_id: str) -> HttpResponse:
+    post = post_to_read(request.viewer, public_id)
+    versions = reading.history(request.viewer, post)[::-1]
+    return render(request, "acts/scenes/history.html", _about(post) | {"versions": versions})
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def take_back(request: SignedInRequest, public_id: str) -> HttpResponse:
+    """Withdraw an order, or retract a result."""
+    post = post_to_read(request.viewer, public_id)
+    is_own_order = post.kind == Post.Kind.ORDER and post.author_id == request.user.pk
+    is_result = post.kind == Post.Kind.RESULT and request.viewer.runs(post.scene.land)
+    if not (is_own_order or is_result):
+        raise Http404
+    if request.method == "GET":
+        shown = reading.entries(request.viewer, [post])
+        return render(request, "acts/scenes/take_back.html", _about(post) | {"entries": shown})
+    try:
+        if is_result:
+            retract_result(actor=request.user, result=post)
+        else:
+            withdraw_order(actor=request.user, order=post.order)
+    except ValidationError as refusal:
+        messages.error(request, refusal.messages[0])
+    return redirect(thread.address_of(request.viewer, post))
+
+
+@require_safe
+def character_posts(request: Request, public_id: str) -> HttpResponse:
+    viewer = request.viewer
+    characters = Character.objects.visible_to(viewer).select_related("land")
+    character = get_object_or_404(characters, public_id=public_id)
+    posts = character.posts.visible_to(viewer).standing().select_related("author", "scene")
+    page = thread.page_before(viewer, posts, thread.from_cursor(request.GET.get("before")))
+    context = {
+        "land": character.land,
+        "tab": "characters",
+        "character": character,
+        "page": page,
+        "entries": page.entries[::-1],
+    }
+    return render(request, "acts/scenes/character_posts.html", context)
+
+
+def _about(post: Post) -> dict[str, object]:
+    return {"post": post, "scene": post.scene, "land": post.scene.land, "tab": post.scene.kind}

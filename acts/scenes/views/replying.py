@@ -1,0 +1,53 @@
+"""Sending an order, or a word out of character."""
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from acts.scenes import thread
+from acts.scenes.access import scene_to_play
+from acts.scenes.forms import ReplyForm
+from acts.scenes.models import Post, Scene
+from acts.scenes.seats import seat_in
+from acts.scenes.views.previewing import preview_fragment, wants_preview_alone, write_or_preview
+from acts.scenes.views.scene import show_scene
+from acts.scenes.writes import post_talk, submit_order
+from kh_site.web.http import SignedInRequest
+
+
+@require_POST
+@login_required
+def reply(request: SignedInRequest, public_id: str) -> HttpResponse:
+    scene = scene_to_play(request.viewer, public_id)
+    seat = seat_in(request.viewer, scene)
+    form = ReplyForm(request.POST, characters=seat.characters)
+
+    def write() -> Post:
+        body = form.cleaned_data["body"]
+        if "preview" not in request.POST:
+            _check_nothing_was_missed(request, scene, form.cleaned_data["seen"])
+        if "talk" in request.POST or not seat.characters:
+            return post_talk(actor=request.user, scene=scene, body=body)
+        character = form.chosen_character()
+        return submit_order(actor=request.user, scene=scene, character=character, body=body).post
+
+    post, preview = write_or_preview(request, form, write)
+    if post:
+        return redirect(f"{scene.get_absolute_url()}?page=last#post-{post.public_id}")
+    if wants_preview_alone(request):
+        return preview_fragment(request, form, preview)
+    return show_scene(request, scene, form, preview=preview)
+
+
+def _check_nothing_was_missed(request: SignedInRequest, scene: Scene, seen: str) -> None:
+    since = thread.from_cursor(seen)
+    if since is None:
+        return
+    missed = thread.posts_of(request.viewer, scene).standing().filter(posted_at__gt=since)
+    if names := [post.byline for post in missed.exclude(author=request.user)[:5]]:
+        raise ValidationError(
+            f"Not sent yet: {' and '.join(dict.fromkeys(names))} posted while you were writing. "
+            "Read it above, then send again."
+        )

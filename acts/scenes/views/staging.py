@@ -1,0 +1,94 @@
+"""Opening a scene, table talk or a page of lore, and deciding who is in it."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from acts.scenes import writes
+from acts.scenes.access import scene_to_run
+from acts.scenes.forms import OpeningForm, SceneForm
+from acts.scenes.models import Post, Scene
+from acts.scenes.views.previewing import preview_fragment, wants_preview_alone, write_or_preview
+from kh_site.lands.access import land_to_play, land_to_run
+from kh_site.web.forms import posted
+from kh_site.web.http import SignedInRequest
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def open_scene(request: SignedInRequest, slug: str, kind: Scene.Kind) -> HttpResponse:
+    land = (land_to_play if kind == Scene.Kind.TALK else land_to_run)(request.viewer, slug)
+    form = OpeningForm(posted(request), land=land, kind=kind, is_creator=request.viewer.runs(land))
+
+    def write() -> Post:
+        scene = writes.open_scene(actor=request.user, land=land, kind=kind, **form.cleaned_data)
+        return scene.posts.select_related("author").get()
+
+    opening, preview = write_or_preview(request, form, write)
+    if opening:
+        return redirect(opening.scene)
+    if wants_preview_alone(request):
+        return preview_fragment(request, form, preview)
+    context = {
+        "land": land,
+        "tab": kind,
+        "form": form,
+        "draft": f"open:{land.slug}:{kind}",
+        "preview": preview,
+    }
+    return render(request, "acts/scenes/open.html", context)
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
+    scene = scene_to_run(request.viewer, public_id)
+    initial = {"title": scene.title, "is_private": "cast" if scene.is_private else "land"}
+    form = SceneForm(posted(request), initial=initial)
+    if form.is_valid():
+        writes.revise_scene(actor=request.user, scene=scene, **form.cleaned_data)
+        messages.success(request, "Saved.")
+        return redirect("manage_scene", public_id)
+    cast = list(scene.cast())
+    others = scene.land.characters.active().filter(is_throwaway=False).exclude(pk__in=scene.cast())
+    context = {
+        "land": scene.land,
+        "tab": scene.kind,
+        "scene": scene,
+        "form": form,
+        "cast": cast,
+        "others": sorted(others, key=lambda character: character.is_npc),
+        "has_been": set(scene.presences.values_list("character", flat=True)),
+        "waiting": scene.orders.waiting().count(),
+    }
+    return render(request, "acts/scenes/manage.html", context)
+
+
+@require_POST
+@login_required
+def move(request: SignedInRequest, public_id: str, character_id: str) -> HttpResponse:
+    scene = scene_to_run(request.viewer, public_id)
+    character = get_object_or_404(scene.land.characters, public_id=character_id)
+    way = request.POST.get("way", "")
+    try:
+        if way in ("out", "forget"):
+            forgets = way == "forget"
+            writes.move_out(actor=request.user, scene=scene, character=character, forgets=forgets)
+        else:
+            back = way == "back"
+            writes.move_in(actor=request.user, scene=scene, character=character, reads_back=back)
+    except ValidationError as refusal:
+        messages.error(request, refusal.messages[0])
+    return redirect("manage_scene", public_id)
+
+
+@require_POST
+@login_required
+def close(request: SignedInRequest, public_id: str) -> HttpResponse:
+    scene = scene_to_run(request.viewer, public_id)
+    write = writes.reopen_scene if "reopen" in request.POST else writes.close_scene
+    write(actor=request.user, scene=scene)
+    return redirect(f"{scene.get_absolute_url()}?page=last#end")
