@@ -15,6 +15,7 @@ urlpatterns = [
         "acts.chronicle",
         "acts.demo",
         "acts.difficulty",
+        "acts.leaving",
         "acts.notices",
         "acts.search",
         "acts.turns",

@@ -58,6 +58,8 @@ class Land(models.Model):
     description = models.TextField(blank=True)
     description_html = models.TextField(blank=True)
     is_public = models.BooleanField(default=False)
+    #: Whether any difficulty list is shown to Players.
+    shows_difficulty = models.BooleanField(default=False)
     founded_at = models.DateTimeField(default=clock.now)
 
     objects = LandQuerySet.as_manager()

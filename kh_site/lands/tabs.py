@@ -10,8 +10,9 @@ READERS = [
     ("talk", "Table talk", "/lands/{}/talk/"),
     ("members", "Members", "/lands/{}/members/"),
 ]
+DIFFICULTY = ("difficulty", "Difficulty", "/lands/{}/difficulty/")
 CREATORS = [
-    ("difficulty", "Difficulty", "/lands/{}/difficulty/"),
+    DIFFICULTY,
     ("species", "Species", "/lands/{}/species/"),
     ("record", "Record", "/desk/lands/{}/record/"),
     ("pulse", "Pulse", "/desk/lands/{}/pulse/"),
@@ -22,5 +23,9 @@ CREATORS = [
 
 def tabs_for(viewer: Viewer, land: Land) -> list[tuple[str, str, str]]:
     """Each tab's key, label and address."""
-    tabs = READERS + CREATORS if viewer.runs(land) else READERS
+    tabs = READERS
+    if viewer.runs(land):
+        tabs = READERS + CREATORS
+    elif land.shows_difficulty and viewer.belongs_to(land):
+        tabs = [*READERS, DIFFICULTY]
     return [(key, label, path.format(land.slug)) for key, label, path in tabs]

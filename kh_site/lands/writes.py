@@ -11,6 +11,7 @@ from kh_site.lands import games
 from kh_site.lands.access import require_creator
 from kh_site.lands.models import Invitation, Land, Membership, Role
 from kh_site.lands.viewer import Viewer
+from kh_site.moderation.log import record
 
 # These name pages under /lands/.
 RESERVED_SLUGS = {"new"}
@@ -119,6 +120,8 @@ def remove_member(*, actor: User, membership: Membership) -> None:
     # Someone who is put out may hold any link made so far, and could walk back in with it.
     (links.filter(created_by=actor) if membership.user_id == actor.pk else links).delete()
     membership.delete()
+    if membership.user_id != actor.pk:
+        record(actor=actor, action="removed", subject=membership.user, land=land)
 
 
 @transaction.atomic
@@ -129,6 +132,7 @@ def hand_over_land(*, actor: User, land: Land, heir: User) -> None:
         raise PermissionDenied("Only the Land’s keeper may hand it over.")
     if not land.memberships.filter(user=heir, role=Role.CREATOR).exists():
         raise ValidationError(f"Invite {heir} as a Creator first.")
+    record(actor=actor, action="handed the Land to", subject=heir, land=land)
     land.keeper = heir
     land.save(update_fields=["keeper"])
 

@@ -19,6 +19,7 @@ INSTALLED_APPS = [
     "acts.games.krendel",
     "acts.games.viviiix",
     "acts.home",
+    "acts.leaving",
     "acts.notices",
     "acts.scenes",
     "acts.search",
@@ -50,8 +51,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "kh_site.serving.middleware.EdgeMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "kh_site.serving.middleware.CompressionMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -9,7 +9,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from tests.access.table import ANYONE, every_route, make_world
 
-WRITE = re.compile(r'\s*(?:INSERT INTO|UPDATE|DELETE FROM) "?(?!django_session)')
+WRITE = re.compile(r'\s*(?:INSERT INTO|UPDATE|DELETE FROM) "?+(?!django_session)')
 
 
 @pytest.fixture(scope="module")
