@@ -1,0 +1,79 @@
+"""Redraws an upload, so that nothing of the file reaches a reader but its pixels."""
+
+import io
+import warnings
+from typing import IO, NamedTuple
+
+from django.core.exceptions import ValidationError
+from PIL import Image, ImageCms, ImageOps
+
+BYTES_LIMIT = 20 * 2**20
+#: Above a phone's largest photograph.
+PIXELS_LIMIT = 52_000_000
+#: Enough to read the place names on a map.
+LONGEST_SIDE = 3_000
+FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "AVIF", "BMP"]
+_KINDS = "a JPEG, PNG, WebP, GIF, AVIF or BMP"
+
+
+class Encoded(NamedTuple):
+    webp: bytes
+    width: int
+    height: int
+
+
+def encode(file: IO[bytes], longest_side: int = LONGEST_SIDE) -> Encoded:
+    """Upright, in sRGB, no larger than it need be, and without its metadata."""
+    size = file.seek(0, io.SEEK_END)
+    if size > BYTES_LIMIT:
+        raise ValidationError(
+            f"That file is {size / 2**20:.1f} MB. A picture may be {BYTES_LIMIT // 2**20} MB."
+        )
+    file.seek(0)
+    try:
+        image = _redraw(_open(file), longest_side)
+    except (OSError, SyntaxError, ValueError, EOFError) as error:
+        raise ValidationError(f"That file is damaged, or is not {_KINDS} picture.") from error
+    out = io.BytesIO()
+    image.save(out, "WEBP", quality=86, method=2)
+    return Encoded(out.getvalue(), *image.size)
+
+
+def _open(file: IO[bytes]) -> Image.Image:
+    too_large = f"A picture may have {PIXELS_LIMIT // 10**6} million pixels. Make that one smaller."
+    try:
+        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+            image = Image.open(file, formats=FORMATS)
+    except Image.DecompressionBombError as error:
+        raise ValidationError(too_large) from error
+    if image.width * image.height > PIXELS_LIMIT:
+        raise ValidationError(too_large)
+    return image
+
+
+def _redraw(image: Image.Image, longest_side: int) -> Image.Image:
+    # A JPEG can be decoded small, which saves most of the memory.
+    image.draft(None, (longest_side, longest_side))
+    ImageOps.exif_transpose(image, in_place=True)
+    profile = image.info.get("icc_profile")
+    if image.mode.startswith("I"):
+        # Sixteen-bit grey would otherwise be clipped to white.
+        image = image.convert("I").point(lambda level: level / 257).convert("L")
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    if image.mode not in (mode, "CMYK"):
+        image = image.convert(mode)
+    image.thumbnail((longest_side, longest_side), Image.Resampling.LANCZOS)
+    image = _in_srgb(image, profile, mode)
+    image.info.clear()
+    return image
+
+
+def _in_srgb(image: Image.Image, profile: bytes | None, mode: str) -> Image.Image:
+    if profile:
+        try:
+            own = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+            srgb = ImageCms.createProfile("sRGB")
+            return ImageCms.profileToProfile(image, own, srgb, outputMode=mode) or image
+        except (ImageCms.PyCMSError, OSError):
+            pass  # A broken profile costs a little colour, and not the picture.
+    return image.convert(mode)

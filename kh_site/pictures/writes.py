@@ -1,0 +1,41 @@
+from datetime import timedelta
+from typing import IO
+
+from django.core.exceptions import ValidationError
+from django.core.files.base import ContentFile
+
+from kh_site import clock
+from kh_site.accounts.models import User
+from kh_site.lands.access import require_member
+from kh_site.lands.models import Land
+from kh_site.pictures.encoding import LONGEST_SIDE, encode
+from kh_site.pictures.models import Picture
+
+ALT_LIMIT = 300
+PICTURES_PER_DAY = 200
+ALT_MISSING = "Describe the picture in a few words, for readers who cannot see it."
+
+
+def store_picture(
+    *, actor: User, land: Land, file: IO[bytes], alt: str, longest_side: int = LONGEST_SIDE
+) -> Picture:
+    """Keep a member's upload. A refusal names its field, `picture` or `alt`."""
+    require_member(actor, land)
+    alt = " ".join(alt.replace("\0", "").split())
+    if not alt:
+        raise ValidationError({"alt": ALT_MISSING})
+    if len(alt) > ALT_LIMIT:
+        raise ValidationError({"alt": f"That is {len(alt)} characters. The limit is {ALT_LIMIT}."})
+    lately = actor.pictures.filter(uploaded_at__gt=clock.now() - timedelta(days=1))
+    if lately.count() >= PICTURES_PER_DAY:
+        cause = f"You have added {PICTURES_PER_DAY} pictures within a day, which is the limit."
+        raise ValidationError({"picture": cause})
+    try:
+        encoded = encode(file, longest_side)
+    except ValidationError as error:
+        raise ValidationError({"picture": error.messages}) from error
+    picture = Picture(
+        land=land, uploaded_by=actor, alt=alt, width=encoded.width, height=encoded.height
+    )
+    picture.file.save(f"{picture.public_id}.webp", ContentFile(encoded.webp))
+    return picture

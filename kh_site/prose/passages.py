@@ -1,0 +1,108 @@
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from kh_site.prose.blocks import read_blocks
+from kh_site.prose.drawing import draw
+from kh_site.prose.limits import POST_LIMIT, ProseError
+from kh_site.prose.markup import write_markup
+from kh_site.prose.names import Names
+from kh_site.prose.runs import tidy
+from kh_site.prose.secrets import TAG, cut_secrets
+from kh_site.prose.slips import find_slip
+from kh_site.prose.tokens import clean
+from kh_site.prose.tree import Block, asides_of, has, nest, words_of
+from kh_site.prose.voices import pick_out
+
+
+@dataclass(frozen=True)
+class Passage:
+    """Open passages join without a seam: `html` end to end, `text` and `source` by a blank line."""
+
+    #: Markup that gives these words again, with no private tag and no trace of one.
+    source: str
+    html: str
+    #: The HTML without its out-of-character talk, or None if it has none.
+    story_html: str | None
+    #: Every word, spoilers too. To show it to a reader, use `to_text(html)`.
+    text: str
+    #: None for an open passage. Otherwise the Characters named: none means Creators only.
+    audience: frozenset[int] | None
+    mentions: frozenset[int] = frozenset()
+    #: The public ids of the pictures shown.
+    pictures: frozenset[str] = frozenset()
+    #: The text of each out-of-character stretch.
+    ooc: tuple[str, ...] = ()
+
+
+def parse(source: str, names: Mapping[str, int]) -> list[Passage]:
+    """`names` gives the id of each Character that the writer may address.
+
+    The open text is read as if its secrets had never been there. Each secret then follows the
+    paragraph, quote or spoiler that it stood in.
+    """
+    known = Names(names)
+    text, secrets = cut_secrets(_checked(source), known)
+    blocks, places = read_blocks(text, gaps=[secret.at for secret in secrets])
+    parts: list[tuple[list[Block], frozenset[int] | None]] = []
+    done = 0
+    for secret, place in zip(secrets, places, strict=True):
+        end = max(done, place.after)
+        while done < end < len(blocks) and _share_a_frame(blocks[end - 1], blocks[end]):
+            end += 1
+        parts.append((blocks[done:end], None))
+        parts.append((read_blocks(secret.text, under=place.marks)[0], secret.audience))
+        done = end
+    parts.append((blocks[done:], None))
+    return [_passage(part, audience, known) for part, audience in parts if part]
+
+
+def render(source: str) -> str:
+    """HTML for text that has one audience, such as a description. A secret is refused."""
+    text, nobody = _checked(source), Names({})
+    if TAG.search(text) or find_slip(text, nobody):
+        raise ProseError("A private passage cannot go here: all who can see this would read it.")
+    passage = _passage(read_blocks(text)[0], None, nobody)
+    if passage.pictures:
+        raise ProseError("A picture cannot go here. Pictures belong in posts and lore pages.")
+    return passage.html
+
+
+def _checked(source: str) -> str:
+    length = len(source) - source.count("\r\n")
+    if length > POST_LIMIT:
+        raise ProseError(
+            f"That is {length:,} characters, {length - POST_LIMIT:,} over the limit of "
+            f"{POST_LIMIT:,}."
+        )
+    return clean(source)
+
+
+def _share_a_frame(before: Block, after: Block) -> bool:
+    return bool(set(before.marks) & set(after.marks))
+
+
+def _passage(blocks: list[Block], audience: frozenset[int] | None, names: Names) -> Passage:
+    blocks = [pick_out(block, names) for block in blocks]
+    tree = nest(blocks)
+    has_ooc = any(has(part.marks, "ooc") for block in blocks for part in (block, *block.runs))
+    unquoted = [run for block in blocks if not has(block.marks, "quote") for run in block.runs]
+    named = frozenset(int(m.value) for run in unquoted for m in run.marks if m.kind == "mention")
+    return Passage(
+        source=write_markup(tree),
+        html=draw(tree),
+        story_html=draw(nest(_story(blocks))) if has_ooc else None,
+        text=words_of(tree),
+        audience=audience,
+        mentions=named if audience is None else named & audience,
+        pictures=frozenset(r.picture.public_id for b in blocks for r in b.runs if r.picture),
+        ooc=tuple(filter(None, asides_of(tree))),
+    )
+
+
+def _story(blocks: list[Block]) -> Iterator[Block]:
+    for block in blocks:
+        runs = block.runs
+        if any(has(run.marks, "ooc") for run in runs):
+            runs = tidy(run for run in runs if not has(run.marks, "ooc"))
+        if (runs or block.tag == "hr") and not has(block.marks, "ooc"):
+            yield block._replace(runs=runs)

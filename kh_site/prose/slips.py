@@ -1,0 +1,105 @@
+"""Spots a try at a secret that is not a proper private tag, and leaves "[sic]" alone."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
+
+from kh_site.prose.names import Names, fold
+
+#: What other sites call a private passage.
+_ELSEWHERE = {"note", "notes", "whisper", "secret", "hide", "hidden", "priv", "pvt", "pm", "dm"}
+_ELSEWHERE |= {"gm", "gmonly", "to", "only", "w", "tell", "msg"}
+#: Those that nobody puts in square brackets for any other reason.
+_TELLING = {"secret", "hide", "priv", "pvt", "gmonly"}
+_TAKE_A_NAME = {"quote", "spoiler", "color", "colour", "url", "font"}
+
+_BRACKETED = re.compile(
+    r"(?P<bracket>[\[<{(【]) {0,3}(?P<slash>[/\\] {0,3})?(?P<word>[^\W\d_]{1,20}+)"
+    r"(?=(?P<rest>[^\[\]<>{}()【】\n]{0,80}+)(?P<end>[\]>})】]?))"
+)
+_UNOPENED = re.compile(
+    r"(?<![\w?&/=.-])(?:private|note) ?=[^\[\]\n]{0,80}+\]|/(?:private|note)\]|\bprivate\](?!\()",
+    re.I,
+)
+_ADDRESSED = re.compile(
+    r"(?:^[ \t]*+(?:/(?:w|whisper|msg|pm|tell) |private (?:to|for) )|(?<![\w?&/])private ?=)"
+    r"(?=(?P<rest>[^\n]{0,80}))",
+    re.I | re.M,
+)
+_LEAD_IN = re.compile(r"(?i)[\s=:,\-–—\"'“‘@]*+(?:(?:to|for) )?[\s\"'“‘@]*+")
+
+
+class Slip(NamedTuple):
+    at: int
+    text: str
+
+
+def find_slip(text: str, names: Names) -> Slip | None:
+    """The first try at a secret in a text whose proper tags have been taken out."""
+    text = _as_seen(text)
+    for found in _BRACKETED.finditer(text):
+        if _is_slip(found, names):
+            return Slip(found.start(), found[0] + found["rest"][:40] + found["end"])
+    for found in _ADDRESSED.finditer(text):
+        if _addresses(found["rest"], names):
+            return Slip(found.start(), (found[0] + found["rest"][:20]).strip())
+    for found in _UNOPENED.finditer(text):
+        # "[in private]" has its opening bracket.
+        before = text[max(0, found.start() - 80) : found.start()]
+        if found[0].lower() != "private]" or before.rfind("[") <= before.rfind("]"):
+            return Slip(found.start(), found[0])
+    return None
+
+
+def _is_slip(found: re.Match[str], names: Names) -> bool:
+    word, rest = fold(found["word"]), found["rest"].strip()
+    typos = OSA.distance(word, "private", score_cutoff=2)
+    is_square = found["bracket"] in "[【"
+    is_secret_word = typos <= 2 or word in _ELSEWHERE or word.startswith("private")
+    if rest.startswith("="):
+        is_named = is_square and word not in _TAKE_A_NAME and _addresses(rest, names)
+        return is_secret_word or is_named or (is_square and _is_nearly_note(word))
+    if found["slash"]:
+        return is_secret_word or _is_nearly_note(word)
+    if found["bracket"] == "(":
+        is_headed = rest.lower().startswith(("to ", "for ", ":"))
+        return word in ("private", "secret") and is_headed and _addresses(rest, names)
+    if is_square and (typos == 0 or (typos == 1 and word != "primate")):
+        return True
+    if not rest or rest == "/":
+        is_unfinished = word == "note" and found["end"] != "]"
+        return word == "private" or is_unfinished or (is_square and word in _TELLING)
+    if rest.lower() == "only":
+        return is_square and (
+            word in ("gm", "dm", "creator", "creators") or _addresses(word, names)
+        )
+    if word in ("to", "only", "tell", "gm", "dm", "pirate", "primate"):
+        return False
+    return is_square and is_secret_word and _addresses(rest, names, only=word.startswith("note"))
+
+
+def _is_nearly_note(word: str) -> bool:
+    return OSA.distance(word, "note", score_cutoff=1) <= 1
+
+
+def _addresses(rest: str, names: Names, *, only: bool = False) -> bool:
+    """Whether this starts with a Character's name. With `only`, no sentence may go on from it."""
+    lead_in = _LEAD_IN.match(rest)
+    rest = rest[lead_in.end() :] if lead_in else rest
+    found = names.opening(rest)
+    return found is not None and not (only and re.match(r"['’]s| (?!and )\w", rest[found[0] :]))
+
+
+def _as_seen(text: str) -> str:
+    """With wide brackets and letters made ordinary, and without what cannot be seen."""
+    if text.isascii():
+        return text
+    swaps: dict[int, str | None] = {}
+    for letter in set(text):
+        if unicodedata.category(letter) == "Cf":
+            swaps[ord(letter)] = None
+        elif len(plain := unicodedata.normalize("NFKC", letter)) == 1:
+            swaps[ord(letter)] = plain
+    return text.translate(swaps)
