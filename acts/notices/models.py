@@ -45,7 +45,8 @@ class NoticeQuerySet(models.QuerySet["Notice"]):
         )
         if viewer.owner.is_administrator:
             rule |= Q(needs=Needs.ADMINISTRATOR)
-        return self.filter(rule, user=viewer.owner, post__withdrawn_at=None, post__hidden_at=None)
+        standing = Q(post__withdrawn_at=None, post__hidden_at=None) | Q(kind=Notice.Kind.OTHER)
+        return self.filter(rule, standing, user=viewer.owner)
 
     def unread(self) -> Self:
         return self.filter(read_at=None)

@@ -1,0 +1,93 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.text import get_text_list
+from django.views.decorators.http import require_http_methods, require_POST
+
+from acts.scenes.access import scene_to_run
+from acts.scenes.models import Post
+from acts.turns import writes
+from acts.turns.forms import AwayForm, DeadlineForm, order_field
+from acts.turns.models import Deadline
+from characters.sheets.models import Character
+from kh_site import clock
+from kh_site.web.forms import posted, refusals_on
+from kh_site.web.http import SignedInRequest
+
+
+@login_required
+@require_POST
+def nudge(request: SignedInRequest, public_id: str) -> HttpResponse:
+    scene = scene_to_run(request.viewer, public_id)
+    character = None
+    if chosen := request.POST.get("character", "").replace("\0", ""):
+        character = get_object_or_404(scene.cast(), public_id=chosen)
+    if nudged := writes.nudge(actor=request.user, scene=scene, character=character):
+        messages.success(request, f"Nudged {get_text_list([one.name for one in nudged], 'and')}.")
+    else:
+        messages.info(request, "Nobody was nudged: they have answered, are away, or had one today.")
+    if request.POST.get("from") == "desk":
+        return redirect("desk_scene", scene.public_id)
+    return redirect(scene)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def deadline(request: SignedInRequest, public_id: str) -> HttpResponse:
+    """Set, move or lift the deadline of the scene's present turn."""
+    scene = scene_to_run(request.viewer, public_id)
+    results = scene.posts.standing().filter(kind=Post.Kind.RESULT).order_by("-posted_at")
+    # The turn runs from the last result that all could read, through any private ones since.
+    last_open = results.filter(is_open=True).first()
+    turn = results.filter(posted_at__gte=last_open.posted_at) if last_open else results
+    current = Deadline.objects.filter(result__in=turn).order_by("due_at").first()
+    form = DeadlineForm(posted(request), initial={"deadline": current and current.due_at})
+    if "lift" in request.POST or form.is_valid():
+        due_at = None if "lift" in request.POST else form.cleaned_data["deadline"]
+        with refusals_on(form):
+            for result in turn:
+                writes.set_deadline(actor=request.user, result=result, due_at=due_at)
+            messages.success(request, "The deadline is set." if due_at else "There is no deadline.")
+            return redirect(scene)
+    context = {"scene": scene, "land": scene.land, "tab": "story", "form": form, "current": current}
+    return render(request, "acts/turns/deadline.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def away(request: SignedInRequest, public_id: str | None = None) -> HttpResponse:
+    planned = request.user.absences.not_over()
+    absence = get_object_or_404(planned, public_id=public_id) if public_id else None
+    characters = Character.objects.played_by(request.viewer).active().select_related("land")
+    initial: dict[str, object] = {"first_day": timezone.localdate(clock.now())}
+    if absence:
+        initial = {"first_day": absence.first_day, "last_day": absence.last_day}
+    if source := absence or request.user.absences.order_by("pk").last():
+        orders = source.standing_orders.select_related("character")
+        initial |= {order_field(order.character): order.text for order in orders}
+    form = AwayForm(posted(request), characters=list(characters), initial=initial)
+    if form.is_valid():
+        with refusals_on(form):
+            writes.go_away(
+                actor=request.user,
+                absence=absence,
+                first_day=form.cleaned_data["first_day"],
+                last_day=form.cleaned_data["last_day"],
+                standing_orders=form.standing_orders(),
+            )
+            messages.success(request, "Saved. Nobody will nudge you while you are away.")
+            return redirect("away")
+    planned = planned.prefetch_related("standing_orders__character")
+    context = {"form": form, "absence": absence, "planned": [] if absence else planned}
+    return render(request, "acts/turns/away.html", context)
+
+
+@login_required
+@require_POST
+def come_back(request: SignedInRequest, public_id: str) -> HttpResponse:
+    absence = get_object_or_404(request.user.absences.not_over(), public_id=public_id)
+    messages.success(request, "Welcome back." if absence.has_begun else "That absence is off.")
+    writes.come_back(actor=request.user, absence=absence)
+    return redirect("away")

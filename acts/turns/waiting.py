@@ -1,0 +1,155 @@
+"""Whose turn it is, as one reader may know it.
+
+This is at the foot of every scene page, and building its query with the ORM took longer than the
+rest of the page. So it is one piece of SQL, which the tests hold to `Post.visible_to`.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from django.db import connection
+
+from acts.scenes.models import Order, Scene
+from acts.turns.pace import NUDGE_GAP
+from characters.sheets.models import Character
+from kh_site import clock
+from kh_site.lands.models import Role
+from kh_site.lands.viewer import Viewer
+
+QUERY = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
+FACE = ("id", "public_id", "land_id", "name", "player_id", "is_known", "voice", "portrait_id")
+
+
+@dataclass
+class Hand:
+    """Where one Character stands in a scene's turn."""
+
+    #: Enough of them for a name and a face.
+    character: Character
+    is_in: bool
+    is_returned: bool
+    #: When their order came in, or else since when it has been owed.
+    since: datetime
+    due_at: datetime | None
+    away_to: date | None
+    #: These two are for the Character's own Player and the Creators.
+    standing_order: str
+    nudged_at: datetime | None
+
+    @property
+    def is_overdue(self) -> bool:
+        return not self.is_in and self.due_at is not None and self.due_at < clock.now()
+
+    @property
+    def was_nudged_today(self) -> bool:
+        return self.nudged_at is not None and clock.now() - self.nudged_at < NUDGE_GAP
+
+    @property
+    def may_be_nudged(self) -> bool:
+        return not (self.is_in or self.away_to or self.was_nudged_today)
+
+
+@dataclass
+class Turn:
+    scene: Scene
+    hands: list[Hand] = field(default_factory=list)
+    #: The last day away of each Creator who is, by name.
+    creators_away: dict[str, date] = field(default_factory=dict)
+
+    @property
+    def answered(self) -> list[Hand]:
+        return [hand for hand in self.hands if hand.is_in]
+
+    @property
+    def awaited(self) -> list[Hand]:
+        return [hand for hand in self.hands if not hand.is_in]
+
+    @property
+    def nudgeable(self) -> list[Hand]:
+        return [hand for hand in self.hands if hand.may_be_nudged]
+
+    @property
+    def due_at(self) -> datetime | None:
+        return min((hand.due_at for hand in self.awaited if hand.due_at), default=None)
+
+
+def turn_in(viewer: Viewer, scene: Scene) -> Turn:
+    return turns_in(viewer, [scene])[0]
+
+
+def turns_in(viewer: Viewer, scenes: Iterable[Scene]) -> list[Turn]:
+    """One query, for any number of scenes. A turn is empty to anyone outside the Land."""
+    turns = [Turn(scene) for scene in scenes]
+    in_play = [
+        turn.scene.pk
+        for turn in turns
+        if turn.scene.land_id in viewer.roles and turn.scene.is_story and not turn.scene.closed_at
+    ]
+    rows = defaultdict(list)
+    for row in _rows(viewer, in_play) if in_play else []:
+        rows[row.scene_id].append(row)
+    for turn in turns:
+        _fill(viewer, turn, rows[turn.scene.pk])
+    return turns
+
+
+def _fill(viewer: Viewer, turn: Turn, rows: list[Any]) -> None:
+    present = [row for row in rows if row.presence_id]
+    horizon = None
+    if turn.scene.is_private and turn.scene.land_id not in viewer.creator_of:
+        own = [row for row in present if viewer.user and row.user_id == viewer.user.pk]
+        if not own:
+            return
+        horizon = min(_moment(row.reads_from) for row in own)
+    turn.hands = [_hand(row, horizon) for row in present]
+    turn.creators_away = {
+        row.username: row.away_to for row in rows if row.role == Role.CREATOR and row.away_to
+    }
+
+
+def _hand(row: Any, horizon: datetime | None) -> Hand:
+    def known(value: Any) -> datetime | None:
+        """A newcomer to a private scene is told nothing of the time before they came."""
+        moment = _moment(value) if value else None
+        return None if moment and horizon and moment < horizon else moment
+
+    asked_at, answered_at = known(row.asked_at), known(row.answered_at)
+    is_returned = row.answer_status == Order.Status.RETURNED and not row.queued_at
+    in_since = None if is_returned else known(row.queued_at) or answered_at
+    owed_since = max(filter(None, [asked_at, _moment(row.entered_at), horizon]))
+    return Hand(
+        character=Character(**{name: getattr(row, name) for name in FACE}),
+        is_in=in_since is not None,
+        is_returned=is_returned,
+        since=in_since or owed_since,
+        due_at=_moment(row.due_at) if row.due_at and asked_at else None,
+        away_to=row.away_to,
+        standing_order=row.standing_order or "",
+        nudged_at=_moment(row.nudged_at) if row.nudged_at else None,
+    )
+
+
+def _rows(viewer: Viewer, scene_ids: list[int]) -> list[Any]:
+    assert viewer.user is not None
+    knows = f"(c.player_id = %(viewer)s OR s.land_id IN ({_listed(viewer.creator_of or [0])}))"
+    now = connection.ops.adapt_datetimefield_value(clock.now())
+    with connection.cursor() as cursor:
+        query = QUERY.format(knows=knows, scenes=_listed(scene_ids))
+        cursor.execute(query, {"viewer": viewer.user.pk, "now": now})
+        names = [column[0] for column in cursor.description]
+        return [SimpleNamespace(**dict(zip(names, row, strict=True))) for row in cursor.fetchall()]
+
+
+def _listed(ids: list[int]) -> str:
+    return ", ".join(f"{one:d}" for one in ids)
+
+
+def _moment(value: datetime | str) -> datetime:
+    # SQLite gives a computed column as text, and any column without its zone.
+    moment = datetime.fromisoformat(value) if isinstance(value, str) else value
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)

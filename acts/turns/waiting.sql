@@ -1,0 +1,57 @@
+-- A row for each Character in play in the scenes, and for each Creator who is away.
+-- Of a Character that the viewer neither plays nor runs, only posts open to the scene count,
+-- and an order's standing is not read at all.
+SELECT
+    c.id, c.public_id, c.name, c.land_id, c.voice, c.portrait_id, c.is_known, c.player_id,
+    s.id AS scene_id, m.user_id, u.username, m.role,
+    p.id AS presence_id, p.entered_at, p.reads_from,
+    result.posted_at AS asked_at, deadline.due_at,
+    answer.posted_at AS answered_at,
+    CASE WHEN {knows} THEN (
+        SELECT o.status FROM scenes_order o WHERE o.post_id = answer.id
+    ) END AS answer_status,
+    CASE WHEN {knows} THEN (
+        SELECT o.sent_at FROM scenes_order o
+        WHERE o.scene_id = s.id AND o.status = 'waiting' AND EXISTS (
+            SELECT 1 FROM scenes_post q
+            WHERE q.id = o.post_id AND q.character_id = c.id AND q.hidden_at IS NULL
+        )
+        ORDER BY o.sent_at LIMIT 1
+    ) END AS queued_at,
+    away.last_day AS away_to,
+    CASE WHEN {knows} THEN standing.text END AS standing_order,
+    CASE WHEN {knows} THEN nudge.nudged_at END AS nudged_at
+FROM scenes_scene s
+JOIN lands_membership m ON m.land_id = s.land_id
+JOIN accounts_user u ON u.id = m.user_id AND u.is_active
+LEFT JOIN turns_absence away
+    ON away.user_id = u.id AND away.starts_at <= %(now)s AND away.ends_at > %(now)s
+LEFT JOIN sheets_character c
+    ON c.land_id = s.land_id AND c.player_id = u.id AND c.retired_at IS NULL
+LEFT JOIN scenes_presence p ON p.scene_id = s.id AND p.character_id = c.id AND p.left_at IS NULL
+LEFT JOIN scenes_post result ON result.id = (
+    SELECT r.id FROM scenes_post r
+    WHERE p.id IS NOT NULL AND r.scene_id = s.id AND r.kind = 'result'
+        AND r.withdrawn_at IS NULL AND r.hidden_at IS NULL
+        AND (r.is_open OR {knows} AND EXISTS (
+            SELECT 1 FROM scenes_passage g
+            JOIN scenes_passage_audience a ON a.passage_id = g.id
+            WHERE g.post_id = r.id AND g.is_current AND a.character_id = c.id
+        ))
+    ORDER BY r.posted_at DESC LIMIT 1
+)
+LEFT JOIN scenes_post answer ON answer.id = (
+    SELECT o.id FROM scenes_post o
+    WHERE o.scene_id = s.id AND o.kind = 'order'
+        AND o.posted_at > COALESCE(result.posted_at, p.entered_at)
+        -- The sum keeps the search to this turn's orders, and off the Character's whole past.
+        AND o.character_id + 0 = c.id
+        AND o.withdrawn_at IS NULL AND o.hidden_at IS NULL AND (o.is_open OR {knows})
+    ORDER BY o.posted_at DESC LIMIT 1
+)
+LEFT JOIN turns_deadline deadline ON deadline.result_id = result.id
+LEFT JOIN turns_standingorder standing
+    ON standing.absence_id = away.id AND standing.character_id = c.id
+LEFT JOIN turns_nudge nudge ON nudge.land_id = s.land_id AND nudge.user_id = u.id
+WHERE s.id IN ({scenes}) AND (p.id IS NOT NULL OR m.role = 'creator' AND away.id IS NOT NULL)
+ORDER BY c.name, c.id
