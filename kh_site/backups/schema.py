@@ -12,8 +12,9 @@ from django.db.models import Field, Model
 
 AnyField = Field[Any, Any]
 
-#: Tables whose rows stay behind. Sessions, so that a stray backup signs no one in.
-LEFT_OUT = {"django_session"}
+#: Tables whose rows stay behind: sessions, so that a stray backup signs no one in, and
+#: chronicles waiting to be fetched, which are made again on request.
+LEFT_OUT = {"django_session", "chronicle_export"}
 
 
 def applied_migrations() -> list[str]:

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 
+from kh_site.accounts.first_administrator import first_administrator_path
 from kh_site.serving import environment, folder, locks
 from kh_site.serving.environment import bracketed, is_loopback
 from kh_site.serving.prepare import prepare
@@ -90,5 +91,9 @@ def _welcome(listening: str) -> str:
     url = urlsplit(settings.SITE_URL)
     if url.scheme == "http" and not is_loopback(url.hostname or ""):
         lines.append("Passwords cross the network in the clear. Put an HTTPS proxy in front.")
+    if not settings.DEMO and (path := first_administrator_path()):
+        lines.append(
+            f"Make the first Administrator with this one-time link: {settings.SITE_URL}{path}"
+        )
     lines.append(f"Its data is in {settings.DATA_DIR}. Press Ctrl+C to stop.")
     return "\n".join(lines)
