@@ -41,7 +41,7 @@ def load(line: bytes, fields: Sequence[AnyField]) -> list[Any]:
 
 def _prepare(field: AnyField, value: Any) -> Any:
     if value is None and isinstance(field, models.JSONField) and not field.null:
-        return connection.ops.adapt_json_value(None, field.encoder)  # type: ignore[attr-defined]
+        return connection.ops.adapt_json_value(None, field.encoder)
     if value is None:
         return None
     if isinstance(field, models.DurationField):

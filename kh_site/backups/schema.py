@@ -62,7 +62,7 @@ class Schema:
 
 
 def columns(model: type[Model]) -> dict[str, AnyField]:
-    fields = model._meta.local_concrete_fields  # type: ignore[attr-defined]
+    fields = model._meta.local_concrete_fields
     return {field.column: field for field in fields if not field.generated}
 
 

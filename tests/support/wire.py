@@ -1,4 +1,4 @@
-"""A real HTTP client in the shape of Django's test client, so that a `Tab` can use a real server."""
+"""A real HTTP client shaped like Django's test client, so that a `Tab` can use a real server."""
 
 import gzip
 import http.client
