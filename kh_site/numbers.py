@@ -1,10 +1,13 @@
-"""Whole numbers as people type them, and as we print them."""
+"""Numbers as people type them, and as we print them."""
 
 import re
+from decimal import Decimal
 
 MINUS_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒﹣－", "-"))
 
 _WHOLE = re.compile(r"([+-]?)\s*([0-9]{1,9})(?:[.,]0{1,2})?")
+_AMOUNT = re.compile(r"[0-9]{1,9}(?:[.,][0-9]{1,2})?|[.,][0-9]{1,2}")
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[,'’ \u00a0\u202f][0-9]{3}){1,2}(?:\.[0-9]{1,2})?")
 
 
 def read_whole(text: str) -> int:
@@ -21,3 +24,21 @@ def plain(number: int) -> str:
 
 def signed(number: int) -> str:
     return f"+{number}" if number > 0 else plain(number)
+
+
+def read_amount(text: str) -> Decimal:
+    """Read "16", "2.5", "2,5" or "1,200": a measure, never negative. Raises ValueError."""
+    typed = text.strip().removeprefix("+").strip()
+    if _GROUPED.fullmatch(typed):
+        return Decimal(re.sub(r"[^0-9.]", "", typed))
+    if _AMOUNT.fullmatch(typed):
+        return Decimal(typed.replace(",", "."))
+    if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", typed):
+        thousands, small = typed.replace(".", ""), amount(Decimal(typed))
+        raise ValueError(f"“{typed}” could be {thousands} or {small}. Write it as one of those.")
+    raise ValueError(f"“{typed}” is not a number such as 12 or 2.5, with two decimals at most.")
+
+
+def amount(number: Decimal) -> str:
+    """Without trailing zeros or an exponent."""
+    return f"{number.normalize():f}"

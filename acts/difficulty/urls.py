@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from acts.difficulty.views import find
+
+urlpatterns = [
+    path("desk/lands/<slug:slug>/difficulty/find/", find.find, name="difficulty_find"),
+]

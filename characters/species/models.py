@@ -2,10 +2,12 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 
 from kh_site.dice import Dice
 from kh_site.ids import PublicModel
 from kh_site.lands.models import Land
+from kh_site.sharing.models import Shareable, ShareableQuerySet
 
 
 class TraitQuerySet(models.QuerySet["Trait"]):
@@ -29,7 +31,7 @@ class Trait(PublicModel):
         return self.name
 
 
-class SpeciesQuerySet(models.QuerySet["Species"]):
+class SpeciesQuerySet(ShareableQuerySet["Species"]):
     def available_in(self, land: Land) -> Self:
         return self.filter(Q(land=None) | Q(land=land))
 
@@ -37,17 +39,18 @@ class SpeciesQuerySet(models.QuerySet["Species"]):
         return self.get(land=None, name=name)
 
 
-class Species(PublicModel):
+class Species(Shareable):
     land = models.ForeignKey(Land, models.CASCADE, null=True, related_name="species")
-    name = models.CharField(max_length=60)
+    #: In a followed species, the ids of the Traits at which this Land has dice of its choosing.
+    overrides = models.JSONField(default=list)
 
     objects = SpeciesQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]
 
-    def __str__(self) -> str:
-        return self.name
+    def url_in(self, land: Land) -> str:
+        return reverse("species", args=[land.slug, self.public_id])
 
     def dice_by_trait(self, land: Land) -> dict[int, Dice]:
         """The dice for every Trait of `land` that has any, own or inherited, by Trait id."""

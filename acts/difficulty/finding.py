@@ -1,0 +1,80 @@
+"""Finds a Land's entries for the panel, in a few queries however many there are."""
+
+from collections import OrderedDict
+from dataclasses import dataclass
+from functools import cached_property
+from threading import Lock
+
+from acts.difficulty.matching.index import Index
+from acts.difficulty.matching.suggest import suggest
+from acts.difficulty.matching.type_ahead import look_up
+from acts.difficulty.models import DifficultyList, Entry, Use
+from acts.difficulty.ruling import Ruling
+from kh_site.lands.models import Land
+
+#: How many entries a process keeps indexed, over all Lands.
+INDEXED_ENTRIES = 40_000
+LESSONS = 400
+
+_indexes: OrderedDict[int, tuple[str, Index]] = OrderedDict()
+_guard = Lock()
+
+
+@dataclass(frozen=True)
+class Suggested:
+    entry: Entry
+    #: For its quantity box: "16", or "5 metres" where that is still to be converted.
+    quantity: str
+
+
+class Finder:
+    def __init__(self, land: Land) -> None:
+        self.land = land
+
+    def suggest(self, text: str) -> list[Suggested]:
+        if not text.strip() or not self._indexes:
+            return []
+        uses = Use.objects.filter(land=self.land).exclude(terms="")
+        lessons = list(uses.values_list("entry_id", "terms")[:LESSONS])
+        found = suggest(self._indexes, text, lessons)
+        entries = self._fetch([each.id for each in found])
+        return [Suggested(entries[each.id], each.quantity) for each in found if each.id in entries]
+
+    def look_up(self, query: str, limit: int) -> list[Entry]:
+        ids = look_up(self._indexes, query, limit) if query else []
+        entries = self._fetch(ids)
+        return [entries[pk] for pk in ids if pk in entries]
+
+    def most_used(self, limit: int) -> list[Entry]:
+        used = Entry.objects.in_use().filter(land=self.land, use_count__gt=0)
+        return list(used.select_related("list").order_by("-use_count", "pk")[:limit])
+
+    def _fetch(self, ids: list[int]) -> dict[int, Entry]:
+        return Entry.objects.select_related("list").in_bulk(ids)
+
+    @cached_property
+    def _indexes(self) -> list[Index]:
+        lists = DifficultyList.objects.filter(land=self.land)
+        return [_index(*row) for row in lists.values_list("pk", "stamp", "source")]
+
+
+def _index(pk: int, stamp: str, source: int | None) -> Index:
+    with _guard:
+        if pk in _indexes and _indexes[pk][0] == stamp:
+            _indexes.move_to_end(pk)
+            return _indexes[pk][1]
+    rows = Entry.objects.in_use().filter(list=pk).order_by("pk")
+    index, followed = {}, set()
+    for entry, origin, is_overridden, situation, per, unit, category, keywords in rows.values_list(
+        "pk", "origin", "is_overridden", "situation", "per", "unit", "category", "keywords"
+    ):
+        index[entry] = Ruling(situation, 0, per, unit, category=category, keywords=keywords)
+        if source and origin and not is_overridden:
+            followed.add(entry)
+    built = Index(index, followed)
+    with _guard:
+        _indexes[pk] = (stamp, built)
+        _indexes.move_to_end(pk)
+        while sum(len(each) for _, each in _indexes.values()) > INDEXED_ENTRIES + len(built):
+            _indexes.popitem(last=False)
+    return built

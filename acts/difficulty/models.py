@@ -1,0 +1,164 @@
+import secrets
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from acts.difficulty.ruling import FIELDS, LIMITS, Ruling
+from acts.scenes.models import Order
+from kh_site import clock
+from kh_site.accounts.models import User
+from kh_site.ids import PublicModel
+from kh_site.lands.models import Land
+from kh_site.lands.viewer import Viewer
+from kh_site.sharing.models import Shareable, ShareableQuerySet
+
+
+def new_stamp() -> str:
+    return secrets.token_hex(8)
+
+
+class DifficultyListQuerySet(ShareableQuerySet["DifficultyList"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        """In its own Land. The library reads through `offered_to`."""
+        shown = Q(land__in=viewer.player_in, is_shown=True)
+        return self.filter(Q(land__in=viewer.creator_of) | shown)
+
+
+class DifficultyList(Shareable):
+    land = models.ForeignKey(Land, models.CASCADE, related_name="difficulty_lists")
+    #: Where rulings made in play are recorded.
+    is_home = models.BooleanField(default=False)
+    #: Whether the Land's Players may read it.
+    is_shown = models.BooleanField(default=False)
+    #: New whenever its entries change, so that an index of them can be kept until then.
+    stamp = models.CharField(max_length=16, default=new_stamp)
+
+    objects = DifficultyListQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-is_home", "pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["land"], condition=Q(is_home=True), name="one_home_list"
+            )
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("difficulty_list", args=[self.land.slug, self.public_id])
+
+
+class EntryQuerySet(models.QuerySet["Entry"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        shown = Q(land__in=viewer.player_in, list__is_shown=True, is_held=False, retired_at=None)
+        return self.filter(Q(land__in=viewer.creator_of) | shown)
+
+    def run_by(self, viewer: Viewer) -> Self:
+        return self.filter(land__in=viewer.creator_of)
+
+    def in_use(self) -> Self:
+        return self.filter(retired_at=None)
+
+    def released(self) -> Self:
+        """Those that leave the Land when their list does."""
+        return self.filter(is_held=False, retired_at=None)
+
+
+class Entry(PublicModel):
+    #: The latest uses, newest first, each as [value, quantity].
+    recent = models.JSONField(default=list)
+    use_count = models.PositiveIntegerField(default=0)
+
+    land = models.ForeignKey(Land, models.CASCADE, related_name="+", db_index=False)
+    list = models.ForeignKey(DifficultyList, models.CASCADE, related_name="entries", db_index=False)
+    situation = models.CharField(max_length=LIMITS["situation"])
+    key = models.TextField()
+    modifier = models.SmallIntegerField()
+    per = models.DecimalField(max_digits=9, decimal_places=2, null=True)
+    unit = models.CharField(max_length=LIMITS["unit"], blank=True)
+    beyond = models.DecimalField(max_digits=9, decimal_places=2, null=True)
+    category = models.CharField(max_length=LIMITS["category"], blank=True)
+    keywords = models.TextField(blank=True)
+    notes = models.TextField(blank=True)
+
+    #: Recorded in play and not yet released: its label may be a spoiler.
+    is_held = models.BooleanField(default=False)
+    retired_at = models.DateTimeField(null=True)
+    merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    #: In a followed list, the entry that this one mirrors.
+    origin = models.ForeignKey("self", models.SET_NULL, null=True, related_name="mirrors")
+    #: This Land has changed or retired it, so changes to its origin pass it by.
+    is_overridden = models.BooleanField(default=False)
+    added_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    added_at = models.DateTimeField(default=clock.now)
+
+    objects = EntryQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["land", "-use_count"], name="most_used_entries"),
+            models.Index(fields=["land", "key"], name="entries_by_situation"),
+            models.Index(fields=["list", "category", "key"], name="entries_in_order"),
+        ]
+
+    def __str__(self) -> str:
+        return self.situation
+
+    def get_absolute_url(self) -> str:
+        return reverse("difficulty_entry", args=[self.land.slug, self.public_id])
+
+    @property
+    def ruling(self) -> Ruling:
+        return Ruling(*(getattr(self, name) for name in FIELDS))
+
+    def take(self, ruling: Ruling) -> Self:
+        for name in FIELDS:
+            setattr(self, name, getattr(ruling, name))
+        self.key = ruling.key
+        return self
+
+
+class EntryChange(models.Model):
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="changes")
+    #: Nobody, for a change that came from a followed list.
+    actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    summary = models.TextField()
+    changed_at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+
+class UseQuerySet(models.QuerySet["Use"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        return self.filter(land__in=viewer.creator_of)
+
+
+class Use(models.Model):
+    """One difficulty modifier of one Act. Nothing in it leaves its Land."""
+
+    land = models.ForeignKey(Land, models.CASCADE, related_name="+")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="uses")
+    actor = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    value = models.IntegerField()
+    #: What the entry gave at the time.
+    listed_value = models.IntegerField()
+    quantity = models.DecimalField(max_digits=9, decimal_places=2, null=True)
+    label = models.TextField()
+    #: The Act's public id and page. Each game keeps its Acts in its own way.
+    act = models.CharField(max_length=40, db_index=True)
+    url = models.TextField(blank=True)
+    question = models.TextField(blank=True)
+    order = models.ForeignKey(Order, models.SET_NULL, null=True, related_name="+")
+    #: The order's words, stemmed, for suggestions. Only an entry's latest uses keep them.
+    terms = models.TextField(blank=True)
+    used_at = models.DateTimeField(default=clock.now)
+
+    objects = UseQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-pk"]
+        indexes = [
+            models.Index(fields=["land", "-id"], condition=~Q(terms=""), name="uses_to_learn_from")
+        ]

@@ -1,0 +1,81 @@
+"""The kinds of work that can be shared. Each registers itself as its app starts."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Generic
+
+from django.http import QueryDict
+
+from kh_site.accounts.models import User
+from kh_site.lands.models import Land
+from kh_site.sharing.models import Shareable, ShareableQuerySet, Work
+
+
+class Kind(ABC, Generic[Work]):
+    """What sharing needs to know of difficulty lists, or of species."""
+
+    #: Its part of an address, and the key of the Land's tab that holds it.
+    key: str
+    noun: str
+    plural: str
+    model: type[Work]
+    #: Shows a work's contents in the library. It is given `work` and what `preview` returns.
+    preview_template: str
+    #: Its own part of the sharing form. It is given `work` and what `sharing_context` returns.
+    sharing_template = ""
+
+    @abstractmethod
+    def works(self) -> ShareableQuerySet[Work]: ...
+
+    @abstractmethod
+    def land_of(self, work: Work) -> Land: ...
+
+    @abstractmethod
+    def url_of(self, work: Work) -> str:
+        """Its page in its own Land."""
+
+    @abstractmethod
+    def fill(self, source: Work, into: Work, actor: User) -> None:
+        """Give a new follower or copy the contents of `source`."""
+
+    @abstractmethod
+    def search(self, works: ShareableQuerySet[Work], words: str) -> dict[int, list[str]]:
+        """The works with contents that match, by id, each with a few lines that do."""
+
+    @abstractmethod
+    def summaries(self, works: list[Work]) -> dict[int, str]:
+        """A line about each work's contents, by id."""
+
+    @abstractmethod
+    def preview(self, work: Work, query: QueryDict) -> dict[str, Any]: ...
+
+    def names_in(self, land: Land) -> ShareableQuerySet[Work]:
+        """The works whose names a new one may not take."""
+        return self.works().filter(land=land)
+
+    def game_of(self, work: Work) -> str:
+        """The key of the game that it is for."""
+        return self.land_of(work).game
+
+    def cut_loose(self, follower: Work) -> None:  # noqa: B027
+        """Forget whatever ties its contents to the source's."""
+
+    def sharing_context(self, work: Work) -> dict[str, Any]:
+        return {}
+
+    def sharing_saved(self, work: Work, actor: User, data: QueryDict) -> None:  # noqa: B027
+        """Act on its own part of the sharing form."""
+
+
+_kinds: dict[str, Kind[Any]] = {}
+
+
+def register(kind: Kind[Any]) -> None:
+    _kinds[kind.key] = kind
+
+
+def every_kind() -> dict[str, Kind[Any]]:
+    return dict(sorted(_kinds.items()))
+
+
+def kind_of(work: Shareable) -> Kind[Any]:
+    return next(kind for kind in _kinds.values() if isinstance(work, kind.model))

@@ -1,0 +1,143 @@
+"""Share, follow, copy and let go: the same for a difficulty list as for a species."""
+
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+
+from kh_site.accounts.models import User
+from kh_site.lands import games
+from kh_site.lands.access import require_creator
+from kh_site.lands.models import Land
+from kh_site.sharing.kinds import kind_of
+from kh_site.sharing.models import NAME_LIMIT, Audience, Shareable, Work
+
+
+@transaction.atomic
+def share(*, actor: User, work: Shareable, audience: str, lands: Sequence[Land] = ()) -> None:
+    """Say who finds a work in the library. A follower who is left out keeps what it had."""
+    require_owner(actor, work)
+    lock(work)
+    if work.is_followed:
+        raise ValidationError(f"Only {work.credit} can share this. Share a copy instead.")
+    chosen = {land.pk for land in lands if audience == Audience.CHOSEN} - {work.land_id}
+    if audience == Audience.CHOSEN and not chosen:
+        raise ValidationError({"lands": "Choose at least one Land."})
+    work.audience = Audience(audience)
+    work.save(update_fields=["audience"])
+    work.shared_with.set(chosen)
+    if audience != Audience.ALL:
+        for follower in _followers(work).exclude(land__in=chosen):
+            _cut_loose(follower)
+
+
+@transaction.atomic
+def follow(*, actor: User, land: Land, source: Work) -> Work:
+    _require_offer(actor, land, source)
+    if source.land_id == land.pk:
+        raise ValidationError(f"{land} cannot follow its own work.")
+    already: Work | None = _followers(source).filter(land=land).first()
+    return already or _bring(actor, land, source, follows=True)
+
+
+@transaction.atomic
+def copy(*, actor: User, land: Land, source: Work) -> Work:
+    _require_offer(actor, land, source)
+    return _bring(actor, land, source, follows=False)
+
+
+@transaction.atomic
+def stop_following(*, actor: User, work: Shareable) -> None:
+    """It stays, as the Land's own copy."""
+    require_owner(actor, work)
+    lock(work)
+    _cut_loose(work)
+
+
+@transaction.atomic
+def describe(*, actor: User, work: Shareable, name: str, description: str) -> None:
+    land = require_owner(actor, work)
+    lock(work)
+    require_free_name(kind_of(work).names_in(land).exclude(pk=work.pk), name)
+    # A follower that has worded its own keeps it.
+    _followers(work).filter(description=work.description).update(description=description)
+    work.name, work.description = name, description
+    work.save(update_fields=["name", "description"])
+
+
+def discard(work: Shareable) -> None:
+    """Delete a work, for a write that has checked its actor. Followers keep what they had."""
+    for follower in _followers(work):
+        _cut_loose(follower)
+    work.delete()
+
+
+def lock(work: Shareable) -> None:
+    """Read a work afresh, and make other writers to it wait."""
+    fresh: Any = kind_of(work).works().select_for_update()
+    work.refresh_from_db(from_queryset=fresh)
+
+
+def require_owner(actor: User, work: Shareable) -> Land:
+    if work.land_id is None:
+        raise PermissionDenied("What comes with the site cannot be changed.")
+    land = kind_of(work).land_of(work)
+    require_creator(actor, land)
+    return land
+
+
+def require_free_name(others: QuerySet[Any], name: str) -> None:
+    if name.casefold() in _names(others):
+        raise ValidationError({"name": f"This Land already has one called “{name}”."})
+
+
+def free_name(others: QuerySet[Any], name: str) -> str:
+    taken = _names(others)
+    names = (name if n == 1 else f"{name[: NAME_LIMIT - 6]} {n}" for n in count(1))
+    return next(each for each in names if each.casefold() not in taken)
+
+
+def _names(works: QuerySet[Any]) -> set[str]:
+    return {name.casefold() for name in works.values_list("name", flat=True)}
+
+
+def _followers(work: Shareable) -> QuerySet[Any]:
+    return kind_of(work).works().filter(source=work)
+
+
+def _require_offer(actor: User, land: Land, source: Shareable) -> None:
+    require_creator(actor, land)
+    lock(source)
+    kind = kind_of(source)
+    if not kind.works().offered_to([land.pk]).filter(pk=source.pk).exists():
+        raise PermissionDenied(f"That has not been shared with {land}.")
+    if (game := kind.game_of(source)) != land.game:
+        raise ValidationError(
+            f"This {kind.noun} is for {games.find(game).title}, and {land} plays {land.rules.title}."
+        )
+
+
+def _bring(actor: User, land: Land, source: Work, *, follows: bool) -> Work:
+    kind = kind_of(source)
+    others, credit = kind.names_in(land), kind.land_of(source).name
+    name = source.name
+    if name.casefold() in _names(others):
+        name = free_name(others, f"{name} ({credit})"[:NAME_LIMIT])
+    work: Work = kind.works().create(
+        land=land,
+        name=name,
+        description=source.description,
+        credit=credit,
+        source=source if follows else None,
+    )
+    kind.fill(source, work, actor)
+    return work
+
+
+def _cut_loose(follower: Shareable) -> None:
+    kind_of(follower).cut_loose(follower)
+    follower.source = None
+    follower.save(update_fields=["source"])
