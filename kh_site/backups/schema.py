@@ -1,7 +1,7 @@
 """The tables as they stood after a given set of migrations, whatever the models are today."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 from django.db import connection
 from django.db.migrations import Migration
@@ -10,7 +10,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Field, Model
 
-AnyField = Field[Any, Any]
+AnyField: TypeAlias = "Field[Any, Any]"
 
 #: Tables whose rows stay behind: sessions, so that a stray backup signs no one in, and
 #: chronicles waiting to be fetched, which are made again on request.
@@ -49,7 +49,7 @@ class Schema:
     def create(self) -> None:
         """Migrate an empty database this far."""
 
-        def settle(action: str, migration: Migration | None = None, fake: bool = False) -> None:
+        def settle(action: str, migration: Migration | None = None, fake: bool | None = None) -> None:
             # In one transaction, PostgreSQL will not alter a table that has checks pending.
             if action == "apply_success" and connection.in_atomic_block:
                 connection.check_constraints()
