@@ -1,3 +1,18 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from acts.care.views import asking, reports, tending
+
+urlpatterns = [
+    path("posts/<slug:public_id>/report/", asking.report, name="report_post"),
+    path("scenes/<slug:public_id>/pause/", asking.pause, name="pause"),
+    path("posts/<slug:public_id>/hide/", tending.hide, name="hide_post"),
+    path("desk/lands/<slug:slug>/care/", tending.care, name="care"),
+    path("desk/pauses/<slug:public_id>/", tending.heed, name="heed_pause"),
+    path("administration/reports/", reports.reports, name="reports"),
+    path("reports/<slug:public_id>/", reports.report, name="report"),
+    path(
+        "reports/<slug:public_id>/pictures/<slug:picture_id>/",
+        reports.picture,
+        name="reported_picture",
+    ),
+]

@@ -1,0 +1,79 @@
+"""What a Land's Creators do about it."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from acts.care import hiding
+from acts.care.forms import HideForm
+from acts.care.models import Pause, Report
+from acts.care.pauses import heed_pause
+from acts.scenes.access import post_to_read
+from acts.scenes.models import Post
+from acts.scenes.reading import entries
+from kh_site.lands.access import land_to_run
+from kh_site.moderation.log import log_page
+from kh_site.web.forms import posted, refusals_on
+from kh_site.web.http import SignedInRequest
+
+#: Of pauses and of reports, oldest first. The rest move up as these are dealt with.
+WAITING_SHOWN = 50
+HIDDEN_SHOWN = 20
+
+
+@login_required
+@require_safe
+def care(request: SignedInRequest, slug: str) -> HttpResponse:
+    viewer = request.viewer
+    land = land_to_run(viewer, slug)
+    pauses = Pause.objects.visible_to(viewer).filter(scene__land=land).waiting()
+    reports = Report.objects.visible_to(viewer).filter(
+        post__scene__land=land, to=Report.To.CREATORS, closed_at=None
+    )
+    hidden = Post.objects.visible_to(viewer).filter(scene__land=land).exclude(hidden_at=None)
+    hidden = hidden.select_related("scene", "author", "character").order_by("-hidden_at")
+    context = {
+        "land": land,
+        "tab": "care",
+        "pauses": pauses.select_related("scene").order_by("pk")[:WAITING_SHOWN],
+        "reports": reports.to_show().defer("seen").order_by("pk")[:WAITING_SHOWN],
+        "hidden": Paginator(hidden, HIDDEN_SHOWN).get_page(request.GET.get("hidden")),
+        "log": log_page(viewer, land, request.GET.get("page")),
+    }
+    return render(request, "acts/care/care.html", context)
+
+
+@login_required
+@require_POST
+def heed(request: SignedInRequest, public_id: str) -> HttpResponse:
+    pause = get_object_or_404(Pause.objects.visible_to(request.viewer), public_id=public_id)
+    heed_pause(actor=request.user, pause=pause)
+    return redirect("care", pause.scene.land.slug)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def hide(request: SignedInRequest, public_id: str) -> HttpResponse:
+    post = post_to_read(request.viewer, public_id)
+    if not request.viewer.runs(post.scene.land):
+        raise Http404
+    # The form says which it means, so that two Creators hiding at once do not undo each other.
+    form = HideForm(posted(request), initial={"hidden": not post.hidden_at})
+    if form.is_valid():
+        is_hidden = form.cleaned_data["hidden"]
+        write = hiding.hide_post if is_hidden else hiding.restore_post
+        with refusals_on(form):
+            write(actor=request.user, post=post, reason=form.cleaned_data["reason"])
+            messages.success(request, f"The post is {'hidden' if is_hidden else 'restored'}.")
+            return redirect(post)
+    context = {
+        "form": form,
+        "land": post.scene.land,
+        "post": post,
+        "entries": entries(request.viewer, [post]),
+        "is_held": hiding.is_hidden_by_administrator(post),
+    }
+    return render(request, "acts/care/hide.html", context)
