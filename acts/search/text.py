@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from html import unescape
 from typing import NamedTuple
 
-# The renderer escapes every angle bracket that is not part of a tag.
-PIECE = re.compile(r"<(/?)(\w+)([^>]*)>|[^<]+")
+# The sanitiser's output is regular: brackets in text are escaped, and every value is quoted.
+PIECE = re.compile(r'<(/?)(\w+)((?:[^>"]|"[^"]*")*+)>|[^<]+')
 ALT = re.compile(r'\balt="([^"]*)"')
-SPOILER = re.compile(r'\bclass="[^"]*\bspoiler\b')
-WITHIN_A_WORD = {"a", "b", "code", "del", "em", "i", "q", "s", "span", "strong", "u"}
+WITHIN_A_WORD = {"a", "code", "em", "s", "span", "strong", "sub", "sup", "u"}
 
 
 class Run(NamedTuple):
@@ -31,7 +30,7 @@ def runs(html: str) -> Iterator[Run]:
             continue
         if depth and tag == spoiler_tag:
             depth += -1 if closing else 1
-        elif not depth and not closing and (tag == "details" or SPOILER.search(attributes)):
+        elif not depth and 'class="spoiler"' in attributes:
             spoiler_tag, depth = tag, 1
         if tag == "img" and (alt := ALT.search(attributes)):
             yield Run(f" {_decoded(alt[1])} ", depth > 0)

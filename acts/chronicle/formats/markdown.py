@@ -1,0 +1,67 @@
+"""One Markdown file. The pictures come last, as references, where they are out of the way."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import IO
+
+from acts.chronicle.edition import Edition, Piece
+from acts.chronicle.formats.marks import Marker, escaped, quoted
+from acts.chronicle.formats.pictures import embedded
+from acts.chronicle.formats.tree import encoded
+from acts.chronicle.templatetags.chronicle import dates, listed
+from kh_site.pictures.models import Picture
+
+
+def write(edition: Edition, file: IO[bytes]) -> None:
+    for block in _blocks(edition):
+        if block:
+            file.write(encoded(f"{block}\n\n"))
+
+
+def _blocks(edition: Edition) -> Iterator[str]:
+    shown: dict[str, Picture] = {}
+
+    def refer(picture: Picture | None) -> str | None:
+        if picture is None or not picture.file.storage.exists(str(picture.file.name)):
+            return None
+        shown[picture.public_id] = picture
+        return picture.public_id
+
+    marker = Marker(lambda address: refer(edition.pictures.get(address)))
+    yield f"# {escaped(edition.title)}"
+    yield escaped(f"From {edition.land.name}" if edition.scene else edition.land.premise)
+    if edition.writers:
+        yield escaped(f"By {listed(edition.writers)}")
+    yield _dated(edition.began, edition.ended)
+    if not edition.scene:
+        yield marker.blocks(edition.land.description_html)
+    if edition.cast:
+        yield "## The cast"
+    for one in edition.cast:
+        yield f"### {escaped(one.name)}"
+        if edition.with_pictures and (key := refer(one.portrait)):
+            yield f"![{escaped(one.name)}][{key}]"
+        yield f"*Played by {escaped(one.player.username)}*" if one.player else "*An NPC*"
+    for chapter in edition.chapters:
+        yield f"## {escaped(': '.join(filter(None, [chapter.label, chapter.scene.title])))}"
+        yield _dated(chapter.began, chapter.ended)
+        for batch in edition.batches(chapter):
+            for piece in batch:
+                yield from _piece(piece, marker)
+    for key, picture in shown.items():
+        yield f"[{key}]: {embedded(picture)}"
+
+
+def _piece(piece: Piece, marker: Marker) -> Iterator[str]:
+    if piece.stretches:
+        yield f"### {escaped(piece.byline or 'Narration')}"
+    for stretch in piece.stretches:
+        text = marker.blocks(stretch.html)
+        is_open = stretch.private_to is None
+        yield text if is_open else quoted(f"**{escaped(stretch.label)}**\n\n{text}")
+    for line in piece.acts:
+        yield quoted(f"**Act** {escaped(line)}")
+
+
+def _dated(began: datetime, ended: datetime) -> str:
+    return f"*{dates(began, ended)}*"

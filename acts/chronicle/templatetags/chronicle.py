@@ -1,0 +1,22 @@
+from datetime import datetime
+
+from django import template
+from django.utils import timezone
+from django.utils.text import get_text_list
+
+register = template.Library()
+
+
+@register.filter
+def dates(began: datetime, ended: datetime) -> str:
+    """The days in the reader's zone: "3 May to 9 June 2026"."""
+    first, last = timezone.localdate(began), timezone.localdate(ended)
+    end = f"{last.day} {last:%B %Y}"
+    if first == last:
+        return end
+    return f"{first.day} {first:%B}{'' if first.year == last.year else f' {first.year}'} to {end}"
+
+
+@register.filter
+def listed(names: list[str]) -> str:
+    return get_text_list(names, "and")
