@@ -8,6 +8,7 @@ from django.utils.text import Truncator
 
 from acts.notices.models import TITLE_LIMIT, MailChoice, Needs, Notice
 from acts.scenes.models import Post, Scene
+from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.jobs.outbox import Lane, enqueue
 from kh_site.lands.models import Land, Role
@@ -16,6 +17,12 @@ from kh_site.lands.models import Land, Role
 def grace() -> timedelta:
     """How long a post stays inside the site, where a slip can still be caught."""
     return timedelta(seconds=settings.NOTICE_GRACE_SECONDS)
+
+
+def grace_left(post: Post) -> timedelta:
+    """An edit starts the wait again, since it may hold a slip of its own."""
+    written_at = post.revisions.values_list("written_at", flat=True).latest("version")
+    return max(timedelta(), written_at + grace() - clock.now())
 
 
 def notify(

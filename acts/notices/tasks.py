@@ -1,16 +1,56 @@
+from datetime import timedelta
+
 from django.db import transaction
 
-from acts.notices import news, sending
+from acts.notices import mailing, news, sending
+from acts.notices.discord import announcing
+from acts.notices.models import Notice, Webhook
 from acts.scenes.models import Post
+from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.celery import app
 from kh_site.lands.models import Land
+
+KEPT_FOR = timedelta(days=180)
 
 
 @app.task
 def spread_news(post: int) -> None:
     if found := Post.objects.select_related("scene", "character").filter(pk=post).first():
         news.spread(found)
+        announcing.queue(found)
+
+
+@app.task
+def mail_notice(notice: int) -> None:
+    mailing.mail_one(notice)
+
+
+@app.task
+def queue_digests() -> None:
+    mailing.queue_digests()
+
+
+@app.task
+def mail_digest(user: int) -> None:
+    mailing.mail_digest(user)
+
+
+@app.task
+def announce_on_discord(post: int) -> None:
+    if found := Post.objects.select_related("scene__land").filter(pk=post).first():
+        announcing.announce(found)
+
+
+@app.task
+def greet_on_discord(webhook: int) -> None:
+    if found := Webhook.objects.filter(pk=webhook).first():
+        announcing.greet(found)
+
+
+@app.task
+def forget_old_notices() -> None:
+    Notice.objects.filter(sent_at__lt=clock.now() - KEPT_FOR).delete()
 
 
 # The layers below `acts` cannot import the notices, and queue these three by name.

@@ -8,4 +8,5 @@ urlpatterns = [
     path("away/<slug:public_id>/end/", views.come_back, name="come_back"),
     path("desk/scenes/<slug:public_id>/nudge/", views.nudge, name="nudge"),
     path("desk/scenes/<slug:public_id>/deadline/", views.deadline, name="deadline"),
+    path("desk/lands/<slug:slug>/pulse/", views.pulse, name="pulse"),
 ]

@@ -4,17 +4,33 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.text import get_text_list
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from acts.scenes.access import scene_to_run
 from acts.scenes.models import Post
 from acts.turns import writes
 from acts.turns.forms import AwayForm, DeadlineForm, order_field
 from acts.turns.models import Deadline
+from acts.turns.pace import quiet_after
+from acts.turns.pulse import pulse_of
 from characters.sheets.models import Character
 from kh_site import clock
+from kh_site.lands.access import land_to_run
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest
+
+
+@login_required
+@require_safe
+def pulse(request: SignedInRequest, slug: str) -> HttpResponse:
+    land = land_to_run(request.viewer, slug)
+    context = {
+        "land": land,
+        "tab": "pulse",
+        "pulse": pulse_of(request.viewer, land),
+        "quiet_days": quiet_after(land).days,
+    }
+    return render(request, "acts/turns/pulse.html", context)
 
 
 @login_required

@@ -20,6 +20,7 @@ def start() -> None:
     """Call it in each serving process, after any fork. Leases keep the processes apart."""
     if not settings.REDIS_URL:
         for lane in Lane:
+            bells[lane].set()
             threading.Thread(target=_work, args=[lane], name=f"jobs-{lane}", daemon=True).start()
 
 

@@ -22,6 +22,10 @@ class JobQuerySet(models.QuerySet["Job"]):
     def failed(self) -> Self:
         return self.exclude(failed_at=None)
 
+    def troubled(self) -> Self:
+        """Those that have failed at least once, and are not being tried at this moment."""
+        return self.filter(lease="").exclude(error="")
+
     def due(self) -> Self:
         return self.pending().filter(run_at__lte=clock.now())
 

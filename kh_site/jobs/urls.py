@@ -1,3 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from kh_site.jobs import views
+
+urlpatterns = [
+    path("healthz", views.healthz, name="healthz"),
+    path("administration/jobs/", views.jobs, name="jobs"),
+    path("administration/jobs/retry/", views.retry, name="retry_jobs"),
+    path("administration/jobs/<slug:public_id>/retry/", views.retry, name="retry_job"),
+    path("administration/jobs/<slug:public_id>/discard/", views.discard, name="discard_job"),
+]

@@ -29,4 +29,5 @@ ROUTES = [
     Route("come_back", absence, post=PLAYER2),
     Route("nudge", scene, post=CREATOR),
     Route("deadline", scene, get=CREATOR, post=CREATOR),
+    Route("pulse", lambda world: [world.land.slug], get=CREATOR),
 ]

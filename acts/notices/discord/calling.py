@@ -1,0 +1,73 @@
+"""One call to a webhook. `http.client` follows no redirect and takes no proxy from outside."""
+
+import json
+import math
+from dataclasses import dataclass
+from datetime import timedelta
+from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from django.conf import settings
+
+from acts.notices.discord.message import Message
+from kh_site.jobs.outbox import Setback
+
+TIMEOUT_SECONDS = 10
+LONGEST_ANSWER = 100_000
+#: A channel takes thirty webhook messages a minute.
+LEAST_GAP = timedelta(seconds=2)
+LONGEST_REST = timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    message_id: str
+    #: How long to leave the webhook alone.
+    rest: timedelta
+
+
+def call(method: str, url: str, message: Message | None, message_id: str = "") -> Answer:
+    parts = urlsplit(url)
+    path = parts.path.rstrip("/") + (f"/messages/{message_id}" if message_id else "")
+    query = dict(parse_qsl(parts.query)) | ({"wait": "true"} if method == "POST" else {})
+    target = (path or "/") + (f"?{urlencode(query)}" if query else "")
+    headers = {
+        "Content-Type": "application/json",
+        "User-Agent": f"DiscordBot ({settings.SITE_URL}, 1)",
+    }
+    kind = HTTPSConnection if parts.scheme == "https" else HTTPConnection
+    connection = kind(parts.netloc, timeout=TIMEOUT_SECONDS)
+    try:
+        connection.request(method, target, json.dumps(message) if message else None, headers)
+        return _read(connection.getresponse())
+    except (OSError, HTTPException, UnicodeError) as error:
+        raise Setback(f"The webhook could not be reached ({type(error).__name__}).") from None
+    finally:
+        connection.close()
+
+
+def _read(response: HTTPResponse) -> Answer:
+    try:
+        body = json.loads(response.read(LONGEST_ANSWER))
+    except ValueError:
+        body = None
+    body = body if isinstance(body, dict) else {}
+    waits = []
+    if response.status == 429:
+        waits += [body.get("retry_after"), response.getheader("Retry-After")]
+    if response.getheader("X-RateLimit-Remaining") == "0":
+        waits.append(response.getheader("X-RateLimit-Reset-After"))
+    found = str(body.get("id"))
+    message_id = found if found.isascii() and found.isdigit() and len(found) <= 32 else ""
+    return Answer(response.status, message_id, max([LEAST_GAP, *map(_seconds, waits)]))
+
+
+def _seconds(value: Any) -> timedelta:
+    try:
+        seconds = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return timedelta()
+    longest = LONGEST_REST.total_seconds()
+    return timedelta(seconds=max(0, min(seconds, longest)) if math.isfinite(seconds) else 0)

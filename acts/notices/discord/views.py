@@ -1,0 +1,62 @@
+from urllib.parse import urlsplit
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from acts.notices.discord import hosts, writes
+from acts.notices.discord.forms import HostsForm, WebhookForm
+from acts.notices.models import Webhook
+from kh_site.jobs.outbox import is_pending
+from kh_site.lands.access import land_to_run
+from kh_site.moderation.access import administrator_required
+from kh_site.web.forms import posted, refusals_on
+from kh_site.web.http import SignedInRequest
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def webhook(request: SignedInRequest, slug: str) -> HttpResponse:
+    land = land_to_run(request.viewer, slug)
+    if "disconnect" in request.POST:
+        writes.disconnect(actor=request.user, land=land)
+        messages.success(request, "Nothing more will be sent to Discord.")
+        return redirect("discord", slug)
+    if "test" in request.POST:
+        writes.send_test(actor=request.user, land=land)
+        return redirect("discord", slug)
+    current = Webhook.objects.filter(land=land).first()
+    form = WebhookForm(posted(request), initial={"sends_prose": not current or current.sends_prose})
+    if current:
+        form.fields["url"].help_text = "Leave it empty to keep the one you have."
+    if form.is_valid():
+        with refusals_on(form):
+            writes.connect(actor=request.user, land=land, **form.cleaned_data)
+            messages.success(request, "Saved.")
+            return redirect("discord", slug)
+    context = {
+        "land": land,
+        "tab": "settings",
+        "form": form,
+        "webhook": current,
+        "host": current and urlsplit(current.url).netloc,
+        "is_testing": current and is_pending(f"greet:{current.pk}"),
+        "is_allowed": bool(hosts.allowed_origins()),
+    }
+    return render(request, "acts/notices/discord.html", context)
+
+
+@administrator_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def allowed_hosts(request: SignedInRequest) -> HttpResponse:
+    lines = "\n".join(origin.removeprefix("https://") for origin in hosts.allowed_origins())
+    form = HostsForm(posted(request), initial={"hosts": lines})
+    if form.is_valid():
+        with refusals_on(form):
+            names = form.cleaned_data["hosts"].replace(",", " ").split()
+            writes.allow_hosts(actor=request.user, names=names)
+            messages.success(request, "Saved.")
+            return redirect("webhook_hosts")
+    return render(request, "acts/notices/hosts.html", {"form": form, "tab": "webhooks"})

@@ -1,0 +1,79 @@
+"""Notices put into words for one reader, at the moment of showing or mailing them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.urls import reverse
+from django.utils.text import Truncator
+
+from acts.notices.models import Needs, Notice, NoticeQuerySet
+from acts.scenes.models import Order, Post
+from acts.scenes.reading import Entry, Stretch, entries
+from kh_site import prose
+from kh_site.lands.viewer import Viewer
+
+EXCERPT = 180
+
+
+@dataclass(frozen=True)
+class Worded:
+    notice: Notice
+    title: str
+    #: The sender's own plain words.
+    text: str
+    url: str
+    #: What this reader may see of the post that it tells of.
+    stretches: Sequence[Stretch] = ()
+
+    @property
+    def excerpt(self) -> str:
+        first = self.stretches[0] if self.stretches and not self.text else None
+        words = prose.to_text(first.html) if first else self.text
+        label = f"({first.label}) " if first and first.private_to is not None else ""
+        return label + Truncator(" ".join(words.split())).chars(EXCERPT)
+
+
+def notices_of(viewer: Viewer) -> NoticeQuerySet:
+    related = ("land", "scene", "post__author", "post__character")
+    return Notice.objects.visible_to(viewer).select_related(*related)
+
+
+def worded(viewer: Viewer, notices: Sequence[Notice]) -> list[Worded]:
+    """`notices` have come through `notices_of`."""
+    posts = [notice.post for notice in notices if notice.post and not notice.title]
+    read = {entry.post.pk: entry for entry in entries(viewer, posts)}
+    return [
+        Worded(notice, notice.title, notice.text, notice.url)
+        if notice.title
+        else _news(notice, read[notice.post_id])
+        for notice in notices
+        if notice.title or notice.post_id in read
+    ]
+
+
+def link_of(notice: Notice) -> str:
+    if notice.url or notice.post is None:
+        return notice.url
+    if notice.kind == Notice.Kind.ORDER and notice.needs == Needs.CREATOR and notice.scene:
+        return (
+            f"{reverse('desk_scene', args=[notice.scene.public_id])}?order={notice.post.public_id}"
+        )
+    return notice.post.get_absolute_url()
+
+
+def _news(notice: Notice, entry: Entry) -> Worded:
+    post, scene, note = entry.post, notice.scene, ""
+    if notice.kind == Notice.Kind.RESULT:
+        title = f"A new result in {scene}"
+    elif notice.kind == Notice.Kind.MENTION:
+        speaker = post.byline if post.kind == Post.Kind.ORDER else post.author.username
+        title = f"{speaker} mentioned you in {scene}"
+    elif notice.kind == Notice.Kind.RETURN:
+        title = f"{post.byline}’s order in {scene} was returned"
+        if entry.order and entry.order.status == Order.Status.RETURNED:
+            note = entry.order.return_note
+    elif post.is_by_proxy:
+        title = f"{post.author.username} wrote an order for {post.byline} in {scene}"
+    else:
+        title = f"{post.byline} sent an order in {scene}"
+    return Worded(notice, title, note, link_of(notice), entry.stretches)

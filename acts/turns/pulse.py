@@ -1,0 +1,131 @@
+"""How a Land is going, for its Creators."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from statistics import median
+
+from django.db.models import OuterRef, Subquery
+
+from acts.scenes.models import Order, Post, Scene
+from acts.turns.charts import Chart, bar_chart
+from acts.turns.models import Absence
+from acts.turns.pace import quiet_after
+from acts.turns.waiting import Turn, turns_in
+from kh_site import clock
+from kh_site.lands.models import Land, Membership, Role
+from kh_site.lands.viewer import Viewer
+
+WEEKS = 8
+WEEK, HOUR = timedelta(weeks=1), timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class PlayerPulse:
+    name: str
+    characters: list[str]
+    chart: Chart
+    #: Over the weeks that they have been a member.
+    per_week: float
+    away_to: date | None
+    #: Since when they have owed an order, if that is too long.
+    quiet_since: datetime | None
+    has_no_scene: bool
+
+
+@dataclass(frozen=True)
+class QuietScene:
+    turn: Turn
+    since: datetime
+    has_orders_waiting: bool
+
+
+@dataclass(frozen=True)
+class Pulse:
+    players: list[PlayerPulse]
+    quiet_scenes: list[QuietScene]
+    answer_chart: Chart
+    #: The median, in hours, or None if no order has been answered.
+    answer_hours: float | None
+    turn_hours: float
+
+    @property
+    def worrying(self) -> list[PlayerPulse]:
+        return [one for one in self.players if one.quiet_since or one.has_no_scene]
+
+
+def pulse_of(viewer: Viewer, land: Land) -> Pulse:
+    """Weeks are counted back from now, so that the last bar is as whole as the others."""
+    start = clock.now() - WEEKS * WEEK
+    orders = Order.objects.run_by(viewer).filter(scene__land=land)
+    played = Post.objects.standing().filter(
+        scene=OuterRef("pk"), kind__in=[Post.Kind.ORDER, Post.Kind.RESULT]
+    )
+    scenes = Scene.objects.run_by(viewer).filter(land=land).in_play()
+    last = Subquery(played.order_by("-posted_at").values("posted_at")[:1])
+    turns = turns_in(viewer, scenes.annotate(last_played=last).order_by("last_played"))
+    queued = set(orders.waiting().order_by().values_list("scene", flat=True).distinct())
+
+    waits: list[list[float]] = [[] for _ in range(WEEKS)]
+    answered = orders.filter(result__posted_at__gt=start)
+    for sent_at, answered_at in answered.values_list("sent_at", "result__posted_at"):
+        waits[_week(answered_at, start)].append((answered_at - sent_at) / HOUR)
+    medians = [median(week) if week else None for week in waits]
+    every_wait = [wait for week in waits for wait in week]
+    turn_hours = WEEK / HOUR / max(land.turns_per_week, 1)
+    top = max([turn_hours, *filter(None, medians)])
+
+    quiet = [
+        QuietScene(turn, since, turn.scene.pk in queued)
+        for turn in turns
+        if clock.now() - (since := vars(turn.scene)["last_played"] or turn.scene.opened_at)
+        > quiet_after(land)
+    ]
+    return Pulse(
+        players=_players(viewer, land, turns, start),
+        quiet_scenes=quiet,
+        answer_chart=bar_chart(medians, mark=turn_hours, top=top),
+        answer_hours=median(every_wait) if every_wait else None,
+        turn_hours=turn_hours,
+    )
+
+
+def _players(viewer: Viewer, land: Land, turns: list[Turn], start: datetime) -> list[PlayerPulse]:
+    now = clock.now()
+    counts: dict[int, list[int]] = defaultdict(lambda: [0] * WEEKS)
+    sent = Post.objects.visible_to(viewer).standing().filter(scene__land=land, posted_at__gt=start)
+    own = sent.filter(kind=Post.Kind.ORDER, is_by_proxy=False)
+    for author, posted_at in own.values_list("author", "posted_at"):
+        counts[author][_week(posted_at, start)] += 1
+    top = max([land.turns_per_week, 1, *map(max, counts.values())])
+    names = defaultdict(list)
+    for player, name in land.characters.active().values_list("player", "name"):
+        names[player].append(name)
+    absences = Absence.objects.visible_to(viewer).filter(starts_at__lte=now, ends_at__gt=start)
+    last_absence = {absence.user_id: absence for absence in absences}
+
+    players = []
+    members = Membership.objects.filter(land=land, role=Role.PLAYER, user__is_active=True)
+    for member in members.select_related("user").order_by("user__username"):
+        user, absence = member.user, last_absence.get(member.user_id)
+        hands = [hand for t in turns for hand in t.hands if hand.character.player_id == user.pk]
+        owed = min((hand.since for hand in hands if not hand.is_in), default=now)
+        # Time away is not silence.
+        free_since = max(member.joined_at, absence.ends_at) if absence else member.joined_at
+        weeks = min(WEEKS, max(1, (now - member.joined_at) / WEEK))
+        players.append(
+            PlayerPulse(
+                name=user.username,
+                characters=names[user.pk],
+                chart=bar_chart(counts[user.pk], mark=land.turns_per_week, top=top),
+                per_week=sum(counts[user.pk]) / weeks,
+                away_to=absence.last_day if absence and absence.ends_at > now else None,
+                quiet_since=owed if now - max(owed, free_since) > quiet_after(land) else None,
+                has_no_scene=not hands and now - free_since > quiet_after(land),
+            )
+        )
+    return players
+
+
+def _week(moment: datetime, start: datetime) -> int:
+    return min((moment - start) // WEEK, WEEKS - 1)
