@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from acts.composer import views
+
+urlpatterns = [
+    path("lands/<slug:slug>/names/", views.names, name="names"),
+    path("lands/<slug:slug>/pictures/", views.add_picture, name="add_picture"),
+    path("pictures/<slug:public_id>/", views.picture, name="picture"),
+]

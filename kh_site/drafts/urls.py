@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from kh_site.drafts import views
+
+urlpatterns = [
+    path("drafts/", views.drafts, name="drafts"),
+    path("drafts/save/", views.autosave, name="save_draft"),
+    path("drafts/discard/", views.discard, name="discard_draft"),
+]

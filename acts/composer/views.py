@@ -1,0 +1,75 @@
+import re
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from acts.composer.access import picture_to_see
+from acts.scenes.access import scene_to_read
+from acts.scenes.reading import cast_for
+from characters.sheets.models import Character
+from kh_site import prose
+from kh_site.lands.access import land_to_play
+from kh_site.pictures.forms import PictureForm
+from kh_site.pictures.models import Picture
+from kh_site.pictures.responses import picture_response
+from kh_site.pictures.writes import store_picture
+from kh_site.web.forms import posted, refusals_on
+from kh_site.web.http import Request, SignedInRequest
+
+RECENT_PICTURES = 12
+
+
+@require_safe
+@login_required
+def names(request: SignedInRequest, slug: str) -> HttpResponse:
+    """The Characters that the writer may address, those of the scene first."""
+    viewer, land = request.viewer, land_to_play(request.viewer, slug)
+    scene = scene_to_read(viewer, request.GET["scene"]) if "scene" in request.GET else None
+    if scene and scene.land_id != land.pk:
+        raise Http404
+    here = set(cast_for(viewer, scene)) if scene else set()
+    known = Character.objects.visible_to(viewer).active().filter(land=land, is_throwaway=False)
+    found = [
+        {
+            "name": one.name,
+            # Punctuation in a name must not end its tag, or split it in two.
+            "spelling": " ".join(re.sub(r'[\[\],;"]', " ", one.name).split()),
+            "mayRead": one.player_id not in (None, request.user.pk)
+            and (one in here or not (scene and scene.is_private)),
+            "isHere": one in here,
+        }
+        for one in sorted(known, key=lambda one: (one not in here, one.is_npc, one.name))
+    ]
+    return JsonResponse({"characters": found})
+
+
+@require_safe
+def picture(request: Request, public_id: str) -> HttpResponseBase:
+    return picture_response(picture_to_see(request.viewer, public_id), request)
+
+
+@require_http_methods(["GET", "POST"])
+@login_required
+def add_picture(request: SignedInRequest, slug: str) -> HttpResponse:
+    """A page of its own without JavaScript. The composer is answered in JSON."""
+    land = land_to_play(request.viewer, slug)
+    form = PictureForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with refusals_on(form):
+            file, alt = form.cleaned_data["picture"], form.cleaned_data["alt"]
+            stored = store_picture(actor=request.user, land=land, file=file, alt=alt)
+            if request.htmx:
+                return JsonResponse({"markup": _markup(stored)})
+            return redirect(f"{request.path}#added")
+    if request.htmx and form.is_bound:
+        return JsonResponse({"errors": [text for texts in form.errors.values() for text in texts]})
+    own = land.pictures.filter(uploaded_by=request.user, portrait_of=None).order_by("-pk")
+    added = [(one, _markup(one)) for one in own[:RECENT_PICTURES]]
+    context = {"land": land, "form": form, "added": added}
+    return render(request, "acts/composer/add_picture.html", context)
+
+
+def _markup(picture: Picture) -> str:
+    return prose.picture_markup(picture.public_id, picture.alt, (picture.width, picture.height))

@@ -1,0 +1,55 @@
+"""Drafts without a line in any view: a form that redirects was sent, and any other is kept."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse
+
+from kh_site.accounts.models import User
+from kh_site.drafts.slots import Slot, slots_in
+from kh_site.drafts.writes import close_slot, save_slot
+from kh_site.web.http import Request
+
+_SLOTS, _KEEP = "kh.draft_slots", "kh.keep_draft"
+
+
+def keep_draft(request: HttpRequest) -> None:
+    """For a view that redirects without having sent the composer's text."""
+    request.META[_KEEP] = True
+
+
+class DraftMiddleware:
+    """Goes after ViewerMiddleware and before OnceMiddleware."""
+
+    def __init__(self, get_response: Callable[[Request], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: Request) -> HttpResponse:
+        response = self.get_response(request)
+        was_sent = response.status_code in (302, 303) and _KEEP not in request.META
+        for slot in request.META.get(_SLOTS, ()):
+            # The response has the text, or the news that it was sent, and must get through.
+            with suppress(ValidationError, DatabaseError):
+                _settle(request, slot, was_sent=was_sent)
+        return response
+
+    def process_view(self, request: Request, *_: Any) -> None:
+        # This is reached only by a form that has passed the CSRF check.
+        if request.method == "POST":
+            slots = slots_in(request.POST)
+            request.META[_SLOTS] = [slot for slot in slots if slot.field in request.POST]
+
+
+def _settle(request: Request, slot: Slot, *, was_sent: bool) -> None:
+    actor: User | None = request.viewer.owner
+    text = request.POST.get(slot.field, "")
+    if actor is None:
+        return
+    if was_sent:
+        close_slot(actor=actor, slot=slot, text=text)
+    else:
+        # Under htmx the page lives on, and may already have saved newer words.
+        save_slot(actor=actor, slot=slot, text=text, stamp=1 if request.htmx else None)

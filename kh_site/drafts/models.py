@@ -1,0 +1,47 @@
+from typing import Self
+
+from django.db import models
+
+from kh_site import clock
+from kh_site.accounts.models import User
+from kh_site.lands.viewer import Viewer
+
+KEY_LIMIT = 40
+#: The stamp of a tab whose text has been sent. No later save can pass it.
+SENT = 2**62
+
+
+class DraftQuerySet(models.QuerySet["Draft"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        """The viewer's own unsent texts, newest first."""
+        if viewer.owner is None:
+            return self.none()
+        return self.filter(user=viewer.owner).exclude(text="").order_by("-saved_at", "-pk")
+
+
+class Draft(models.Model):
+    """What one browser tab holds in one box. Each tab has its own row, so none overwrites another.
+
+    A row that was sent or taken over is emptied and kept for a while, to turn late saves away.
+    """
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="drafts", db_index=False)
+    #: Which box, such as the reply to one scene.
+    key = models.CharField(max_length=KEY_LIMIT)
+    tab = models.CharField(max_length=20)
+    #: Grows with each change made in that tab. A save with an older one is ignored.
+    stamp = models.BigIntegerField(default=0)
+    #: A digest of what the box held before the writer began, as when editing a post.
+    base = models.CharField(max_length=16, blank=True)
+    text = models.TextField(blank=True)
+    saved_at = models.DateTimeField(default=clock.now)
+
+    objects = DraftQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("user", "key", "tab", name="one_draft_for_a_tab")]
+
+    @property
+    def version(self) -> str:
+        """Names this very text, so that whoever takes it over cannot take later words with it."""
+        return f"{self.tab}.{self.stamp}"

@@ -1,0 +1,58 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST, require_safe
+
+from kh_site.drafts import writes
+from kh_site.drafts.models import SENT, Draft
+from kh_site.drafts.opening import others_than
+from kh_site.drafts.slots import owner_mark, read_version, slots_in
+from kh_site.web.http import SignedInRequest
+
+
+@require_safe
+@login_required
+def drafts(request: SignedInRequest) -> HttpResponse:
+    """Every unsent text, even one whose scene has closed and has no box left to show it."""
+    context = {"drafts": Draft.objects.visible_to(request.viewer)}
+    return render(request, "kh_site/drafts/drafts.html", context)
+
+
+@require_POST
+@login_required
+def discard(request: SignedInRequest) -> HttpResponse:
+    key, version = request.POST.get("key", ""), request.POST.get("version", "")
+    writes.discard(actor=request.user, key=key, version=version)
+    if request.htmx:
+        return HttpResponse(status=204)
+    messages.success(request, "That draft is gone.")
+    return redirect("drafts")
+
+
+@require_POST
+@login_required
+def autosave(request: SignedInRequest) -> HttpResponse:
+    """Keep a tab's text, and tell it of any other. With a stamp of 0 it only asks."""
+    slot = next(slots_in(request.POST), None)
+    version = slot and read_version(f"{slot.tab}.{request.POST.get('stamp')}")
+    if not slot or not version:
+        return JsonResponse({"state": "refused", "cause": "That is not a draft."}, status=400)
+    # Someone else has signed in on this browser since the text was typed.
+    if request.POST.get("owner") != owner_mark(request.user):
+        return JsonResponse({"state": "foreign"})
+    text, stamp, state = request.POST.get("text", ""), version[1], "saved"
+    if stamp:
+        try:
+            draft = writes.save_slot(actor=request.user, slot=slot, text=text, stamp=stamp)
+        except ValidationError as refusal:
+            return JsonResponse({"state": "refused", "cause": refusal.messages[0]})
+        if draft.stamp == SENT:
+            state = "sent"
+        elif draft.stamp != stamp or (text.strip() and not draft.text):
+            state = "overtaken"
+    others = {"others": others_than(request.viewer, slot, text)}
+    html = render_to_string("kh_site/drafts/_others.html", others).strip()
+    return JsonResponse({"state": state, "others": html})

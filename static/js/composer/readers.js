@@ -1,0 +1,63 @@
+// The recipient picker, so that nobody has to type a private tag.
+
+import { replace, wrap } from "./editing.js";
+import { makePanel } from "./panel.js";
+
+const TAG = /\[(\/?)(private|note)(?:=([^[\]\n]*))?\]/gi;
+
+/** The opening tag of the private passage that the caret is in, if it is in one. */
+function tagAround(box) {
+  const last = [...box.value.matchAll(TAG)].findLast((tag) => tag.index < box.selectionStart);
+  return last && !last[1] ? last : null;
+}
+
+function chip(character, isChosen) {
+  const label = Object.assign(document.createElement("label"), { className: "chip" });
+  const tick = Object.assign(document.createElement("input"), {
+    type: "checkbox",
+    value: character.spelling,
+    checked: isChosen,
+  });
+  label.append(tick, character.name);
+  label.classList.toggle("elsewhere", character.isElsewhere);
+  if (character.isElsewhere) label.title = "Not in this scene";
+  return label;
+}
+
+export function pickReaders(root, box, characters) {
+  const { panel, close } = makePanel(root, box, "private", { opened, done });
+  const list = panel.querySelector(".composer-readers");
+  const button = panel.querySelector("[data-do]");
+  const chosen = () => [...list.querySelectorAll(":checked")].map((tick) => tick.value);
+
+  function describe() {
+    const names = new Intl.ListFormat("en-GB").format(chosen());
+    button.textContent = `Make it private to ${names || "the Creators"}`;
+  }
+
+  async function opened() {
+    list.replaceChildren();
+    describe();
+    const all = await characters();
+    const named = (tagAround(box)?.[3] ?? "").split(/[,;]/).map((name) => name.trim().toLowerCase());
+    const isNamed = (one) => named.includes(one.spelling.toLowerCase());
+    const hasScene = all?.some((one) => one.isHere);
+    const chips = (all ?? [])
+      .filter((one) => one.mayRead || isNamed(one))
+      .map((one) => chip({ ...one, isElsewhere: hasScene && !one.isHere }, isNamed(one)));
+    const none = all ? "No other Player has a Character here." : "The names could not be fetched.";
+    list.replaceChildren(...(chips.length ? chips : [none]));
+    describe();
+    (list.querySelector("input") ?? button).focus();
+  }
+
+  function done() {
+    const names = chosen().length ? `=${chosen().join(", ")}` : "";
+    const tag = tagAround(box);
+    close();
+    if (tag) replace(box, tag.index, tag.index + tag[0].length, `[${tag[2]}${names}]`);
+    else wrap(box, `[private${names}]`, "[/private]");
+  }
+
+  list.addEventListener("change", describe);
+}
