@@ -27,6 +27,7 @@ app.conf.update(
     worker_pool="threads",
     worker_concurrency=6,
     worker_prefetch_multiplier=64,
+    worker_hijack_root_logger=False,
     worker_enable_remote_control=False,
     # The outbox remembers when each schedule last ran, so beat needs no file of its own.
     beat_scheduler="celery.beat:Scheduler",

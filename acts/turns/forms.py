@@ -67,7 +67,7 @@ class AwayForm(forms.Form):
                 required=False,
             )
 
-    def order_fields(self) -> list[forms.BoundField]:
+    def standing_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.characters]
 
     def standing_orders(self) -> dict[Character, str]:

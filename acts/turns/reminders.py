@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Count, Max, Min
 from django.template.defaultfilters import pluralize
 
+from acts.care.models import Pause
 from acts.notices.models import Needs, Notice
 from acts.notices.news import turn_key
 from acts.notices.sending import creators_of, notify
@@ -28,7 +29,8 @@ WARNING = timedelta(days=1)
 def remind_creators() -> None:
     """Once an order has waited a whole turn, and once a turn after that."""
     now = clock.now()
-    queues = Order.objects.waiting().order_by().values("scene__land")
+    orders = Order.objects.waiting().exclude(scene__in=_paused())
+    queues = orders.order_by().values("scene__land")
     for queue in queues.annotate(count=Count("pk"), oldest=Min("sent_at"), newest=Max("sent_at")):
         land, count = Land.objects.get(pk=queue["scene__land"]), queue["count"]
         if now - queue["oldest"] < patience(land) or now - queue["newest"] > ABANDONED:
@@ -57,12 +59,17 @@ def remind_of_deadlines() -> None:
     """A day before a deadline, or half-way to one that was set closer than two."""
     now = clock.now()
     near = Deadline.objects.filter(due_at__gt=now, due_at__lte=now + WARNING)
-    for deadline in near.select_related("result__scene"):
+    for deadline in near.exclude(result__scene__in=_paused()).select_related("result__scene"):
         result = deadline.result
         if now - result.posted_at >= deadline.due_at - now:
             here = result.scene.cast().values("player")
             for player in User.objects.filter(pk__in=here):
                 _remind_player(player, result.scene, deadline)
+
+
+def _paused() -> list[int]:
+    """Where someone has asked for a pause, nobody is hurried."""
+    return list(Pause.objects.waiting().values_list("scene", flat=True))
 
 
 @transaction.atomic

@@ -12,6 +12,7 @@ EVERY = {
     "acts.notices.tasks.queue_digests": timedelta(minutes=1),
     "acts.turns.tasks.remind_creators": timedelta(minutes=15),
     "acts.turns.tasks.remind_of_deadlines": timedelta(minutes=15),
+    "acts.chronicle.tasks.clear_old_exports": timedelta(hours=1),
     "acts.notices.tasks.forget_old_notices": timedelta(days=1),
     "kh_site.jobs.tasks.forget_old_form_keys": timedelta(days=1),
     "kh_site.jobs.tasks.forget_expired_sessions": timedelta(days=1),
