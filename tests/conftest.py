@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 from kh_site import dice
 from tests.support.cast import make_cast
 from tests.support.chromium import browser_type_launch_args, visit  # noqa: F401
+from tests.support.jobs import mailbox  # noqa: F401
 
 settings.register_profile(
     "seeded",

@@ -71,7 +71,7 @@ def add(stage: Stage) -> None:
         inn,
         "Wenna",
         """
-        Wenna says that she has left a glove in the stable. Outside she kneels in the fresh snow with
-        the lantern, her fingers already numb, and counts the tracks that lead to the door.
+        Wenna says that she has left a glove in the stable. Outside she kneels in the fresh snow
+        with the lantern, her fingers already numb, and counts the tracks that lead to the door.
         """,
     )

@@ -46,7 +46,7 @@ def _bell_yard(stage: Stage) -> None:
         """,
     )
     rule(stage, climb, "Does she reach the belfry?", "Climbing", (7, 8), strategy=1, writing=2,
-         difficulty={"Climbing a wall": -4})  # fmt: skip
+         difficulty={"Climbing a wall, 60 feet": -4})  # fmt: skip
     stage.order(
         scene,
         "Bram",

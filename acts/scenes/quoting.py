@@ -1,18 +1,21 @@
 """Quoting takes a post's open passages only, whoever quotes it."""
 
+from kh_site.drafts.writes import load
+
 from acts.scenes.models import Passage, Post
 from acts.scenes.seats import Seat
+from kh_site import prose
 from kh_site.lands.viewer import Viewer
 
 
 def quote_of(viewer: Viewer, post: Post) -> str:
     passages = Passage.objects.visible_to(viewer).filter(post=post, is_private=False)
     sources = list(passages.values_list("source", flat=True))
-    return f'[quote="{post.byline}"]{"".join(sources)}[/quote]\n\n' if sources else ""
+    return prose.quote(post.byline, sources) if sources else ""
 
 
 def with_quote(viewer: Viewer, seat: Seat, public_id: str | None) -> str | None:
     """The writer's draft with a quotation added, for a browser without JavaScript."""
     posts = seat.scene.posts.visible_to(viewer).standing()
     post = posts.filter(public_id=public_id).first() if public_id else None
-    return quote_of(viewer, post) if post else None
+    return f"{load(viewer, seat.draft)}\n\n{quote_of(viewer, post)}".lstrip() if post else None

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from acts.notices import events
 from acts.scenes.models import Post, ReadMark, Scene
 from acts.scenes.thread import posts_of
 from kh_site.lands.viewer import Viewer
@@ -24,6 +25,7 @@ def mark_read(viewer: Viewer, scene: Scene, *, since: datetime | None, until: da
     else:
         behind = ReadMark.objects.filter(user=viewer.owner, scene=scene, read_to__lt=until)
         behind.update(read_to=until)
+    events.scene_read(viewer.owner, scene, until)
 
 
 def is_unread(viewer: Viewer, post: Post, mark: datetime | None) -> bool:

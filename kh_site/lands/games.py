@@ -1,5 +1,10 @@
 """The games that a Land can play. Each registers itself as its app starts."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from kh_site.lands.models import Land
+
 DEFAULT = "kingdoms"
 
 
@@ -11,6 +16,10 @@ class Game:
     summary: str
     #: The game's part of a Character's page. It is given `character` and `viewer`.
     sheet_template: str
+
+    def settings_url(self, land: "Land") -> str | None:
+        """The Land's page of settings for this game, if it has any."""
+        return None
 
 
 _games: dict[str, Game] = {}

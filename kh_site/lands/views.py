@@ -39,5 +39,10 @@ def settings(request: SignedInRequest, slug: str) -> HttpResponse:
             describe_land(actor=request.user, land=land, **form.cleaned_data)
             messages.success(request, "Saved.")
             return redirect(land)
-    context = {"land": land, "tab": "settings", "form": form}
+    context = {
+        "land": land,
+        "tab": "settings",
+        "form": form,
+        "game_settings": land.rules.settings_url(land),
+    }
     return render(request, "kh_site/lands/settings.html", context)

@@ -2,6 +2,8 @@ from collections.abc import Callable
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import NON_FIELD_ERRORS
+from django.db import transaction
+from django.forms import BaseForm
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
@@ -9,7 +11,8 @@ from django.views.decorators.http import require_http_methods
 from acts.scenes import reading, thread
 from acts.scenes.access import post_to_read, scene_to_run
 from acts.scenes.forms import EditForm
-from acts.scenes.models import Post, Scene
+from acts.scenes.models import Order, Post, Scene
+from acts.scenes.views.game_fields import attach, order_fields
 from acts.scenes.views.previewing import preview_fragment, wants_preview_alone, write_or_preview
 from acts.scenes.writes import edit_post, may_edit, pin_summary
 from kh_site.web.forms import posted
@@ -23,12 +26,18 @@ def edit(request: SignedInRequest, public_id: str) -> HttpResponse:
     if not may_edit(request.viewer, post):
         raise Http404
     form = EditForm(posted(request), initial={"body": post.source(), "version": post.version})
+    order = Order.objects.filter(post=post).exclude(status=Order.Status.ANSWERED).first()
+    game_form = order_fields(request, post.scene, order) if order else None
 
+    @transaction.atomic
     def write() -> Post:
+        if order:
+            attach(request.user, order, game_form)
+        # A copy of its own, since a preview is undone in the database only.
         fresh = post_to_read(request.viewer, public_id)
         return edit_post(actor=request.user, post=fresh, **form.cleaned_data)
 
-    return _editor(request, post.scene, post, form, write)
+    return _editor(request, post.scene, post, form, write, game_form)
 
 
 @require_http_methods(["GET", "POST"])
@@ -52,6 +61,7 @@ def _editor(
     post: Post | None,
     form: EditForm,
     write: Callable[[], Post],
+    game_form: BaseForm | None = None,
 ) -> HttpResponse:
     saved, preview = write_or_preview(request, form, write)
     if saved:
@@ -69,6 +79,7 @@ def _editor(
         "is_summary": is_summary,
         "order": current[0].order if current else None,
         "form": form,
+        "game_form": game_form,
         "draft": f"edit:{post.public_id if post and not is_summary else scene.public_id}",
         "preview": preview,
         # Having been shown the other version, the writer may now save over it.

@@ -2,6 +2,7 @@
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -11,6 +12,7 @@ from acts.scenes.access import scene_to_play
 from acts.scenes.forms import ReplyForm
 from acts.scenes.models import Post, Scene
 from acts.scenes.seats import seat_in
+from acts.scenes.views.game_fields import attach, order_fields
 from acts.scenes.views.previewing import preview_fragment, wants_preview_alone, write_or_preview
 from acts.scenes.views.scene import show_scene
 from acts.scenes.writes import post_talk, submit_order
@@ -23,7 +25,9 @@ def reply(request: SignedInRequest, public_id: str) -> HttpResponse:
     scene = scene_to_play(request.viewer, public_id)
     seat = seat_in(request.viewer, scene)
     form = ReplyForm(request.POST, characters=seat.characters)
+    game_form = order_fields(request, scene) if seat.characters else None
 
+    @transaction.atomic
     def write() -> Post:
         body = form.cleaned_data["body"]
         if "preview" not in request.POST:
@@ -31,14 +35,16 @@ def reply(request: SignedInRequest, public_id: str) -> HttpResponse:
         if "talk" in request.POST or not seat.characters:
             return post_talk(actor=request.user, scene=scene, body=body)
         character = form.chosen_character()
-        return submit_order(actor=request.user, scene=scene, character=character, body=body).post
+        order = submit_order(actor=request.user, scene=scene, character=character, body=body)
+        attach(request.user, order, game_form)
+        return order.post
 
     post, preview = write_or_preview(request, form, write)
     if post:
         return redirect(f"{scene.get_absolute_url()}?page=last#post-{post.public_id}")
     if wants_preview_alone(request):
         return preview_fragment(request, form, preview)
-    return show_scene(request, scene, form, preview=preview)
+    return show_scene(request, scene, form, preview=preview, game_form=game_form)
 
 
 def _check_nothing_was_missed(request: SignedInRequest, scene: Scene, seen: str) -> None:

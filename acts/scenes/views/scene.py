@@ -12,6 +12,7 @@ from acts.scenes.forms import ReplyForm
 from acts.scenes.models import Order, Post, Scene
 from acts.scenes.quoting import with_quote
 from acts.scenes.seats import Seat, seat_in
+from acts.scenes.views.game_fields import order_fields
 from kh_site.web.http import Request
 
 
@@ -114,4 +115,5 @@ def _reply_context(
     if form is None and seat.may_talk:
         quoted = with_quote(request.viewer, seat, request.GET.get("quote"))
         form = ReplyForm(characters=seat.characters, initial={"body": quoted})
-    return {"seat": seat, "form": form}
+    game_form = order_fields(request, seat.scene) if seat.characters else None
+    return {"seat": seat, "form": form, "game_form": game_form}
