@@ -25,6 +25,7 @@ urlpatterns = [
         "kh_site.accounts",
         "kh_site.drafts",
         "kh_site.jobs",
+        "kh_site.manual",
         "kh_site.moderation",
         "kh_site.serving",
         "kh_site.sharing",

@@ -61,6 +61,8 @@ class ReplyForm(forms.Form):
     def chosen_character(self) -> Character:
         if len(self.characters) == 1:
             return next(iter(self.characters.values()))
+        if not self.characters:
+            raise forms.ValidationError("You have no Character who can act in this scene.")
         if not self.cleaned_data["character"]:
             raise forms.ValidationError("Choose which of your Characters acts.")
         return self.characters[self.cleaned_data["character"]]

@@ -32,7 +32,7 @@ def reply(request: SignedInRequest, public_id: str) -> HttpResponse:
         body = form.cleaned_data["body"]
         if "preview" not in request.POST:
             _check_nothing_was_missed(request, scene, form.cleaned_data["seen"])
-        if "talk" in request.POST or not seat.characters:
+        if "talk" in request.POST or ("preview" in request.POST and not seat.characters):
             return post_talk(actor=request.user, scene=scene, body=body)
         character = form.chosen_character()
         order = submit_order(actor=request.user, scene=scene, character=character, body=body)
