@@ -46,7 +46,7 @@ MEDIA_ROOT = DATA_DIR / "uploads"
 STATIC_ROOT = DATA_DIR / "static"
 STORAGES = {
     "default": environment.storage("KH_STORAGE"),
-    "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
+    "staticfiles": {"BACKEND": "kh_site.serving.static.StaticStorage"},
 }
 
 LOGGING = {
