@@ -55,7 +55,7 @@ class RescueForm(forms.Form):
         empty_label="Choose a member",
         help_text="A Player becomes a Creator, and can then read every secret of the Land.",
     )
-    reason = LineField(limit=REASON_LIMIT, help_text="For the site’s log and the Land’s.")
+    reason = LineField(limit=REASON_LIMIT, help_text="For the log.")
 
     def __init__(self, *args: Any, land: Land, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -97,8 +97,7 @@ def rescue_land(*, actor: User, land: Land, heir: User, reason: str) -> None:
     if not heirs.update(role=Role.CREATOR):
         raise ValidationError({"heir": f"{heir} is not a member of {land}."})
     hand_over_land(actor=actor, land=land, heir=heir)
-    for log in (None, land):
-        record(actor=actor, action=f"handed {land} to", land=log, subject=heir, reason=reason)
+    record(actor=actor, action=f"handed {land} to", subject=heir, reason=reason)
 
 
 def _take_turn(actor: User) -> Policy:

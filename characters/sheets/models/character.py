@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from characters.species.models import Species, Trait
+from characters.species.models import Species
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.ids import PublicModel
@@ -14,7 +14,6 @@ from kh_site.pictures.models import Picture
 
 #: How many colours the stylesheet has for Characters' speech.
 VOICES = 10
-MAX_RANK = 10
 
 
 class CharacterQuerySet(models.QuerySet["Character"]):
@@ -29,6 +28,10 @@ class CharacterQuerySet(models.QuerySet["Character"]):
     def run_by(self, viewer: Viewer) -> Self:
         return self.filter(land__in=viewer.creator_of)
 
+    def open_to(self, viewer: Viewer) -> Self:
+        """Those whose whole sheet the viewer may read, and not only their name and face."""
+        return self.run_by(viewer) | self.played_by(viewer)
+
     def active(self) -> Self:
         return self.filter(retired_at=None)
 
@@ -36,6 +39,8 @@ class CharacterQuerySet(models.QuerySet["Character"]):
 class Character(PublicModel):
     land = models.ForeignKey(Land, models.CASCADE, related_name="characters")
     name = models.CharField(max_length=60)
+    #: Who they are in a line, for the roster.
+    tagline = models.CharField(max_length=160, blank=True)
     #: Nobody, for an NPC.
     player = models.ForeignKey(User, models.PROTECT, null=True, related_name="characters")
     species = models.ForeignKey(Species, models.RESTRICT, related_name="characters")
@@ -66,46 +71,11 @@ class Character(PublicModel):
     @property
     def monogram(self) -> str:
         words = [word for word in self.name.split() if word.lower() not in ("the", "a", "an")]
-        return (words or [self.name])[0][:1].upper()
+        return next(filter(str.isalnum, "".join(words) + self.name), "?").upper()[0]
 
+    def is_played_by(self, viewer: Viewer) -> bool:
+        is_theirs = viewer.user is not None and self.player_id == viewer.user.pk
+        return is_theirs and self.land_id in viewer.roles
 
-class Skill(PublicModel):
-    character = models.ForeignKey(Character, models.CASCADE, related_name="skills")
-    name = models.CharField(max_length=60)
-    rank = models.PositiveSmallIntegerField()
-    trait = models.ForeignKey(Trait, models.RESTRICT, related_name="skills")
-
-    class Meta:
-        ordering = ["-rank", "name"]
-
-
-class Condition(PublicModel):
-    """Something that ails or helps a Character, offered on each Act until it is lifted."""
-
-    character = models.ForeignKey(Character, models.CASCADE, related_name="conditions")
-    name = models.CharField(max_length=80)
-    difficulty = models.SmallIntegerField(default=0)
-    noted_at = models.DateTimeField(default=clock.now)
-    lifted_at = models.DateTimeField(null=True)
-
-    class Meta:
-        ordering = ["pk"]
-
-
-class Possession(PublicModel):
-    character = models.ForeignKey(Character, models.CASCADE, related_name="possessions")
-    name = models.CharField(max_length=120)
-
-    class Meta:
-        ordering = ["pk"]
-
-
-class SheetChange(models.Model):
-    character = models.ForeignKey(Character, models.CASCADE, related_name="changes")
-    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
-    summary = models.TextField()
-    for_creators_only = models.BooleanField(default=False)
-    changed_at = models.DateTimeField(default=clock.now)
-
-    class Meta:
-        ordering = ["-pk"]
+    def is_open_to(self, viewer: Viewer) -> bool:
+        return self.land_id in viewer.creator_of or self.is_played_by(viewer)

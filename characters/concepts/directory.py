@@ -1,0 +1,47 @@
+"""The list of Lands, where joining begins."""
+
+import re
+
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.db.models.functions import Lower
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from characters.concepts.forms import DirectoryForm
+from characters.concepts.models import Concept
+from kh_site.accounts.policy import may_found_land
+from kh_site.lands.models import Land, LandQuerySet
+from kh_site.web.http import Request
+
+PAGE = 24
+OWN_CONCEPTS = 10
+
+
+@require_safe
+def directory(request: Request) -> HttpResponse:
+    viewer, form = request.viewer, DirectoryForm(request.GET)
+    form.is_valid()
+    lands = _narrow(Land.objects.listed_for(viewer), **form.cleaned_data)
+    cards = lands.defer("description", "description_html")
+    pages = Paginator(cards.order_by("-takes_players", Lower("name"), "slug"), PAGE)
+    own = Concept.objects.visible_to(viewer).filter(applicant=viewer.user)
+    own = own.exclude(status=Concept.Status.APPROVED).for_lists().order_by("-waiting_since")
+    context = {
+        "form": form,
+        "page": pages.get_page(request.GET.get("page")),
+        "is_narrowed": any(form.cleaned_data.values()),
+        "may_found": viewer.user is not None and may_found_land(viewer.user),
+        "concepts": own[:OWN_CONCEPTS],
+    }
+    return render(request, "characters/concepts/directory.html", context)
+
+
+def _narrow(lands: LandQuerySet, q: str = "", game: str = "", taking: bool = False) -> LandQuerySet:
+    # On SQLite `icontains` would tell "Île" from "île".
+    for word in map(re.escape, q.split()):
+        lands = lands.filter(Q(name__iregex=word) | Q(premise__iregex=word))
+    if game:
+        lands = lands.filter(game=game)
+    return lands.filter(takes_players=True) if taking else lands

@@ -1,0 +1,132 @@
+from collections.abc import Callable
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from characters.concepts import writes
+from characters.concepts.forms import ApprovalForm, ConceptForm, RemarkForm
+from characters.concepts.models import Concept, Remark
+from kh_site.lands.access import land_to_run
+from kh_site.lands.models import Land
+from kh_site.web.forms import posted, refusals_on
+from kh_site.web.http import SignedInRequest
+
+PAGE = 50
+#: What each button under the reply does with its words.
+REPLIES: dict[str, Callable[..., None]] = {
+    "changes": writes.ask_for_changes,
+    "decline": writes.decline_concept,
+    "withdraw": writes.withdraw_concept,
+}
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def apply(request: SignedInRequest, slug: str) -> HttpResponse:
+    land = get_object_or_404(Land.objects.listed_for(request.viewer), slug=slug)
+    if not writes.may_apply(request.viewer, land):
+        raise PermissionDenied(f"{land} is not taking Players at the moment.")
+    form = ConceptForm(posted(request), text=None)
+    if form.is_ready():
+        name, body = form.cleaned_data["name"], form.cleaned_data["body"]
+        with refusals_on(form):
+            return redirect(
+                writes.submit_concept(actor=request.user, land=land, name=name, body=body)
+            )
+    earlier = Concept.objects.visible_to(request.viewer).filter(applicant=request.user, land=land)
+    return _show(request, land, "apply", form=form, concepts=earlier.undecided().for_lists())
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def concept(request: SignedInRequest, public_id: str) -> HttpResponse:
+    concept, form = _find(request, public_id), RemarkForm(posted(request))
+    if form.is_ready():
+        write = REPLIES.get(request.POST.get("do", ""), writes.add_remark)
+        with refusals_on(form):
+            write(actor=request.user, concept=concept, **form.cleaned_data)
+            return redirect(f"{concept.get_absolute_url()}#latest")
+    return _concept_page(request, concept, form=form)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def revise(request: SignedInRequest, public_id: str) -> HttpResponse:
+    concept = _find(request, public_id, applicant=request.user)
+    form = ConceptForm(posted(request), text=concept, name=concept.name)
+    if form.is_ready():
+        with refusals_on(form):
+            writes.revise_concept(actor=request.user, concept=concept, **form.cleaned_data)
+            return redirect(concept)
+        concept.refresh_from_db()
+    wishes = Remark.objects.visible_to(request.viewer).filter(
+        concept=concept, kind=Remark.Kind.CHANGES
+    )
+    asked = wishes.last() if concept.status == Concept.Status.CHANGES else None
+    context = {"concept": concept, "form": form, "rival": form.rival(concept), "asked": asked}
+    return _show(request, concept.land, "revise", **context)
+
+
+@login_required
+@require_POST
+def approve(request: SignedInRequest, public_id: str) -> HttpResponse:
+    concept = _find(request, public_id, land__in=request.viewer.creator_of)
+    form = ApprovalForm(request.POST, concept=concept)
+    if form.is_valid():
+        with refusals_on(form):
+            character = writes.approve_concept(
+                actor=request.user, concept=concept, **form.cleaned_data
+            )
+            messages.success(request, f"{concept.applicant} plays {character}. Now set the sheet.")
+            return redirect(character)
+    return _concept_page(request, concept, approval_form=form)
+
+
+@login_required
+@require_POST
+def reconsider(request: SignedInRequest, public_id: str) -> HttpResponse:
+    concept = _find(request, public_id, land__in=request.viewer.creator_of)
+    writes.reconsider_concept(actor=request.user, concept=concept)
+    return redirect(concept)
+
+
+@login_required
+@require_safe
+def of_land(request: SignedInRequest, slug: str) -> HttpResponse:
+    land = land_to_run(request.viewer, slug)
+    found = Concept.objects.visible_to(request.viewer).filter(land=land).for_lists()
+    page = Paginator(found.order_by("-waiting_since"), PAGE).get_page(request.GET.get("page"))
+    return _show(request, land, "of_land", concepts=page)
+
+
+def _find(request: SignedInRequest, public_id: str, **also: object) -> Concept:
+    concepts = Concept.objects.visible_to(request.viewer).select_related("land", "applicant")
+    return get_object_or_404(concepts, public_id=public_id, **also)
+
+
+def _concept_page(request: SignedInRequest, concept: Concept, **bound: forms.Form) -> HttpResponse:
+    remarks = Remark.objects.visible_to(request.viewer).filter(concept=concept)
+    context = {
+        "concept": concept,
+        "remarks": remarks.select_related("author"),
+        "is_applicant": concept.applicant == request.user,
+        "is_creator": request.viewer.runs(concept.land),
+        "may_talk": writes.may_talk(concept),
+        "form": RemarkForm(),
+        "approval_form": ApprovalForm(concept=concept),
+    }
+    return _show(request, concept.land, "concept", **(context | bound))
+
+
+def _show(request: SignedInRequest, land: Land, page: str, **context: object) -> HttpResponse:
+    # An applicant to a members-only Land gets no tabs, as each would be a 404.
+    is_reader = land.is_public or request.viewer.belongs_to(land)
+    frame = "kh_site/lands/base.html" if is_reader else "base.html"
+    context |= {"land": land, "tab": "characters", "frame": frame}
+    return render(request, f"characters/concepts/{page}.html", context)

@@ -1,0 +1,25 @@
+from characters.sheets.models.character import VOICES, Character, CharacterQuerySet
+from characters.sheets.models.parts import (
+    MAX_RANK,
+    Condition,
+    Possession,
+    SheetChange,
+    Skill,
+    TraitValue,
+)
+from characters.sheets.models.texts import Description, Note, Written
+
+__all__ = [
+    "MAX_RANK",
+    "VOICES",
+    "Character",
+    "CharacterQuerySet",
+    "Condition",
+    "Description",
+    "Note",
+    "Possession",
+    "SheetChange",
+    "Skill",
+    "TraitValue",
+    "Written",
+]

@@ -1,0 +1,79 @@
+"""The long texts of a sheet, kept off the Character's row, which every post loads."""
+
+from typing import Self
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.db.models import Q
+
+from characters.sheets.models.character import Character
+from kh_site import prose
+from kh_site.accounts.models import User
+from kh_site.lands.viewer import Viewer
+
+
+class Written(models.Model):
+    """Prose with one audience, as typed and as shown."""
+
+    source = models.TextField(blank=True)
+    html = models.TextField(blank=True)
+    renderer = models.PositiveSmallIntegerField(default=0)
+    #: Counts the rewrites, so that a form opened before one cannot undo it unseen.
+    version = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+
+    def rewrite(self, body: str, *, seen: int | None = None) -> bool:
+        """Whether it changed, and wants saving. `seen` is the version that the writer opened."""
+        if body == self.source:
+            return False
+        if seen is not None and seen != self.version:
+            raise ValidationError(
+                "This was changed while you were writing. The other version is shown below: take "
+                "what you want from it, then send yours again.",
+                code="stale",
+            )
+        try:
+            self.html = prose.render(body)
+        except prose.ProseError as error:
+            raise ValidationError({"body": str(error)}) from error
+        self.source, self.renderer = body, prose.RENDERER_VERSION
+        self.version += 1
+        return True
+
+
+class DescriptionQuerySet(models.QuerySet["Description"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        return self.filter(character__in=Character.objects.visible_to(viewer))
+
+
+class Description(Written):
+    character = models.OneToOneField(Character, models.CASCADE, related_name="description")
+
+    objects = DescriptionQuerySet.as_manager()
+
+
+class NoteQuerySet(models.QuerySet["Note"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        rule = Q(owner=None, character__land__in=viewer.creator_of)
+        if viewer.owner:
+            rule |= Q(owner=viewer.owner, character__in=Character.objects.visible_to(viewer))
+        return self.filter(rule)
+
+
+class Note(Written):
+    """One person's private notes on a Character, or with no owner, the Creators'."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="notes")
+    owner = models.ForeignKey(User, models.CASCADE, null=True, related_name="character_notes")
+
+    objects = NoteQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint("character", "owner", name="one_note_each"),
+            models.UniqueConstraint(
+                fields=["character"], condition=Q(owner=None), name="one_note_for_the_creators"
+            ),
+        ]

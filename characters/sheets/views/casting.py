@@ -1,0 +1,86 @@
+"""Making Characters, and saying who they are and who plays them."""
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from characters.sheets import writes
+from characters.sheets.access import character_to_open, character_to_run
+from characters.sheets.forms import HandOverForm, IdentityForm
+from characters.sheets.models import Character
+from characters.sheets.views.pages import show
+from kh_site.lands.access import land_to_run
+from kh_site.web.forms import posted, refusals_on
+from kh_site.web.http import SignedInRequest
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def new(request: SignedInRequest, slug: str) -> HttpResponse:
+    land = land_to_run(request.viewer, slug)
+    form = IdentityForm(posted(request), land=land)
+    if form.is_valid():
+        with refusals_on(form):
+            return redirect(
+                writes.create_character(actor=request.user, land=land, **form.cleaned_data)
+            )
+    context = {"land": land, "tab": "characters", "form": form}
+    return render(request, "characters/sheets/new.html", context)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
+    character = character_to_run(request.viewer, public_id)
+    form = IdentityForm(posted(request), land=character.land, character=character)
+    if form.is_valid():
+        with refusals_on(form):
+            writes.revise_character(actor=request.user, character=character, **form.cleaned_data)
+            return redirect(character)
+    return _manage_page(request, character, identity_form=form)
+
+
+@login_required
+@require_POST
+def hand_over(request: SignedInRequest, public_id: str) -> HttpResponse:
+    character = character_to_run(request.viewer, public_id)
+    form = HandOverForm(request.POST, character=character)
+    if form.is_valid():
+        with refusals_on(form):
+            writes.hand_over_character(actor=request.user, character=character, **form.cleaned_data)
+            now = f"played by {character.player}" if character.player else "an NPC"
+            messages.success(request, f"{character} is now {now}.")
+            return redirect(character)
+    return _manage_page(request, character, hand_over_form=form)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def retire(request: SignedInRequest, public_id: str) -> HttpResponse:
+    character = character_to_open(request.viewer, public_id)
+    if request.method != "POST":
+        return show(request, character, "retire")
+    writes.retire_character(actor=request.user, character=character)
+    return redirect(character)
+
+
+@login_required
+@require_POST
+def bring_back(request: SignedInRequest, public_id: str) -> HttpResponse:
+    character = character_to_run(request.viewer, public_id)
+    writes.bring_back(actor=request.user, character=character)
+    messages.success(request, f"{character} is back in play.")
+    return redirect(character)
+
+
+def _manage_page(
+    request: SignedInRequest, character: Character, **refused: forms.Form
+) -> HttpResponse:
+    blank = {
+        "identity_form": IdentityForm(land=character.land, character=character),
+        "hand_over_form": HandOverForm(character=character),
+    }
+    return show(request, character, "manage", **(blank | refused))

@@ -1,0 +1,35 @@
+from characters.sheets.writes.abilities import remove_skill, set_skill, set_trait_values
+from characters.sheets.writes.belongings import (
+    give_possession,
+    lift_condition,
+    note_condition,
+    take_possession,
+)
+from characters.sheets.writes.casting import (
+    bring_back,
+    create_character,
+    hand_over_character,
+    retire_character,
+    revise_character,
+)
+from characters.sheets.writes.common import record_change
+from characters.sheets.writes.portraying import describe_character, set_portrait, write_note
+
+__all__ = [
+    "bring_back",
+    "create_character",
+    "describe_character",
+    "give_possession",
+    "hand_over_character",
+    "lift_condition",
+    "note_condition",
+    "record_change",
+    "remove_skill",
+    "retire_character",
+    "revise_character",
+    "set_portrait",
+    "set_skill",
+    "set_trait_values",
+    "take_possession",
+    "write_note",
+]
