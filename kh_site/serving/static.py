@@ -1,7 +1,12 @@
-from whitenoise.storage import CompressedManifestStaticFilesStorage
+from whitenoise.storage import CompressedManifestStaticFilesStorage as Compressed
+
+_, _IMPORTS = Compressed._js_module_import_aggregation_patterns
 
 
-class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
-    """Compressed, and named by content, in scripts' imports too: or a module would run twice."""
+class StaticStorage(Compressed):  # type: ignore[misc]
+    """Compressed, and named by content, in our scripts' imports too: or a module would run twice.
 
-    support_js_module_import_aggregation = True
+    Django's own switch for that takes in every script, and htmx's extensions name missing files.
+    """
+
+    patterns = (*Compressed.patterns, ("js/*.js", _IMPORTS))
