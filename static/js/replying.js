@@ -15,7 +15,7 @@ document.addEventListener("click", async (event) => {
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id !== "thread") return;
   history.replaceState(null, "", `${location.pathname.replace(/reply\/$/, "")}?page=last`);
-  const problem = target.querySelector("#reply :is(.errorlist, .callout.error)");
+  const problem = target.querySelector("#reply :is(.errorlist:not(:empty), .callout.error)");
   const shown = problem ?? [...target.querySelectorAll(".posts > .post")].at(-1);
   shown.tabIndex = -1;
   shown.focus({ preventScroll: true });

@@ -74,7 +74,7 @@ def test_text_one_character_over_the_limit_is_refused_with_the_count_and_kept(ca
 def test_a_misaddressed_secret_is_refused_beside_the_field_and_kept(cast):
     body = "Hush. [private=Barm]The abbot.[/private]"
     tab = at_scene(cast, cast.player1).submit("Send order", body=body)
-    assert "Barm" in tab.page.select_one("#reply .errorlist").text
+    assert "Barm" in tab.page.find(id="id_body_error").text
     assert (tab.value("body"), Order.objects.count()) == (body, 0)
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -92,7 +94,7 @@ def test_reading_a_page_again_writes_nothing(cast):
     tab = Tab(cast.player1, cast.scene.get_absolute_url())
     with CaptureQueriesContext(connection) as queries:
         tab.get(tab.url)
-    assert all(query["sql"].lstrip().startswith(("SELECT", "WITH")) for query in queries)
+    assert not [query for query in queries if re.search("INSERT|UPDATE|DELETE", query["sql"])]
 
 
 def test_the_poll_is_quiet_until_there_is_something_for_this_reader(cast):

@@ -1,0 +1,124 @@
+"""Querysets that are built once and run many times.
+
+Building and compiling a queryset that goes through `visible_to` costs ten times what running it
+does. A function marked `@prepared` is called once for each shape of its arguments, with
+placeholders in their place, and its SQL is kept. So hot pages need no second, hand-written door.
+No rows are kept.
+
+The function must do nothing but build a queryset from its arguments: the time, for one, has to be
+passed in. None, booleans and enums reach it as they are, and so does an empty list. A model, a
+number, a string, a time or a list can only be put in a filter, like a Viewer's user and Lands.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from copy import copy
+from datetime import date, datetime
+from enum import Enum
+from functools import lru_cache, wraps
+from itertools import count
+from typing import Any, ParamSpec, TypeVar
+
+from django.core.exceptions import EmptyResultSet
+from django.db import connection, models
+from django.db.models import Expression, QuerySet
+from django.db.models.expressions import ExpressionList
+
+from kh_site.lands.viewer import Viewer
+
+P = ParamSpec("P")
+Row = TypeVar("Row")
+
+SHAPES_KEPT = 256
+FIELDS: dict[type, Callable[[], Any]] = {
+    int: models.BigIntegerField,
+    str: models.TextField,
+    datetime: models.DateTimeField,
+    date: models.DateField,
+}
+
+
+def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
+    @lru_cache(SHAPES_KEPT)
+    def statement(shapes: tuple[Hashable, ...], names: tuple[str, ...]) -> _Statement:
+        numbers = count()
+        stand_ins = [_stand_in(shape, numbers) for shape in shapes]
+        split = len(shapes) - len(names)
+        named = dict(zip(names, stand_ins[split:], strict=True))
+        return _Statement(build(*stand_ins[:split], **named))
+
+    @wraps(build)
+    def run(*args: P.args, **named: P.kwargs) -> list[Row]:
+        values: list[Any] = []
+        shapes = tuple(_shape(given, values) for given in (*args, *named.values()))
+        return statement(shapes, tuple(named)).rows(values)
+
+    return run
+
+
+class _Placeholder(Expression):
+    def __init__(self, number: int, kind: type) -> None:
+        super().__init__(FIELDS[kind]())
+        self.number, self.pk = number, self
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
+
+
+class _StandInViewer:
+    """Has what a `visible_to` may read. Anything else is an AttributeError."""
+
+    def __init__(self, user: Any, borrowed: bool, creator_of: Any, player_in: Any, member_of: Any):
+        self.user, self.borrowed, self.owner = user, borrowed, None if borrowed else user
+        self.creator_of, self.player_in, self.member_of = creator_of, player_in, member_of
+
+
+def _shape(given: object, values: list[Any]) -> tuple[Any, ...]:
+    """All of an argument that can change the SQL. The rest goes to `values`."""
+    if given is None or isinstance(given, bool | Enum):
+        return "literal", type(given), given
+    if isinstance(given, Viewer):
+        parts = (given.user, given.borrowed, given.creator_of, given.player_in, given.member_of)
+        return "viewer", *(_shape(part, values) for part in parts)
+    if isinstance(given, list | tuple):
+        return "list", *(_shape(one, values) for one in given)
+    value: Any = given.pk if isinstance(given, models.Model) else given
+    kind = next(kind for kind in FIELDS if isinstance(value, kind))
+    if isinstance(value, datetime):
+        values.append(connection.ops.adapt_datetimefield_value(value))
+    else:
+        values.append(connection.ops.adapt_datefield_value(value) if kind is date else value)
+    return "value", kind
+
+
+def _stand_in(shape: Any, numbers: Iterator[int]) -> Any:
+    label, *parts = shape
+    if label == "literal":
+        return parts[1]
+    if label == "value":
+        return _Placeholder(next(numbers), parts[0])
+    inner = [_stand_in(part, numbers) for part in parts]
+    if label == "viewer":
+        return _StandInViewer(*inner)
+    return ExpressionList(*inner) if inner else []
+
+
+class _Statement:
+    def __init__(self, queryset: QuerySet[Any, Any]) -> None:
+        self.queryset = queryset
+        self.compiler = queryset.query.get_compiler(queryset.db)
+        try:
+            self.sql, self.params = self.compiler.as_sql()
+        except EmptyResultSet:
+            self.sql, self.params = "", ()
+
+    def rows(self, values: list[Any]) -> list[Any]:
+        if not self.sql:
+            return []
+        params = [values[p.number] if isinstance(p, _Placeholder) else p for p in self.params]
+        # Django still runs the SQL and makes the rows, on copies that this thread has to itself.
+        compiler: Any = copy(self.compiler)
+        compiler.connection, compiler.as_sql = connection, lambda: (self.sql, params)
+        queryset: Any = object.__new__(type(self.queryset))
+        vars(queryset).update(vars(self.queryset), _query=copy(self.queryset.query))
+        queryset.query.get_compiler = lambda *args, **options: compiler
+        return list(queryset)
