@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from acts.leaving import views
+
+urlpatterns = [
+    path("accounts/data/", views.data, name="account_data"),
+    path("accounts/data/file/", views.data_file, name="account_data_file"),
+    path("accounts/delete/", views.delete, name="account_delete"),
+]

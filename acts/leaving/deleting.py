@@ -1,0 +1,114 @@
+"""Deleting an account without tearing the story: the row stays, with nothing personal in it."""
+
+from collections.abc import Mapping
+
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+
+from acts.chronicle.models import KEPT_FOR
+from acts.leaving.ledger import LINKS, Fate
+from acts.notices.sending import notify, notify_creators
+from kh_site import clock
+from kh_site.accounts.models import Policy, User
+from kh_site.jobs.models import Job, Lane
+from kh_site.jobs.outbox import enqueue
+from kh_site.lands.models import Land, Role
+from kh_site.lands.writes import hand_over_land
+from kh_site.moderation.log import record
+
+#: No chosen name has a space in it.
+FORMER = "Former writer "
+
+
+def heirs_of(land: Land) -> QuerySet[User]:
+    """Who may be left a Land: its other Creators, or failing those its Players."""
+    others = land.memberships.filter(user__is_active=True).exclude(user=land.keeper_id)
+    creators = others.filter(role=Role.CREATOR)
+    chosen = creators if creators.exists() else others
+    return User.objects.filter(pk__in=chosen.values("user")).order_by("username")
+
+
+def is_last_administrator(user: User) -> bool:
+    administrators = User.objects.filter(is_active=True, is_administrator=True)
+    return list(administrators.values_list("pk", flat=True)[:2]) == [user.pk]
+
+
+@transaction.atomic
+def delete_account(*, actor: User, heirs: Mapping[str, User | None]) -> None:
+    """`heirs` names the next keeper of each Land that they keep, by its slug."""
+    # The lock that the administration takes, so two Administrators cannot both go at once.
+    Policy.locked()
+    actor.refresh_from_db()
+    if not actor.is_active:
+        return
+    if is_last_administrator(actor):
+        raise ValidationError("You are the site’s only Administrator. Make another one first.")
+    for land in actor.kept_lands.select_for_update(no_key=True):
+        _leave_to(heirs.get(land.slug), actor, land)
+    _leave_every_land(actor)
+    _drop_waiting_mail(actor)
+    _end_sessions(actor)
+    actor.exports.update(asked_at=clock.now() - KEPT_FOR)
+    enqueue("acts.chronicle.tasks.clear_old_exports")
+    for link in LINKS:
+        if link.fate is Fate.ERASED:
+            link.rows(actor).delete()
+    _anonymise(actor)
+    record(actor=actor, action="deleted their account")
+
+
+def _leave_to(heir: User | None, actor: User, land: Land) -> None:
+    if heir is None:
+        if heirs_of(land).filter(memberships__land=land, memberships__role=Role.CREATOR).exists():
+            raise ValidationError(f"Choose which Creator is to keep {land}.")
+        Land.objects.filter(pk=land.pk).update(takes_players=False)
+        title = f"The Creator of {land} has left the site"
+        text = "You can still read it. The Administrator can hand it to one of you."
+        notify(to=heirs_of(land), title=title, text=text, url=land.get_absolute_url(), land=land)
+        return
+    if not heirs_of(land).filter(pk=heir.pk).exists():
+        raise ValidationError(f"{heir} can no longer be left {land}. Choose again.")
+    land.memberships.filter(user=heir).update(role=Role.CREATOR)
+    hand_over_land(actor=actor, land=land, heir=heir)
+    notify(to=[heir], title=f"{land} has been left to you", url=land.get_absolute_url(), land=land)
+
+
+def _leave_every_land(user: User) -> None:
+    left_behind = user.characters.filter(retired_at=None, land__memberships__user=user)
+    for character in left_behind.select_related("land"):
+        notify_creators(
+            land=character.land,
+            title=f"{character}’s Player has left the site",
+            text="You can retire the Character, or hand them to another Player.",
+            url=character.get_absolute_url(),
+            but=user,
+        )
+    user.memberships.all().delete()
+
+
+def _drop_waiting_mail(user: User) -> None:
+    addresses = {user.email, *user.emailaddress_set.values_list("email", flat=True)}  # type: ignore[attr-defined]
+    for job in Job.objects.filter(lane=Lane.MAIL, arguments__has_key="message"):
+        if addresses & set(job.arguments["message"]["to"]):
+            job.delete()
+
+
+def _end_sessions(user: User) -> None:
+    theirs = [
+        session.pk
+        for session in Session.objects.iterator()
+        if session.get_decoded().get(SESSION_KEY) == str(user.pk)
+    ]
+    Session.objects.filter(pk__in=theirs).delete()
+
+
+def _anonymise(user: User) -> None:
+    """A blank row under the same id, so a field added to User later is wiped with the rest."""
+    number = User.objects.filter(username__startswith=FORMER).count() + 1
+    blank = User(pk=user.pk, username=f"{FORMER}{number}", is_active=False)
+    blank.set_unusable_password()
+    blank.save(force_update=True)
+    user.refresh_from_db()
