@@ -14,7 +14,7 @@ from acts.desk.models import Act
 from acts.scenes.models import Passage, Post, Scene
 from acts.scenes.models.post import PostQuerySet
 from acts.scenes.reading import Stretch, cast_for, entries
-from characters.sheets.models import Character
+from characters.sheets.models import Character, Description
 from kh_site.lands.models import Land, Membership
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
@@ -118,6 +118,12 @@ class Edition:
         cast = list(known.select_related("player", "portrait"))
         self.contents.characters = [one.pk for one in cast]
         return sorted(cast, key=lambda one: (one.is_npc, one.name.casefold(), one.pk))
+
+    @cached_property
+    def descriptions(self) -> dict[int, str]:
+        """As HTML, by Character."""
+        described = Description.objects.visible_to(self.viewer).filter(character__land=self.land)
+        return dict(described.values_list("character", "html"))
 
     @cached_property
     def writers(self) -> list[str]:

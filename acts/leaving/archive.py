@@ -52,5 +52,7 @@ def _as_json(rows: Iterable[Row]) -> Iterator[str]:
 def _to_read(post: Row) -> str:
     version = f"version {post['version']}" if post["version"] > 1 else ""
     when = f"{post['written_at']:%Y-%m-%d %H:%M} UTC"
-    heading = " · ".join(filter(None, [post["land"], post["scene"], post["character"], when, version]))
+    heading = " · ".join(
+        filter(None, [post["land"], post["scene"], post["character"], when, version])
+    )
     return f"{heading}\n{'-' * len(heading)}\n\n{post['text']}\n\n\n"

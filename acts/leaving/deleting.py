@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from allauth.account.models import EmailAddress
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
@@ -11,6 +12,7 @@ from django.db.models import QuerySet
 from acts.chronicle.models import KEPT_FOR
 from acts.leaving.ledger import LINKS, Fate
 from acts.notices.sending import notify, notify_creators
+from characters.concepts.writes import forget_applicant
 from kh_site import clock
 from kh_site.accounts.models import Policy, User
 from kh_site.jobs.models import Job, Lane
@@ -48,6 +50,7 @@ def delete_account(*, actor: User, heirs: Mapping[str, User | None]) -> None:
         raise ValidationError("You are the site’s only Administrator. Make another one first.")
     for land in actor.kept_lands.select_for_update(no_key=True):
         _leave_to(heirs.get(land.slug), actor, land)
+    forget_applicant(user=actor)
     _leave_every_land(actor)
     _drop_waiting_mail(actor)
     _end_sessions(actor)
@@ -90,7 +93,8 @@ def _leave_every_land(user: User) -> None:
 
 
 def _drop_waiting_mail(user: User) -> None:
-    addresses = {user.email, *user.emailaddress_set.values_list("email", flat=True)}  # type: ignore[attr-defined]
+    others = EmailAddress.objects.filter(user=user).values_list("email", flat=True)
+    addresses = {user.email, *others}
     for job in Job.objects.filter(lane=Lane.MAIL, arguments__has_key="message"):
         if addresses & set(job.arguments["message"]["to"]):
             job.delete()

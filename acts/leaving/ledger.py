@@ -71,6 +71,8 @@ LINKS = [
     Link("sheets.Note.owner", ERASED, "character-notes", "character source"),
     shared("sheets.SheetChange.actor", "sheet-changes", "character summary changed_at"),
     Link("sheets.SheetChange.heir", KEPT),
+    Link("concepts.Concept.applicant", SETTLED, "concepts", "land name status source sent_at"),
+    Link("concepts.Remark.author", KEPT, "concept-remarks", "kind source earlier_text made_at"),
     # A Creator's work.
     Link("desk.SceneNotes.creator", ERASED, "scene-notes", "scene text"),
     Link("desk.Handling.creator", ERASED),

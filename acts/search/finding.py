@@ -100,10 +100,13 @@ def _in_scope(viewer: Viewer, search: Search) -> QuerySet[Post]:
 def _names(viewer: Viewer, search: Search) -> Iterator[Name]:
     here = {"land": search.land} if search.land else {}
     cast = Character.objects.visible_to(viewer).filter(is_throwaway=False, **here)
-    for key, name, land in cast.values_list("public_id", "name", "land__name").iterator():
-        if matches(search.terms, name):
+    for key, name, tagline, land in cast.values_list(
+        "public_id", "name", "tagline", "land__name"
+    ).iterator():
+        if matches(search.terms, f"{name} {tagline}"):
             address = Character(public_id=key).get_absolute_url()
-            yield Name(highlighted(name, search.terms), address, f"Character in {land}")
+            what = " · ".join(filter(None, [f"Character in {land}", tagline]))
+            yield Name(highlighted(name, search.terms), address, what)
     threads = Scene.objects.visible_to(viewer).filter(**here).order_by("-opened_at")
     for key, title, kind, land in threads.values_list(
         "public_id", "title", "kind", "land__name"

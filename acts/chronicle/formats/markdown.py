@@ -42,6 +42,8 @@ def _blocks(edition: Edition) -> Iterator[str]:
         if edition.with_pictures and (key := refer(one.portrait)):
             yield f"![{escaped(one.name)}][{key}]"
         yield f"*Played by {escaped(one.player.username)}*" if one.player else "*An NPC*"
+        yield escaped(one.tagline)
+        yield marker.blocks(edition.descriptions.get(one.pk, ""))
     for chapter in edition.chapters:
         yield f"## {escaped(': '.join(filter(None, [chapter.label, chapter.scene.title])))}"
         yield _dated(chapter.began, chapter.ended)

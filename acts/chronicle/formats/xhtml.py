@@ -36,7 +36,11 @@ class Setter:
     def cast(self) -> str:
         with_pictures = self.edition.with_pictures
         cast = [
-            (one, self.place(one.portrait) if with_pictures and one.portrait else None)
+            (
+                one,
+                self.place(one.portrait) if with_pictures and one.portrait else None,
+                self.prose(self.edition.descriptions.get(one.pk, "")),
+            )
             for one in self.edition.cast
         ]
         return self.page("book/cast.html", cast=cast) if cast else ""

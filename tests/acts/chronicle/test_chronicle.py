@@ -144,8 +144,14 @@ def test_a_lost_picture_does_not_cost_the_story(cast, format):
 def test_only_a_creator_can_add_the_acts(cast, format):
     def roll(order, summary):
         Act.objects.create(
-            land=cast.land, scene=cast.scene, order=order, character=cast.isolde,
-            game="kingdoms", details={}, summary=summary, rolled_by=cast.creator,
+            land=cast.land,
+            scene=cast.scene,
+            order=order,
+            character=cast.isolde,
+            game="kingdoms",
+            details={},
+            summary=summary,
+            rolled_by=cast.creator,
         )
 
     order = cast.order(cast.isolde, "Leaps.")

@@ -68,8 +68,12 @@ def traces(cast):
 
 def test_every_link_to_a_user_is_in_the_ledger():
     links = User._meta.get_fields(include_hidden=True)
-    found = {f"{link.related_model._meta.label}.{link.field.name}" for link in links if _is_in(link)}
-    assert found == {link.path for link in LINKS}, "say in acts/leaving/ledger.py what becomes of it"
+    found = {
+        f"{link.related_model._meta.label}.{link.field.name}" for link in links if _is_in(link)
+    }
+    assert found == {link.path for link in LINKS}, (
+        "say in acts/leaving/ledger.py what becomes of it"
+    )
 
 
 def _is_in(link):

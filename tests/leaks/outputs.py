@@ -1,0 +1,118 @@
+"""Every output that carries a post's words, with what the model says that it may and must hold."""
+
+import re
+from html import unescape
+from typing import NamedTuple
+
+from django.test import Client
+
+from acts.chronicle.binding import FORMATS
+from tests.leaks.game import EVERYWHERE
+from tests.support.downloads import text_of
+
+MARKER = re.compile(r"marker\d+x")
+LAND_PAGES = ["", "talk/", "lore/", "characters/", "members/"]
+
+
+class Output(NamedTuple):
+    name: str
+    text: str
+    may: set
+    must: set = frozenset()
+
+    def faults(self):
+        found = set(MARKER.findall(self.text))
+        wrong = {"leaks": found - self.may, "lacks": self.must - found}
+        return [f"{self.name} {what} {sorted(words)}" for what, words in wrong.items() if words]
+
+
+class Reader:
+    def __init__(self, game, name, user):
+        self.game, self.table, self.name, self.user = game, game.table, name, user
+        self.client = Client()
+        if user:
+            self.client.force_login(user)
+        self.titles = self.table.titles(name)
+        self.may = self.words(self.table.posts) | self.titles
+
+    def words(self, posts):
+        return {word for post in posts for word in self.table.reads(self.name, post)}
+
+    def get(self, path, **options):
+        response = self.client.get(path, follow=True, **options)
+        assert response.status_code in (200, 204, 404), f"{path} gave {response.status_code}"
+        return f"{response.headers} {text_of(response.getvalue())}"
+
+    def output(self, path, must=frozenset(), may=None, **options):
+        text = self.get(path, **options)
+        return Output(f"{path} for {self.name}", text, self.may if may is None else may, must)
+
+    def pages(self, path, must):
+        """The page and all that follow it."""
+        text, queue, seen = "", [path], {path}
+        while queue:
+            page = self.get(queue.pop())
+            text += page
+            for query in re.findall(r'href="[^"?]*(\?[^"#]*(?:after|before)=[^"#]*)', page):
+                if (link := path.split("?")[0] + unescape(query)) not in seen:
+                    seen.add(link)
+                    queue.append(link)
+        return Output(f"{path} for {self.name}", text, self.may, must)
+
+    def outputs(self):
+        for kind in (self.overviews, self.searches, self.threads, self.posts, self.downloads):
+            yield from kind()
+
+    def overviews(self):
+        for path in ("/", "/inbox/", "/lands/", "/desk/", "/desk/lands/saltmere/care/"):
+            yield self.output(path)
+        listed = "".join(self.get(f"/lands/saltmere/{page}") for page in LAND_PAGES)
+        yield Output(f"the Land's pages for {self.name}", listed, self.may, self.titles)
+        for name, character in self.game.characters.items():
+            theirs = [post for post in self.table.posts if post.character == name and post.stands]
+            yield self.output(character.get_absolute_url())
+            yield self.pages(f"{character.get_absolute_url()}posts/", self.words(theirs))
+
+    def searches(self):
+        """A hit tells of a word even where no snippet shows it, so the hits are compared too."""
+        every = self.pages(f"/search/?q={EVERYWHERE}", set())
+        yield every
+        readable = [post for post in self.table.posts if self.table.reads(self.name, post)]
+        assert _hits(every.text) == {post.row.public_id for post in readable}, every.name
+        assert not readable or re.search(rf">\s*{len(readable)}\s+posts?\s*<", every.text)
+        owners = {w: post for post in self.table.posts for w in post.words | post.former_words}
+        for word in self.game.random.sample(sorted(owners), min(8, len(owners))):
+            one = self.output(f"/search/?q={word}+{EVERYWHERE}", may=self.may | {word})
+            yield one
+            expected = {owners[word].row.public_id} if word in self.may else set()
+            assert _hits(one.text) == expected, one.name
+
+    def threads(self):
+        for thread in self.table.threads:
+            path = thread.row.get_absolute_url()
+            in_thread = [post for post in thread.posts if post.kind != "summary"]
+            yield self.output(f"{path}new/?after=0", self.words(in_thread[:20]))
+            yield self.pages(path, self.words(thread.posts))
+            for more in ("?story", "unread/", "chronicle/?format=md&ooc=on", "pause/"):
+                yield self.output(path + more)
+
+    def posts(self):
+        for post in self.table.posts:
+            path, reads = post.row.get_absolute_url(), self.words([post])
+            recalled = self.table.may_recall(self.name, post)
+            yield self.output(f"{path}history/", reads, recalled | self.titles)
+            quotable = {word for word in reads if post.words[word] is None and post.stands}
+            yield self.output(f"{path}quote/", quotable, quotable, headers={"HX-Request": "true"})
+            yield self.output(path + self.game.random.choice(["", "edit/", "report/", "hide/"]))
+
+    def downloads(self):
+        standing = self.words(post for post in self.table.posts if post.stands)
+        for format in FORMATS:
+            path = f"/lands/saltmere/chronicle/?format={format}&ooc=on&acts=on"
+            yield self.output(path, standing, standing | self.titles)
+        typed = self.table.typed(self.name)
+        yield self.output("/accounts/data/file/", typed, typed | self.titles)
+
+
+def _hits(page):
+    return set(re.findall(r'class="title-link" href="/posts/(\w+)/"', page))

@@ -1,0 +1,91 @@
+"""Random play, read by everyone in every way. KH_LEAK_GAMES=100 plays more games than usual."""
+
+import json
+import os
+from collections import Counter
+from datetime import timedelta
+from random import Random
+
+import pytest
+
+from acts.notices import mailing
+from acts.notices.discord import calling
+from acts.notices.discord.writes import allow_hosts, connect
+from acts.scenes.models.passage import PassageQuerySet
+from kh_site import clock
+from tests.leaks.game import Game
+from tests.leaks.outputs import MARKER, Output, Reader
+from tests.support.cast import make_user
+from tests.support.jobs import mailbox, run_jobs  # noqa: F401
+
+GAMES = int(os.environ.get("KH_LEAK_GAMES", "3"))
+ROUNDS, MOVES = 5, 12
+
+
+@pytest.fixture
+def channel(monkeypatch):
+    """What the site would have sent to Discord."""
+    sent = []
+
+    def call(method, url, message, message_id=""):
+        sent.append(json.dumps(message))
+        return calling.Answer(200, "1", timedelta())
+
+    monkeypatch.setattr(calling, "call", call)
+    return sent
+
+
+@pytest.fixture
+def play(cast, mailbox, channel):  # noqa: F811
+    administrator = make_user("administrator", is_administrator=True)
+    allow_hosts(actor=administrator, names=["https://discord.invalid"])
+    connect(actor=cast.creator, land=cast.land, url="https://discord.invalid/api/webhooks/1/a")
+    mailing.choose_mail(actor=cast.player2, mode="daily")
+
+    def sent_out(game):
+        """Mail is judged by who may read what at the moment that it leaves."""
+        run_jobs(after=timedelta(minutes=6))
+        mailing.mail_digest(cast.player2.pk)
+        for letter in mailbox:
+            name = letter.to[0].partition("@")[0]
+            text = f"{letter.subject} {letter.extra_headers} {letter.body} {letter.alternatives}"
+            kind = "digest" if name == "player2" else "mail"
+            yield Output(f"{kind} for {name}", text, Reader(game, name, None).may)
+        yield Output("webhook", " ".join(channel), game.table.known_to_the_whole_land())
+        mailbox.clear()
+        channel.clear()
+
+    def outputs(seed):
+        game = Game(cast, Random(seed))
+        outsiders = {"visitor": None, "administrator": administrator, "creator2": cast.creator2}
+        people = game.users | outsiders
+        for _ in range(ROUNDS):
+            for _ in range(MOVES):
+                game.step()
+                # Some notices are made before the next move can take their post away.
+                if game.random.random() < 0.5:
+                    run_jobs()
+            with clock.set_to(clock.now() + timedelta(minutes=6)):
+                yield from sent_out(game)
+            name = game.random.choice(list(people))
+            yield from Reader(game, name, people[name]).overviews()
+        last = ["player1", "player2", "stranger", game.random.choice(["creator", *outsiders])]
+        for name in last:
+            yield from Reader(game, name, people[name]).outputs()
+
+    return outputs
+
+
+@pytest.mark.parametrize("seed", range(GAMES))
+def test_every_reader_gets_their_own_words_and_no_others(play, seed):
+    faults, carried = [], Counter()
+    for output in play(seed):
+        faults += output.faults()
+        carried[output.name.split()[0]] += len(MARKER.findall(output.text))
+    assert faults == []
+    assert all(carried[kind] for kind in ("mail", "webhook")), "nothing was sent out to judge"
+
+
+def test_the_game_would_notice_a_door_left_open(play, monkeypatch):
+    monkeypatch.setattr(PassageQuerySet, "addressed_to", lambda self, viewer: self)
+    assert any("leaks" in fault for output in play(0) for fault in output.faults())
