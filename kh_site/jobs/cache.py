@@ -5,7 +5,7 @@ Sign-in's rate limits live here, so an outage must neither stop sign-in nor lift
 
 import logging
 import time
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from django.conf import settings
@@ -44,7 +44,12 @@ _redis_at = cache(_Redis)
 class SharedCache(BaseCache):
     def __init__(self, location: str, params: dict[str, Any]) -> None:
         super().__init__(params)
-        self.files = FileBasedCache(location, {"OPTIONS": {"MAX_ENTRIES": MOST_FILES}})
+        self.folder = location
+
+    @cached_property
+    def files(self) -> FileBasedCache:
+        # Not made sooner, as making it makes its folder.
+        return FileBasedCache(self.folder, {"OPTIONS": {"MAX_ENTRIES": MOST_FILES}})
 
     def add(
         self, key: Any, value: Any, timeout: Any = DEFAULT_TIMEOUT, version: int | None = None

@@ -1,6 +1,6 @@
 """Runs the outbox inside a test."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.core import mail
@@ -28,3 +28,14 @@ def mailbox(settings):
     settings.MAIL_TRANSPORT = "django.core.mail.backends.locmem.EmailBackend"
     mail.outbox.clear()
     return mail.outbox
+
+
+@pytest.fixture
+def travel(monkeypatch):
+    """`travel(days=2)` moves the site's clock on, and `travel(to=moment)` sets it."""
+
+    def move(to=None, **span):
+        moment = to or clock.now() + timedelta(**span)
+        monkeypatch.setattr(clock, "_shift", moment - datetime.now(UTC))
+
+    return move
