@@ -12,7 +12,6 @@ from kh_site.prose.tokens import Token, tokenise
 from kh_site.prose.tree import Block, Mark, Marks, Picture, Run, has
 
 _OOC_LINE = Mark("ooc", is_block=True, at=-1)
-_LIST = Mark("list", is_block=True)
 
 
 class Place(NamedTuple):
@@ -88,7 +87,7 @@ class _Builder:
             # A smaller heading needs a larger one above it, for those who move by headings.
             tag = "h2" if self.tag == "h3" and not self.has_heading else self.tag
             self.has_heading |= tag == "h2"
-            self.blocks.append(Block(tag, self._around() + (_LIST,) * (tag == "li"), runs))
+            self.blocks.append(Block(tag, self._around() + self._list(), runs))
         self.tag, self.pieces, self.has_words = "p", [self._inline()], False
 
     def _add(self, piece: str | Run) -> None:
@@ -130,6 +129,13 @@ class _Builder:
             self.end_block()
         del self.open[-1 - self.open[::-1].index(mark)]
         self.pieces.append(self._inline())
+
+    def _list(self) -> Marks:
+        if self.tag != "li":
+            return ()
+        if self.blocks and self.blocks[-1].tag == "li":
+            return self.blocks[-1].marks[-1:]
+        return (Mark("list", is_block=True, at=len(self.blocks)),)
 
     def _around(self) -> Marks:
         return _once([mark for mark in self.open if mark.is_block], ("ooc", "centre"))

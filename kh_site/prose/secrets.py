@@ -60,7 +60,7 @@ def _refuse_slips(text: str, names: Names) -> None:
     without_tags = TAG.sub(lambda tag: "·" * len(tag[0]), text)
     if slip := find_slip(without_tags, names):
         raise refusal(
-            text,
+            slip.within,
             slip.at,
             f"“{slip.text}” looks like a try at a private passage, and everyone would read it. "
             "Write [private=Name]the secret[/private], or reword it if it is no secret.",

@@ -13,12 +13,15 @@ _ELSEWHERE = {"note", "notes", "whisper", "secret", "hide", "hidden", "priv", "p
 _ELSEWHERE |= {"gm", "gmonly", "to", "only", "w", "tell", "msg"}
 #: Those that nobody puts in square brackets for any other reason.
 _TELLING = {"secret", "hide", "priv", "pvt", "gmonly"}
-_TAKE_A_NAME = {"quote", "spoiler", "color", "colour", "url", "font"}
+_TAKE_A_NAME = ("quote", "spoiler", "color", "colour", "url", "font")
 
 _BRACKETED = re.compile(
-    r"(?P<bracket>[\[<{(【]) {0,3}(?P<slash>[/\\] {0,3})?(?P<word>[^\W\d_]{1,20}+)"
+    r"(?P<bracket>[\[<{(【]) {0,3}(?P<slash>[/\\] {0,3})?(?P<word>[^\W\d_]{1,20}+)(?!\d)"
     r"(?=(?P<rest>[^\[\]<>{}()【】\n]{0,80}+)(?P<end>[\]>})】]?))"
 )
+# A tag with a stray key struck in the middle of its word.
+_BROKEN = re.compile(r"\[(?P<word>[^\[\]]{4,10}?)(?P<names>=[^\[\]]{0,80}+)?\]")
+_NAMING = re.compile(r"=[^=\[\]\n]{1,80}+\]")
 _UNOPENED = re.compile(
     r"(?<![\w?&/=.-])(?:private|note) ?=[^\[\]\n]{0,80}+\]|/(?:private|note)\]|\bprivate\](?!\()",
     re.I,
@@ -31,25 +34,37 @@ _ADDRESSED = re.compile(
 _LEAD_IN = re.compile(r"(?i)[\s=:,\-–—\"'“‘@]*+(?:(?:to|for) )?[\s\"'“‘@]*+")
 
 
+_FORMATTING = re.compile(r"[*_~`]|\[/?[bius]\]", re.I)
+
+
 class Slip(NamedTuple):
+    #: The text as it was searched, which has the same lines as the text that was given.
+    within: str
     at: int
     text: str
 
 
 def find_slip(text: str, names: Names) -> Slip | None:
     """The first try at a secret in a text whose proper tags have been taken out."""
-    text = _as_seen(text)
+    text = _FORMATTING.sub("", _as_seen(text))
     for found in _BRACKETED.finditer(text):
         if _is_slip(found, names):
-            return Slip(found.start(), found[0] + found["rest"][:40] + found["end"])
+            return Slip(text, found.start(), found[0] + found["rest"][:40] + found["end"])
+    for found in _BROKEN.finditer(text):
+        if _is_broken_tag(found, names):
+            return Slip(text, found.start(), found[0])
     for found in _ADDRESSED.finditer(text):
         if _addresses(found["rest"], names):
-            return Slip(found.start(), (found[0] + found["rest"][:20]).strip())
+            return Slip(text, found.start(), (found[0] + found["rest"][:20]).strip())
+    for found in _NAMING.finditer(text):
+        before = text[max(0, found.start() - 12) : found.start()].lower().rstrip()
+        if not before.endswith(_TAKE_A_NAME) and _addresses(found[0], names):
+            return Slip(text, found.start(), before.rpartition(" ")[2] + found[0])
     for found in _UNOPENED.finditer(text):
         # "[in private]" has its opening bracket.
         before = text[max(0, found.start() - 80) : found.start()]
         if found[0].lower() != "private]" or before.rfind("[") <= before.rfind("]"):
-            return Slip(found.start(), found[0])
+            return Slip(text, found.start(), found[0])
     return None
 
 
@@ -62,11 +77,14 @@ def _is_slip(found: re.Match[str], names: Names) -> bool:
         is_named = is_square and word not in _TAKE_A_NAME and _addresses(rest, names)
         return is_secret_word or is_named or (is_square and _is_nearly_note(word))
     if found["slash"]:
-        return is_secret_word or _is_nearly_note(word)
+        return (is_square or not rest) and (is_secret_word or _is_nearly_note(word))
     if found["bracket"] == "(":
         is_headed = rest.lower().startswith(("to ", "for ", ":"))
         return word in ("private", "secret") and is_headed and _addresses(rest, names)
     if is_square and (typos == 0 or (typos == 1 and word != "primate")):
+        return True
+    run_together = re.fullmatch(r"(?:private|note)(.+)", word)
+    if is_square and run_together and _addresses(run_together[1], names):
         return True
     if not rest or rest == "/":
         is_unfinished = word == "note" and found["end"] != "]"
@@ -78,6 +96,16 @@ def _is_slip(found: re.Match[str], names: Names) -> bool:
     if word in ("to", "only", "tell", "gm", "dm", "pirate", "primate"):
         return False
     return is_square and is_secret_word and _addresses(rest, names, only=word.startswith("note"))
+
+
+def _is_broken_tag(found: re.Match[str], names: Names) -> bool:
+    word = found["word"].lower()
+    if word.isalpha():
+        return False
+    letters = "".join(filter(str.isalpha, word))
+    is_tag_like = "/" in word or _addresses(found["names"] or "", names)
+    is_nearly_private = OSA.distance(letters, "private", score_cutoff=1) <= 1
+    return is_nearly_private or (is_tag_like and _is_nearly_note(letters))
 
 
 def _is_nearly_note(word: str) -> bool:

@@ -52,7 +52,7 @@ _MARKUP = re.compile(
 _QUOTING = re.compile(r"[^\S\n]*+(?:>(?![_.:][<(])[^\S\n]*+)*+")
 _LEAD = re.compile(
     rf"(?P<blank>$)|(?P<hr>{RULE})|(?P<h3>#{{3,6}} +)|(?P<h2>##? +)"
-    rf"|(?P<li>•[ \t]*|\*[ \t]+(?![^\n]*\* *$))|(?P<ooc_line>{OOC_LEAD})",
+    rf"|(?P<li>•[ \t]*|\*[ \t]++(?![^\n]*\* *+$))|(?P<ooc_line>{OOC_LEAD})",
     re.I | re.M,
 )
 _UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b\u2060\ufeff\ufffc\ufffe\uffff]")

@@ -1,0 +1,30 @@
+"""What the composer's browser tests share."""
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=15_000)
+
+
+def box_of(page):
+    """The composer's textarea, once its script has woken it."""
+    page.wait_for_selector(".composer[data-awake]")
+    return page.locator("textarea[name=body]")
+
+
+def select(box, words):
+    box.evaluate(
+        """(box, words) => {
+            const at = box.value.indexOf(words);
+            box.focus();
+            box.setSelectionRange(at, at + words.length);
+        }""",
+        words,
+    )
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def kept_in_browser(page):
+    return page.evaluate("JSON.stringify(Object.values(localStorage))")

@@ -1,0 +1,29 @@
+"""How the parser's tests look at what it made."""
+
+from bs4 import BeautifulSoup
+
+from kh_site import prose
+
+ISOLDE, BRAM, THORUNN, ODO = 1, 2, 3, 4
+NAMES = {"Isolde": ISOLDE, "Bram": BRAM, "Þórunn Eldjárn": THORUNN, "Odo, the Younger": ODO}
+
+
+def parse(source, names=NAMES):
+    return prose.parse(source, names)
+
+
+def open_passages(source):
+    return [passage for passage in parse(source) if passage.audience is None]
+
+
+def html(source):
+    """What someone who is in on no secret is sent."""
+    return "".join(passage.html for passage in open_passages(source))
+
+
+def soup(markup):
+    return BeautifulSoup(markup, "html.parser")
+
+
+def picked(source, selector):
+    return [element.get_text() for element in soup(html(source)).select(selector)]
