@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from acts.scenes.models import Post, Scene
 from acts.scenes.reading import entries
@@ -22,6 +22,8 @@ from kh_site.lands.viewer import Viewer
 PAGE = 20
 COUNTED = 1_000
 NAMES_SHOWN = 12
+#: Past this many rows, one term is as poor a start as another.
+COMMON = 5_000
 
 #: The time and public id of the last hit on the page before.
 Cursor = tuple[datetime, str]
@@ -59,10 +61,7 @@ class Name:
 
 
 def find_posts(viewer: Viewer, search: Search, after: Cursor | None = None) -> Hits:
-    posts = _in_scope(viewer, search)
-    for term in search.terms:
-        holding = Wording.objects.holding(term).addressed_to(viewer)
-        posts = posts.filter(pk__in=holding.values("post"))
+    posts = _in_scope(viewer, search).filter(*_holding(viewer, search.terms))
     sign, beyond = ("", "gt") if search.oldest_first else ("-", "lt")
     if after:
         posts = posts.filter(
@@ -95,6 +94,20 @@ def _in_scope(viewer: Viewer, search: Search) -> QuerySet[Post]:
         "kind": search.kind,
     }
     return Post.objects.visible_to(viewer).filter(**{k: v for k, v in scope.items() if v})
+
+
+def _holding(viewer: Viewer, terms: Sequence[Term]) -> Iterator[Q | Exists]:
+    """The index finds the rarest term, and only those posts are read for the rest."""
+    readable = Wording.objects.addressed_to(viewer)
+    rarest, *rest = sorted(terms, key=_how_common) if len(terms) > 1 else terms
+    found = readable.indexed_under(rarest)
+    yield Q(pk__in=(found.holding(rarest) if rarest.is_exact else found).values("post"))
+    for term in rest:
+        yield Exists(readable.filter(post=OuterRef("pk")).holding(term))
+
+
+def _how_common(term: Term) -> int:
+    return Wording.objects.indexed_under(term)[:COMMON].count()
 
 
 def _names(viewer: Viewer, search: Search) -> Iterator[Name]:

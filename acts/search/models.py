@@ -2,7 +2,8 @@ from collections.abc import Sequence
 from typing import Self
 
 from django.db import connection, models
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, TextField, Value
+from django.db.models.functions import Concat
 from django.db.models.expressions import RawSQL
 
 from acts.scenes.models import Passage, Post
@@ -16,12 +17,19 @@ class WordingQuerySet(models.QuerySet["Wording"]):
         secret = Passage.objects.filter(pk=OuterRef("passage")).addressed_to(viewer)
         return self.filter(Q(is_private=False) | Q(Exists(secret)))
 
+    def indexed_under(self, term: Term) -> Self:
+        """Those with all of the term's stems, by the full-text index."""
+        return self.filter(_indexed_under(term.stems))
+
     def holding(self, term: Term) -> Self:
-        # Word order is left to `words`: PostgreSQL forgets positions in a long post.
-        found = self.filter(_indexed_under(term.stems))
+        """By reading each row, so narrow the rows first.
+
+        Word order is settled here and not by the index: PostgreSQL forgets it in a long post.
+        """
         if term.is_exact:
-            found = found.filter(words__contains=f" {' '.join(term.words)} ")
-        return found
+            return self.filter(words__contains=f" {' '.join(term.words)} ")
+        spaced = self.alias(spaced=Concat(Value(" "), "stems", Value(" "), output_field=TextField()))
+        return spaced.filter(spaced__contains=f" {term.stems[0]} ")
 
 
 class Wording(models.Model):

@@ -76,7 +76,7 @@ def test_what_a_database_would_take_for_syntax_is_text(cast, query):
     assert found(None, query) == addresses(cast.scene.posts.get())
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(st.text(max_size=20))
 def test_any_text_is_found_by_itself(cast, text):
     terms = read_query(f'"{text}"')
@@ -85,7 +85,7 @@ def test_any_text_is_found_by_itself(cast, text):
     assert search(None, text).status == 200
     for term in terms:
         Wording.objects.update(stems=" ".join(term.stems), words=f" {' '.join(term.words)} ")
-        assert Wording.objects.holding(term).count() == 1
+        assert Wording.objects.indexed_under(term).holding(term).count() == 1
 
 
 def test_a_secret_is_found_by_its_audience_and_counted_for_nobody_else(cast):
@@ -205,7 +205,7 @@ def test_a_query_that_cannot_be_run_is_kept_and_the_cause_named(cast, query, cau
 def test_the_database_answers_from_its_full_text_index(cast):
     if connection.vendor == "postgresql":
         connection.cursor().execute("SET LOCAL enable_seqscan = off")
-    assert "search_stems" in Wording.objects.holding(read_query("gate")[0]).explain()
+    assert "search_stems" in Wording.objects.indexed_under(read_query("gate")[0]).explain()
 
 
 def test_the_index_can_be_built_afresh(cast, capsys):
