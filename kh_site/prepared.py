@@ -7,7 +7,8 @@ No rows are kept.
 
 The function must do nothing but build a queryset from its arguments: the time, for one, has to be
 passed in. None, booleans and enums reach it as they are, and so does an empty list. A model, a
-number, a string, a time or a list can only be put in a filter, like a Viewer's user and Lands.
+number, a string, a time or a list can only be put in a filter, like the attributes that an
+object such as a Viewer names in `FILTERS_BY`.
 """
 
 from collections.abc import Callable, Hashable, Iterator
@@ -16,14 +17,13 @@ from datetime import date, datetime
 from enum import Enum
 from functools import lru_cache, wraps
 from itertools import count
+from types import SimpleNamespace
 from typing import Any, ParamSpec, TypeVar
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, models
 from django.db.models import Expression, QuerySet
 from django.db.models.expressions import ExpressionList
-
-from kh_site.lands.viewer import Viewer
 
 P = ParamSpec("P")
 Row = TypeVar("Row")
@@ -64,21 +64,12 @@ class _Placeholder(Expression):
         return "%s", [self]
 
 
-class _StandInViewer:
-    """Has what a `visible_to` may read. Anything else is an AttributeError."""
-
-    def __init__(self, user: Any, borrowed: bool, creator_of: Any, player_in: Any, member_of: Any):
-        self.user, self.borrowed, self.owner = user, borrowed, None if borrowed else user
-        self.creator_of, self.player_in, self.member_of = creator_of, player_in, member_of
-
-
 def _shape(given: object, values: list[Any]) -> tuple[Any, ...]:
     """All of an argument that can change the SQL. The rest goes to `values`."""
     if given is None or isinstance(given, bool | Enum):
         return "literal", type(given), given
-    if isinstance(given, Viewer):
-        parts = (given.user, given.borrowed, given.creator_of, given.player_in, given.member_of)
-        return "viewer", *(_shape(part, values) for part in parts)
+    if names := getattr(given, "FILTERS_BY", None):
+        return names, *(_shape(getattr(given, name), values) for name in names)
     if isinstance(given, list | tuple):
         return "list", *(_shape(one, values) for one in given)
     value: Any = given.pk if isinstance(given, models.Model) else given
@@ -97,9 +88,9 @@ def _stand_in(shape: Any, numbers: Iterator[int]) -> Any:
     if label == "value":
         return _Placeholder(next(numbers), parts[0])
     inner = [_stand_in(part, numbers) for part in parts]
-    if label == "viewer":
-        return _StandInViewer(*inner)
-    return ExpressionList(*inner) if inner else []
+    if label == "list":
+        return ExpressionList(*inner) if inner else []
+    return SimpleNamespace(**dict(zip(label, inner, strict=True)))
 
 
 class _Statement:

@@ -1,10 +1,9 @@
 """Quoting takes a post's open passages only, whoever quotes it."""
 
-from kh_site.drafts.writes import load
-
 from acts.scenes.models import Passage, Post
 from acts.scenes.seats import Seat
 from kh_site import prose
+from kh_site.drafts.writes import load
 from kh_site.lands.viewer import Viewer
 
 
@@ -16,6 +15,7 @@ def quote_of(viewer: Viewer, post: Post) -> str:
 
 def with_quote(viewer: Viewer, seat: Seat, public_id: str | None) -> str | None:
     """The writer's draft with a quotation added, for a browser without JavaScript."""
-    posts = seat.scene.posts.visible_to(viewer).standing()
-    post = posts.filter(public_id=public_id).first() if public_id else None
+    if not (public_id and public_id.isalnum()):
+        return None
+    post = seat.scene.posts.visible_to(viewer).standing().filter(public_id=public_id).first()
     return f"{load(viewer, seat.draft)}\n\n{quote_of(viewer, post)}".lstrip() if post else None

@@ -5,13 +5,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import groupby
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import QuerySet, prefetch_related_objects
 from django.utils.safestring import SafeString, mark_safe
 
 from acts.scenes.models import Order, Passage, Post, Scene
+from acts.scenes.seats import seat_in
 from characters.sheets.models import Character
 from kh_site.lands.viewer import Viewer
+from kh_site.prepared import prepared
 
 
 @dataclass(frozen=True)
@@ -54,9 +57,10 @@ def entries(viewer: Viewer, posts: Iterable[Post], *, story_only: bool = False) 
         entry = found[pk]
         entry.stretches = versions.get(entry.post.version, [])
         entry.is_edited = any(older != entry.stretches for older in versions.values())
-    own = [pk for pk, entry in found.items() if _follows_order(viewer, entry.post)]
-    for order in Order.objects.filter(pk__in=own):
-        found[order.pk].order = order
+    followed = [entry for entry in found.values() if _follows_order(viewer, entry.post)]
+    prefetch_related_objects([entry.post for entry in followed], "order")
+    for entry in followed:
+        entry.order = entry.post.order
     return [
         entry
         for entry in found.values()
@@ -80,12 +84,7 @@ def history(viewer: Viewer, post: Post) -> list[Version]:
 
 
 def cast_for(viewer: Viewer, scene: Scene) -> list[Character]:
-    """Who is in the scene. Someone who has left a private scene is not told who is there now."""
-    cast = list(scene.cast().visible_to(viewer).select_related("portrait"))
-    if scene.is_private and scene.land_id not in viewer.creator_of:
-        is_here = viewer.user and any(one.player_id == viewer.user.pk for one in cast)
-        return cast if is_here else []
-    return cast
+    return seat_in(viewer, scene).cast
 
 
 def _follows_order(viewer: Viewer, post: Post) -> bool:
@@ -100,34 +99,35 @@ def _stretches(
     viewer: Viewer, post_ids: Sequence[int], *, story_only: bool = False
 ) -> dict[int, dict[int, list[Stretch]]]:
     """What the viewer may read of each post, by version."""
-    rows = list(
-        Passage.objects.filter(post__in=post_ids)
-        .addressed_to(viewer)
-        .values_list("post_id", "version", "pk", "is_private", "html", "story_html")
-    )
-    names = _audience_names(viewer, [row[2] for row in rows if row[3]])
     found: dict[int, dict[int, list[Stretch]]] = defaultdict(dict)
-    for (post_id, version), passages in groupby(rows, key=lambda row: row[:2]):
-        stretches: list[Stretch] = []
-        for _, _, pk, is_private, html, story_html in passages:
-            if story_only and story_html is not None:
-                html = story_html
-            if not html:
-                continue
-            if not is_private and stretches and stretches[-1].private_to is None:
-                html = stretches.pop().html + html
-            stretches.append(Stretch(mark_safe(html), tuple(names[pk]) if is_private else None))
-        found[post_id][version] = stretches
+    # A passage comes once for each Character that it names.
+    for (post_id, version, _), same in groupby(_passages(viewer, post_ids), key=lambda r: r[:3]):
+        rows = list(same)
+        is_private, html, story_html, land_id = rows[0][3:7]
+        stretches = found[post_id].setdefault(version, [])
+        if story_only and story_html is not None:
+            html = story_html
+        if not html:
+            continue
+        if is_private:
+            knows_all = land_id in viewer.creator_of
+            names = (name for *_, name, is_known in rows if name and (is_known or knows_all))
+            stretches.append(Stretch(mark_safe(html), tuple(sorted(names))))
+        elif stretches and stretches[-1].private_to is None:
+            stretches[-1] = Stretch(mark_safe(stretches[-1].html + html), None)
+        else:
+            stretches.append(Stretch(mark_safe(html), None))
     return found
 
 
-def _audience_names(viewer: Viewer, passage_ids: Sequence[int]) -> dict[int, list[str]]:
-    names: dict[int, list[str]] = defaultdict(list)
-    if passage_ids:
-        named = Passage.audience.through.objects.filter(
-            Q(character__is_known=True) | Q(character__land__in=viewer.creator_of),
-            passage__in=passage_ids,
+@prepared
+def _passages(viewer: Viewer, post_ids: Sequence[int]) -> QuerySet[Passage, Any]:
+    return (
+        Passage.objects.filter(post__in=post_ids)
+        .addressed_to(viewer)
+        .values_list(
+            *("post_id", "version", "position"),
+            *("is_private", "html", "story_html", "audience__land"),
+            *("audience__name", "audience__is_known"),
         )
-        for pk, name in named.order_by("character__name").values_list("passage", "character__name"):
-            names[pk].append(name)
-    return names
+    )

@@ -1,15 +1,21 @@
-"""What a reader may write at the foot of a scene. The write functions check it again."""
+"""Who is in a scene, and what a reader may write there. The write functions check it again."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from acts.scenes.models import Scene
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from acts.scenes.models import Presence, Scene
 from characters.sheets.models import Character
 from kh_site.lands.viewer import Viewer
+from kh_site.prepared import prepared
 
 
 @dataclass(frozen=True)
 class Seat:
     scene: Scene
+    #: Someone who has left a private scene is not told who is there now.
+    cast: list[Character]
     #: Theirs that can send an order here.
     characters: list[Character]
     may_talk: bool
@@ -22,17 +28,27 @@ class Seat:
 
 
 def seat_in(viewer: Viewer, scene: Scene) -> Seat:
-    own = list(Character.objects.played_by(viewer).active().filter(land=scene.land_id))
-    stays = list(scene.presences.filter(character__in=own).values_list("character", "left_at"))
-    here = {pk for pk, left_at in stays if left_at is None}
-    has_been = {pk for pk, _ in stays}
-    able = [c for c in own if c.pk in here or not (scene.is_private or c.pk in has_been)]
-    is_member = viewer.belongs_to(scene.land)
-    is_welcome = viewer.runs(scene.land) or (is_member and (bool(here) or not scene.is_private))
+    is_member = scene.land_id in viewer.roles
+    found = _here_or_own(viewer, scene, scene.land_id)
+    own = [one for one in found if is_member and viewer.user and one.player_id == viewer.user.pk]
+    here = [one for one in own if one.is_here]
+    may_step_in = [one for one in own if not (scene.is_private or one.has_been)]
+    is_inside = bool(here) or not scene.is_private or scene.land_id in viewer.creator_of
     return Seat(
         scene=scene,
-        characters=sorted(able, key=lambda c: c.pk not in here) if scene.is_story else [],
-        may_talk=is_welcome and scene.closed_at is None,
+        cast=[one for one in found if one.is_here and is_inside],
+        characters=here + may_step_in if scene.is_story else [],
+        may_talk=is_member and is_inside and scene.closed_at is None,
         is_member=is_member,
         has_character=bool(own),
     )
+
+
+@prepared
+def _here_or_own(viewer: Viewer, scene: Scene, land_id: int) -> QuerySet[Any]:
+    stays = Presence.objects.filter(scene=scene, character=OuterRef("pk"))
+    characters = Character.objects.visible_to(viewer).active().filter(land=land_id)
+    characters = characters.annotate(
+        is_here=Exists(stays.filter(left_at=None)), has_been=Exists(stays)
+    )
+    return characters.filter(Q(is_here=True) | (Q(player=viewer.user) if viewer.user else Q()))

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from django.db.models import QuerySet
+
 from acts.scenes.models import Post, Scene
 from acts.scenes.models.post import PostQuerySet
 from acts.scenes.reading import Entry, entries
 from kh_site.lands.viewer import Viewer
+from kh_site.prepared import prepared
 
 PAGE_SIZE = 25
 
@@ -40,36 +43,55 @@ class Page:
         return to_cursor(self.posts[-1].posted_at) if self.posts else "0"
 
 
+@dataclass(frozen=True)
+class Thread:
+    viewer: Viewer
+    scene: Scene
+    story_only: bool = False
+
+    def after(self, moment: datetime | None = None) -> Page:
+        """The page that follows `moment`, or the first."""
+        found = self._posts(after=moment)
+        has_earlier = moment is not None and self.holds(before=moment + _MICROSECOND)
+        return self._page(found[:PAGE_SIZE], has_earlier, len(found) > PAGE_SIZE)
+
+    def before(self, moment: datetime | None = None) -> Page:
+        """The page that ends before `moment`, or the last."""
+        found = self._posts(before=moment, backwards=True)
+        has_later = moment is not None and self.holds(after=moment - _MICROSECOND)
+        return self._page(found[:PAGE_SIZE][::-1], len(found) > PAGE_SIZE, has_later)
+
+    def holds(self, after: datetime | None = None, before: datetime | None = None) -> bool:
+        return bool(_any_post(self.viewer, self.scene, self.story_only, after, before))
+
+    def _posts(
+        self, after: datetime | None = None, before: datetime | None = None, backwards: bool = False
+    ) -> list[Post]:
+        found = _page_of_posts(self.viewer, self.scene, self.story_only, after, before, backwards)
+        for post in found:
+            post.scene = self.scene
+        return found
+
+    def _page(self, posts: list[Post], has_earlier: bool, has_later: bool) -> Page:
+        shown = entries(self.viewer, posts, story_only=self.story_only)
+        return Page(posts, shown, has_earlier, has_later)
+
+
 def posts_of(viewer: Viewer, scene: Scene) -> PostQuerySet:
     return scene.posts.visible_to(viewer).in_thread().select_related("author", "character")
 
 
-def page_after(
-    viewer: Viewer, posts: PostQuerySet, moment: datetime | None = None, *, story_only: bool = False
-) -> Page:
-    """The page that follows `moment`, or the first."""
-    later = posts.filter(posted_at__gt=moment) if moment else posts
-    found = list(later.order_by("posted_at")[: PAGE_SIZE + 1])
-    shown = found[:PAGE_SIZE]
-    has_earlier = moment is not None and posts.filter(posted_at__lte=moment).exists()
-    return Page(shown, entries(viewer, shown, story_only=story_only), has_earlier, found != shown)
-
-
-def page_before(
-    viewer: Viewer, posts: PostQuerySet, moment: datetime | None = None, *, story_only: bool = False
-) -> Page:
-    """The page that ends before `moment`, or the last."""
+def page_before(viewer: Viewer, posts: PostQuerySet, moment: datetime | None = None) -> Page:
+    """The same for posts of several scenes, which have come through `visible_to`."""
     earlier = posts.filter(posted_at__lt=moment) if moment else posts
     found = list(earlier.order_by("-posted_at")[: PAGE_SIZE + 1])
     shown = found[:PAGE_SIZE][::-1]
-    has_later = moment is not None and posts.filter(posted_at__gte=moment).exists()
-    has_earlier = len(found) > PAGE_SIZE
-    return Page(shown, entries(viewer, shown, story_only=story_only), has_earlier, has_later)
+    return Page(shown, entries(viewer, shown), len(found) > PAGE_SIZE, moment is not None)
 
 
 def thread_context(viewer: Viewer, scene: Scene) -> dict[str, object]:
     """What `_posts.html` needs to show this reader the end of a scene."""
-    return {"viewer": viewer, "entries": page_before(viewer, posts_of(viewer, scene)).entries}
+    return {"viewer": viewer, "entries": Thread(viewer, scene).before().entries}
 
 
 def address_of(viewer: Viewer, post: Post) -> str:
@@ -81,3 +103,32 @@ def address_of(viewer: Viewer, post: Post) -> str:
     if later[PAGE_SIZE - 1 :].exists():
         return f"{path}?after={to_cursor(post.posted_at - _MICROSECOND)}#post-{post.public_id}"
     return f"{path}?page=last#post-{post.public_id}"
+
+
+def _between(
+    viewer: Viewer, scene: Scene, story_only: bool, after: datetime | None, before: datetime | None
+) -> PostQuerySet:
+    posts = Post.objects.visible_to(viewer).in_thread().filter(scene=scene)
+    posts = posts.standing().exclude(kind=Post.Kind.TALK) if story_only else posts
+    posts = posts.filter(posted_at__gt=after) if after else posts
+    return posts.filter(posted_at__lt=before) if before else posts
+
+
+@prepared
+def _any_post(
+    viewer: Viewer, scene: Scene, story_only: bool, after: datetime | None, before: datetime | None
+) -> QuerySet[Post, int]:
+    return _between(viewer, scene, story_only, after, before).values_list("pk", flat=True)[:1]
+
+
+@prepared
+def _page_of_posts(
+    viewer: Viewer,
+    scene: Scene,
+    story_only: bool,
+    after: datetime | None,
+    before: datetime | None,
+    backwards: bool,
+) -> PostQuerySet:
+    posts = _between(viewer, scene, story_only, after, before).for_entries()
+    return posts.order_by("-posted_at" if backwards else "posted_at")[: PAGE_SIZE + 1]

@@ -8,13 +8,6 @@ from acts.scenes.thread import posts_of
 from kh_site.lands.viewer import Viewer
 
 
-def read_to(viewer: Viewer, scene: Scene) -> datetime | None:
-    if viewer.owner is None:
-        return None
-    marks = ReadMark.objects.filter(user=viewer.owner, scene=scene)
-    return next(iter(marks.values_list("read_to", flat=True)), None)
-
-
 def mark_read(viewer: Viewer, scene: Scene, *, since: datetime | None, until: datetime) -> None:
     """Move the mark on from `since`. Reading a page again writes nothing."""
     if viewer.owner is None or (since and since >= until):
@@ -34,10 +27,10 @@ def is_unread(viewer: Viewer, post: Post, mark: datetime | None) -> bool:
     return is_others and is_standing and (mark is None or post.posted_at > mark)
 
 
-def first_unread(viewer: Viewer, scene: Scene) -> Post | None:
+def first_unread(viewer: Viewer, scene: Scene, mark: datetime | None) -> Post | None:
     posts = posts_of(viewer, scene).standing()
     if viewer.owner:
         posts = posts.exclude(author=viewer.owner)
-    if mark := read_to(viewer, scene):
+    if mark:
         posts = posts.filter(posted_at__gt=mark)
     return posts.order_by("posted_at").first()

@@ -1,7 +1,15 @@
 from functools import cached_property
 
+from django.db.models import QuerySet
+
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land, Membership, Role
+from kh_site.prepared import prepared
+
+
+@prepared
+def _roles(user: User) -> QuerySet[Membership, tuple[int, str]]:
+    return Membership.objects.filter(user=user).values_list("land_id", "role")
 
 
 class Viewer:
@@ -12,6 +20,9 @@ class Viewer:
     and leaves no mark in their name.
     """
 
+    #: All that a `visible_to` may read of it.
+    FILTERS_BY = ("user", "owner", "borrowed", "member_of", "creator_of", "player_in")
+
     def __init__(self, user: User | None, *, borrowed: bool = False) -> None:
         self.user = user if user is not None and user.is_active else None
         self.borrowed = borrowed
@@ -21,7 +32,7 @@ class Viewer:
         """The viewer's role, by the id of each Land that they belong to."""
         if self.user is None:
             return {}
-        return dict(Membership.objects.filter(user=self.user).values_list("land_id", "role"))
+        return dict(_roles(self.user))
 
     @cached_property
     def member_of(self) -> list[int]:

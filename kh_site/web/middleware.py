@@ -20,6 +20,8 @@ class ViewerMiddleware:
         user = request.user if request.user.is_authenticated else None
         assert user is None or isinstance(user, User)
         request.viewer = Viewer(user)
+        if hasattr(user, "roles_when_loaded"):
+            request.viewer.roles = user.roles_when_loaded  # type: ignore[union-attr]
         with timezone.override(user.time_zone if user else None):
             response = self.get_response(request)
             if user is None and _sent_to_sign_in(request, response):

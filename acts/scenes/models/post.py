@@ -46,6 +46,18 @@ class PostQuerySet(models.QuerySet["Post"]):
         """Without those that are withdrawn, retracted or hidden, which Creators can still see."""
         return self.filter(withdrawn_at=None, hidden_at=None)
 
+    def for_entries(self) -> Self:
+        """With all that showing them takes, and no more."""
+        own = [field.name for field in self.model._meta.concrete_fields]
+        face = ["public_id", "land", "name", "player", "is_known", "voice", "portrait"]
+        return self.select_related("author", "character", "order").only(
+            *own,
+            "author__username",
+            *(f"character__{name}" for name in face),
+            "order__status",
+            "order__return_note",
+        )
+
     def in_thread(self) -> Self:
         return self.exclude(kind=Post.Kind.SUMMARY)
 

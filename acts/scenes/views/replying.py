@@ -1,8 +1,11 @@
 """Sending an order, or a word out of character."""
 
+from datetime import datetime
+
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -16,6 +19,8 @@ from acts.scenes.views.game_fields import attach, order_fields
 from acts.scenes.views.previewing import preview_fragment, wants_preview_alone, write_or_preview
 from acts.scenes.views.scene import show_scene
 from acts.scenes.writes import post_talk, submit_order
+from kh_site.lands.viewer import Viewer
+from kh_site.prepared import prepared
 from kh_site.web.http import SignedInRequest
 
 
@@ -44,16 +49,21 @@ def reply(request: SignedInRequest, public_id: str) -> HttpResponse:
         return redirect(f"{scene.get_absolute_url()}?page=last#post-{post.public_id}")
     if wants_preview_alone(request):
         return preview_fragment(request, form, preview)
-    return show_scene(request, scene, form, preview=preview, game_form=game_form)
+    return show_scene(request, public_id, form, preview=preview, game_form=game_form)
 
 
 def _check_nothing_was_missed(request: SignedInRequest, scene: Scene, seen: str) -> None:
     since = thread.from_cursor(seen)
     if since is None:
         return
-    missed = thread.posts_of(request.viewer, scene).standing().filter(posted_at__gt=since)
-    if names := [post.byline for post in missed.exclude(author=request.user)[:5]]:
+    if names := [post.byline for post in _missed(request.viewer, scene, since)]:
         raise ValidationError(
             f"Not sent yet: {' and '.join(dict.fromkeys(names))} posted while you were writing. "
             "Read it above, then send again."
         )
+
+
+@prepared
+def _missed(viewer: Viewer, scene: Scene, since: datetime) -> QuerySet[Post]:
+    posts = Post.objects.visible_to(viewer).in_thread().standing().exclude(author=viewer.user)
+    return posts.filter(scene=scene, posted_at__gt=since).select_related("author", "character")[:5]

@@ -5,6 +5,7 @@ from django.db import transaction
 
 from acts.notices import events
 from acts.scenes.models import Order, Post, Scene
+from acts.scenes.writes import lookups
 from acts.scenes.writes.posting import add_post, announce, find_echo, lock, parse_body, require_open
 from acts.scenes.writes.staging import enter
 from characters.sheets.models import Character
@@ -78,7 +79,7 @@ def _step_in(scene: Scene, character: Character) -> None:
     """A Character may walk into an open scene, unless a Creator has moved them out of it."""
     if character.retired_at:
         raise ValidationError(f"{character} has retired.")
-    stays = list(scene.presences.filter(character=character).values_list("left_at", flat=True))
+    stays = lookups.departures(scene, character)
     if None in stays:
         return
     if stays or scene.is_private:

@@ -7,10 +7,11 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Max, Q
+from django.db.models import Q
 
 from acts.notices import events
 from acts.scenes.models import Passage, Post, Revision, Scene
+from acts.scenes.writes import lookups
 from acts.search.index import index_post
 from characters.sheets.models import Character
 from kh_site import clock, prose
@@ -34,8 +35,7 @@ def rehearsal() -> Iterator[None]:
 
 def lock(scene: Scene) -> None:
     """Queue behind other writers in this scene, and see what they did."""
-    locked = Scene.objects.select_for_update(no_key=True).filter(pk=scene.pk)
-    scene.closed_at = locked.values_list("closed_at", flat=True).get()
+    [(scene.closed_at, scene.is_private)] = lookups.locked_scene(scene)
 
 
 def require_open(scene: Scene) -> None:
@@ -45,15 +45,14 @@ def require_open(scene: Scene) -> None:
 
 def next_moment(scene: Scene) -> datetime:
     """Now, but after every post of the locked scene even if the clock has stepped back."""
-    last: datetime | None = scene.posts.aggregate(last=Max("posted_at"))["last"]
-    return max(clock.now(), last + TICK if last else scene.opened_at)
+    last = lookups.last_moment(scene)
+    return max(clock.now(), last[0] + TICK if last else scene.opened_at)
 
 
 def parse_body(viewer: Viewer, scene: Scene, body: str) -> list[prose.Passage]:
-    known = Character.objects.visible_to(viewer).filter(land=scene.land_id, is_throwaway=False)
     try:
         check_length(body, prose.POST_LIMIT)
-        passages = prose.parse(body, dict(known.values_list("name", "pk")))
+        passages = prose.parse(body, dict(lookups.names(viewer, scene.land_id)))
     except prose.ProseError as error:
         raise ValidationError({"body": str(error)}) from error
     except ValidationError as error:
@@ -67,12 +66,12 @@ def find_echo(
     actor: User, scene: Scene, kind: Post.Kind, character: Character | None, body: str
 ) -> Post | None:
     """The actor's latest post here, if it is this very one."""
-    recent = actor.posts.filter(scene=scene, posted_at__gt=clock.now() - ECHO)
-    last = recent.order_by("-posted_at").first()
-    if last is None or last.withdrawn_at or last.kind != kind:
-        return None
-    same_voice = last.character_id == (character.pk if character else None)
-    return last if same_voice and last.source() == body else None
+    for last in lookups.latest_post(actor, scene, clock.now() - ECHO):
+        same_voice = last.kind == kind and last.character_id == (character and character.pk)
+        if same_voice and not last.withdrawn_at and last.typed == body:
+            echo: Post = last
+            return echo
+    return None
 
 
 def add_post(
@@ -170,8 +169,10 @@ def _check_recipients_are_here(scene: Scene, passages: Sequence[prose.Passage]) 
 
 
 def _check_rate(author: User) -> None:
-    lately = author.posts.filter(posted_at__gt=clock.now() - timedelta(hours=1))
-    if lately[settings.POSTS_PER_HOUR - 1 :].exists():
+    if (
+        sum(lookups.posts_since(author, clock.now() - timedelta(hours=1)))
+        >= settings.POSTS_PER_HOUR
+    ):
         raise ValidationError(
             f"You have sent {settings.POSTS_PER_HOUR} posts within an hour, which is this "
             "site’s limit. Wait a little, then send this again."
