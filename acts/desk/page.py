@@ -7,7 +7,7 @@ from django.shortcuts import render
 from django_htmx.http import reswap, retarget
 
 from acts.desk.edits import change_in
-from acts.desk.forms import AnswerForm, ResultForm, ReturnForm
+from acts.desk.forms import ResultForm
 from acts.desk.models import Act
 from acts.desk.queue import next_elsewhere
 from acts.desk.seat import NO_ORDER, ORDERS_SHOWN, Seat, desk_url
@@ -36,7 +36,7 @@ def render_drawer(request: Request, seat: Seat, template: str, **given: Any) -> 
     """Something to look at beside the result box. Without JavaScript it is a page."""
     frame = "acts/desk/drawer/_frame.html" if request.htmx else "acts/desk/drawer/page.html"
     context = _basics(seat) | {"frame": frame} | given
-    response = render(request, f"acts/desk/drawer/{template}.html", context)
+    response = render(request, template, context)
     return reswap(retarget(response, "#drawer"), "innerHTML")
 
 
@@ -65,16 +65,17 @@ def _middle_column(seat: Seat) -> dict[str, Any]:
     context: dict[str, Any] = {
         "slip": slip,
         "is_free": is_free,
+        # For a form that comes back to the desk as it is now.
+        "place": slip.id if slip else NO_ORDER if is_free else "",
         "has_panel": not seat.scene.closed_at and (slip.is_waiting if slip else is_free),
         "act_groups": on_show,
         "just_rolled": _just_rolled(seat, on_show),
     }
     if slip:
         context["change"] = change_in(slip)
-        context["return_form"] = ReturnForm()
-        context["answer_form"] = AnswerForm()
         if slip.order.has_ooc:
-            context["questions"] = ooc_in(seat.viewer, slip.order)
+            context["questions"] = questions = ooc_in(seat.viewer, slip.order)
+            context["is_asked_privately"] = any(is_private for _, is_private in questions)
     elif not is_free:
         context["elsewhere"] = next_elsewhere(seat.viewer, seat.scene)
     return context

@@ -26,7 +26,9 @@ def queue_page(viewer: Viewer, after: str = "") -> tuple[list[Waiting], bool]:
     own = Order.objects.run_by(viewer)
     orders = own.waiting()
     if after.isalnum() and (last := own.filter(post__public_id=after).first()):
-        orders = orders.filter(Q(sent_at__gt=last.sent_at) | Q(sent_at=last.sent_at, pk__gt=last.pk))
+        orders = orders.filter(
+            Q(sent_at__gt=last.sent_at) | Q(sent_at=last.sent_at, pk__gt=last.pk)
+        )
     ids = list(orders.values_list("pk", flat=True)[: PAGE + 1])
     opening = Passage.objects.filter(post=OuterRef("pk"), is_current=True).addressed_to(viewer)
     unsettled = Act.objects.filter(order=OuterRef("pk")).exclude(waiting_on="")

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from urllib.parse import urlencode
 
@@ -52,6 +53,25 @@ class Slip:
         return self.is_handled and self.judged_version != self.order.post.version
 
     @property
+    def is_done(self) -> bool:
+        return self.is_handled and not self.is_edited and not self.waiting_on
+
+    @property
+    def state(self) -> str:
+        if self.is_edited:
+            return "Edited since"
+        if self.waiting_on:
+            return f"Waits for {self.waiting_on}"
+        if len(self.acts) > 1:
+            return f"{len(self.acts)} Acts"
+        return ("Rolled" if self.acts else "No Act") if self.is_handled else ""
+
+    @property
+    def stamp(self) -> str:
+        """Changes when the order is edited, rolled for, or stops waiting."""
+        return f"{self.order.post.version}-{len(self.acts)}-{self.order.status}"
+
+    @property
     def waiting_on(self) -> str:
         return next((act.waiting_on for act in self.acts if act.waiting_on), "")
 
@@ -70,6 +90,10 @@ class Seat:
     @cached_property
     def slips(self) -> list[Slip]:
         return self._slips(self.scene.orders.waiting(), ORDERS_SHOWN)
+
+    @property
+    def oldest(self) -> datetime | None:
+        return self.slips[0].order.sent_at if self.slips else None
 
     @cached_property
     def slip(self) -> Slip | None:
@@ -104,7 +128,7 @@ class Seat:
 
     @cached_property
     def cast(self) -> list[Character]:
-        return list(self.scene.cast())
+        return list(self.scene.cast().select_related("species"))
 
     @cached_property
     def open_acts(self) -> list[Act]:
@@ -127,6 +151,9 @@ class Seat:
         order_id = self.order.pk if self.order else None
         return [act for act in self.open_acts if act.order_id == order_id]
 
+    def acts_of(self, slip: Slip) -> list[Act]:
+        return [act for act in self.open_acts if act.order_id == slip.order.pk]
+
     def with_partners(self, acts: Iterable[Act]) -> list[list[Act]]:
         """These Acts, each with those that were rolled together with it."""
         groups: dict[str, list[Act]] = {act.group or act.public_id: [] for act in acts}
@@ -137,7 +164,11 @@ class Seat:
     @cached_property
     def rolls_seen(self) -> int:
         """For `check_not_rolled`."""
-        return len(self.acts) if self.order else self.scene.acts.filter(order=None).count()
+        return len(self.acts) if self.order else self.rolls_with_no_order
+
+    @cached_property
+    def rolls_with_no_order(self) -> int:
+        return self.scene.acts.filter(order=None).count()
 
     @property
     def stamp(self) -> str:
@@ -151,7 +182,7 @@ class Seat:
         anyones = Handling.objects.filter(order=OuterRef("pk"))
         judged = anyones.values("order").annotate(latest=Max("judged_version")).values("latest")
         answered = anyones.filter(ooc_answered_version=OuterRef("post__version"))
-        found = orders.select_related("post__character").annotate(
+        found = orders.select_related("post__character__species").annotate(
             judged=Subquery(judged),
             ticked=Subquery(anyones.filter(creator=self.viewer.user).values("is_ticked")),
             answered=Subquery(answered.values("pk")[:1]),

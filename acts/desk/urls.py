@@ -1,3 +1,27 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from acts.desk.views import desk, drawers, orders, record, result, sheet
+
+in_scene = [
+    path("", desk.scene_desk, name="desk_scene"),
+    path("poll/", desk.poll, name="desk_poll"),
+    path("no-act/", orders.no_act, name="desk_no_act"),
+    path("tick/", orders.tick, name="desk_tick"),
+    path("return/", orders.hand_back, name="desk_return"),
+    path("answer/", orders.answer, name="desk_answer"),
+    path("publish/", result.publish, name="desk_publish"),
+    path("previous/", drawers.previous, name="desk_previous"),
+    path("notes/", drawers.notes, name="desk_notes"),
+    path("plain-rolls/", drawers.plain_rolls, name="desk_plain_rolls"),
+    path("characters/<slug:character_id>/", sheet.sheet, name="desk_sheet"),
+    path("characters/<slug:character_id>/order/", drawers.stand_in, name="desk_stand_in"),
+]
+
+urlpatterns = [
+    path("desk/", desk.queue, name="desk"),
+    path("desk/scenes/<slug:public_id>/", include(in_scene)),
+    path("desk/lands/<slug:slug>/record/", record.record, name="record"),
+    path("desk/lands/<slug:slug>/record/plain/", record.plain_record, name="plain_record"),
+    path("desk/acts/<slug:public_id>/", record.act, name="act"),
+    path("desk/acts/<slug:public_id>/reveal/", record.reveal, name="act_reveal"),
+]

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('desk', '0002_waiting_on'),
+        ("desk", "0002_waiting_on"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='handling',
-            name='ooc_answered_version',
+            model_name="handling",
+            name="ooc_answered_version",
             field=models.PositiveIntegerField(null=True),
         ),
     ]

@@ -5,7 +5,7 @@ from django.db import transaction
 
 from acts.desk.models import Handling
 from acts.scenes.models import Order
-from acts.scenes.writes import lock
+from acts.scenes.writes import lock, return_order
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
 
@@ -24,6 +24,15 @@ def tick_order(*, actor: User, order: Order, ticked: bool) -> None:
     """Say whether the actor's next result answers this order."""
     require_creator(actor, order.scene.land)
     keep(Handling(order=order, creator=actor, is_ticked=ticked), "is_ticked")
+
+
+@transaction.atomic
+def hand_back(*, actor: User, order: Order, note: str) -> None:
+    """Return an order. Once rewritten it comes up afresh, with any Act that it had."""
+    return_order(actor=actor, order=order, note=note)
+    order.handlings.update(is_ticked=False)
+    if not order.acts.exists():
+        order.handlings.update(judged_version=None)
 
 
 def require_waiting(order: Order) -> None:

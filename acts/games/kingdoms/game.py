@@ -1,8 +1,22 @@
+from typing import Any
+
+from acts.desk.seat import Seat
 from acts.games.base import Game
+from acts.games.kingdoms.panel import panel_for
+from acts.games.kingdoms.writes import GAME
 
 
 class Kingdoms(Game):
-    key = "kingdoms"
+    key = GAME
     title = "Kingdoms and Honor"
     summary = "Players write and read prose. Only a Creator meets the dice."
     sheet_template = "characters/sheets/_skills_and_traits.html"
+    panel_template = "acts/games/kingdoms/_panel.html"
+    act_template = "acts/games/kingdoms/_rolled.html"
+    advice_template = "acts/games/kingdoms/_advice.html"
+    assets_template = "acts/games/kingdoms/_assets.html"
+    keys_template = "acts/games/kingdoms/_keys.html"
+
+    def panel_context(self, seat: Seat) -> dict[str, Any]:
+        # A callable, so that a view which brings its own panel does not pay for a fresh one.
+        return {"panel": lambda: panel_for(seat)}

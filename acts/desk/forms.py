@@ -1,0 +1,92 @@
+from datetime import datetime
+from typing import Any
+
+from django import forms
+
+from acts.desk.models.work import NOTES_LIMIT, PURPOSE_LIMIT
+from acts.desk.seat import Seat, Slip
+from acts.scenes.forms import body_field
+from acts.scenes.thread import from_cursor, to_cursor
+from acts.scenes.writes.orders import RETURN_NOTE_LIMIT
+from acts.turns.forms import DeadlineField
+from characters.sheets.models import Character
+from kh_site import clock
+from kh_site.web.forms import DiceField, LineField, TextField, WholeNumberField
+
+ANSWER_LIMIT = 5_000
+MAX_CONDITION = 99
+
+
+class ResultForm(forms.Form):
+    body = body_field("The result", rows=9)
+    speaker = forms.ChoiceField(label="Speak as", required=False)
+    view_as = forms.ChoiceField(label="View as", required=False)
+    deadline = DeadlineField()
+
+    def __init__(self, seat: Seat, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.seat = seat
+        named = seat.scene.land.characters.active().filter(is_throwaway=False)
+        self.characters = {one.public_id: one for one in named}
+        npcs = [(key, one.name) for key, one in self.characters.items() if one.is_npc]
+        players = [(key, one.name) for key, one in self.characters.items() if not one.is_npc]
+        for name, first, choices in [("speaker", "Myself", npcs), ("view_as", "Myself", players)]:
+            field = self.fields[name]
+            assert isinstance(field, forms.ChoiceField)
+            field.choices = [("", first), *choices]
+        self.has_npcs = bool(npcs)
+        #: When the Creator last had every result before them. It goes back with the form.
+        self.caught_up = self.data.get("caught_up") or to_cursor(clock.now())
+
+    @property
+    def caught_up_at(self) -> datetime | None:
+        return from_cursor(self.caught_up)
+
+    def character(self, field: str) -> Character | None:
+        return self.characters.get(self.cleaned_data[field])
+
+    def answered(self) -> list[Slip]:
+        ticked = dict.fromkeys(self.seat.params.getlist("answers"))
+        return [self.seat.slip_called(public_id) for public_id in ticked]
+
+
+class ReturnForm(forms.Form):
+    note = TextField(
+        label="A note for the Player alone",
+        limit=RETURN_NOTE_LIMIT,
+        rows=2,
+        error_messages={"required": "Say what you would like changed."},
+    )
+
+
+class AnswerForm(forms.Form):
+    answer = TextField(
+        label="Your answer",
+        limit=ANSWER_LIMIT,
+        rows=2,
+        error_messages={"required": "Write an answer first."},
+    )
+    privately = forms.BooleanField(required=False)
+
+
+class ProxyForm(forms.Form):
+    body = body_field("What they do", rows=6)
+
+
+class NotesForm(forms.Form):
+    notes = TextField(label="Your notes on this scene", limit=NOTES_LIMIT, rows=14, required=False)
+    notes_version = forms.IntegerField(min_value=0, required=False)
+
+
+class PlainRollForm(forms.Form):
+    dice = DiceField(widget=forms.TextInput({"placeholder": "2d6+1", "autocomplete": "off"}))
+    purpose = LineField(label="What for (optional)", limit=PURPOSE_LIMIT, required=False)
+
+
+class ConditionForm(forms.Form):
+    condition = LineField(label="New condition", limit=80)
+    difficulty = WholeNumberField(least=-MAX_CONDITION, most=MAX_CONDITION, required=False)
+
+
+class PossessionForm(forms.Form):
+    possession = LineField(label="New possession", limit=120)

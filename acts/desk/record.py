@@ -1,0 +1,69 @@
+"""A Land's Acts, and how evenly its Creators have marked each Player."""
+
+from dataclasses import dataclass
+
+from django.db.models import Avg, Count, Min, Prefetch
+
+from acts.desk.models import Act, ActChange, Mark
+from acts.desk.models.act import ActQuerySet
+from acts.games.base import game_of
+from kh_site.lands.models import Land
+
+PAGE = 25
+#: The chart reaches at least this far either side of nought.
+LEAST_REACH = 3
+
+
+def page_of(acts: ActQuerySet, land: Land, before: str) -> tuple[list[Act], bool]:
+    """The latest Acts that came before the one named, and whether there are earlier ones."""
+    if before.isalnum() and (last := land.acts.filter(public_id=before).values("pk").first()):
+        acts = acts.filter(pk__lt=last["pk"])
+    history = Prefetch("changes", ActChange.objects.select_related("actor").defer("details_before"))
+    shown = (
+        acts.to_show(game_of(land)).select_related("scene", "rolled_by").prefetch_related(history)
+    )
+    found = list(shown.order_by("-pk")[: PAGE + 1])
+    return found[:PAGE], len(found) > PAGE
+
+
+@dataclass(frozen=True)
+class Average:
+    value: float
+    count: int
+    reach: float
+
+    @property
+    def figure(self) -> str:
+        return f"{self.value:+.1f}".replace("-", "−") if round(self.value, 1) else "0.0"
+
+    @property
+    def width(self) -> str:
+        """Of its bar, in hundredths of a cell that has nought in the middle."""
+        return f"{50 * abs(self.value) / self.reach:.1f}"
+
+    @property
+    def start(self) -> str:
+        return f"{50 + 50 * min(self.value, 0) / self.reach:.1f}"
+
+
+@dataclass(frozen=True)
+class Fairness:
+    modifiers: list[str]
+    #: Each Player, their number of Acts, and their average for each modifier.
+    players: list[tuple[str, int, list[Average | None]]]
+
+
+def fairness(land: Land) -> Fairness:
+    marks = Mark.objects.filter(act__land=land, act__player__isnull=False)
+    rows = marks.values_list("act__player__username", "name").annotate(
+        mean=Avg("value"), count=Count("pk"), first=Min("pk")
+    )
+    found = sorted(rows, key=lambda row: row[4])
+    reach = max([LEAST_REACH, *(abs(row[2]) for row in found)])
+    modifiers = list(dict.fromkeys(row[1] for row in found))
+    averages = {(who, name): Average(mean, count, reach) for who, name, mean, count, _ in found}
+    players = []
+    for who in sorted({row[0] for row in found}, key=str.casefold):
+        own = [averages.get((who, name)) for name in modifiers]
+        players.append((who, max(one.count for one in own if one), own))
+    return Fairness(modifiers, players)

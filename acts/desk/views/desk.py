@@ -1,0 +1,47 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from acts.desk.page import render_desk, side_columns
+from acts.desk.queue import queue_page
+from acts.desk.seat import seat_at
+from acts.scenes.models import Order, Scene
+from kh_site.web.http import SignedInRequest
+
+SCENES_SHOWN = 40
+
+
+@login_required
+@require_safe
+def queue(request: SignedInRequest) -> HttpResponse:
+    viewer, after = request.viewer, request.GET.get("after", "")
+    rows, has_more = queue_page(viewer, after)
+    scenes = Scene.objects.run_by(viewer).in_play().order_by("land__name", "-opened_at")
+    context = {
+        "rows": rows,
+        "has_more": has_more,
+        "is_first_page": not after,
+        "count": Order.objects.run_by(viewer).waiting().count() if has_more or after else len(rows),
+        "scenes": scenes.values("public_id", "title", "land__name", "land__slug")[:SCENES_SHOWN],
+    }
+    return render(request, "acts/desk/queue.html", context)
+
+
+@login_required
+@require_safe
+def scene_desk(request: SignedInRequest, public_id: str) -> HttpResponse:
+    return render_desk(request, seat_at(request, public_id))
+
+
+@login_required
+@require_safe
+def poll(request: SignedInRequest, public_id: str) -> HttpResponse:
+    """Renews the side columns. The panel is left alone, with a word if its order has changed."""
+    seat = seat_at(request, public_id)
+    if request.GET.get("stamp") == seat.stamp:
+        return HttpResponse(status=204)
+    slip, shown = seat.slip, request.GET.get("shown")
+    has_changed = slip is not None and shown != slip.stamp
+    context = side_columns(seat) | {"slip": slip, "has_changed": has_changed, "shown": shown}
+    return render(request, "acts/desk/_poll.html", context)

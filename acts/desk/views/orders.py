@@ -1,0 +1,70 @@
+"""What a Creator does with an order, short of rolling for it."""
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse
+from django.views.decorators.http import require_POST
+
+from acts.desk import writes
+from acts.desk.forms import AnswerForm, ReturnForm
+from acts.desk.page import render_desk
+from acts.desk.seat import Seat, back_to_desk, seat_at
+from acts.scenes.models import Order
+from kh_site.numbers import read_whole
+from kh_site.web.forms import refusals_on
+from kh_site.web.http import SignedInRequest
+
+
+@login_required
+@require_POST
+def no_act(request: SignedInRequest, public_id: str) -> HttpResponse:
+    seat, order = _in_hand(request, public_id)
+    try:
+        version = max(1, read_whole(request.POST.get("version", "")))
+    except ValueError:
+        version = None
+    try:
+        writes.rule_no_act(actor=request.user, order=order, version=version)
+    except ValidationError as error:
+        return render_desk(request, seat, refusal=error.messages[0])
+    return back_to_desk(seat.scene)
+
+
+@login_required
+@require_POST
+def tick(request: SignedInRequest, public_id: str) -> HttpResponse:
+    seat, order = _in_hand(request, public_id)
+    is_ticked = order.post.public_id in request.POST.getlist("answers")
+    writes.tick_order(actor=request.user, order=order, ticked=is_ticked)
+    return HttpResponse(status=204) if request.htmx else back_to_desk(seat.scene)
+
+
+@login_required
+@require_POST
+def hand_back(request: SignedInRequest, public_id: str) -> HttpResponse:
+    seat, order = _in_hand(request, public_id)
+    form = ReturnForm(request.POST)
+    if form.is_valid():
+        with refusals_on(form):
+            writes.hand_back(actor=request.user, order=order, note=form.cleaned_data["note"])
+            return back_to_desk(seat.scene)
+    return render_desk(request, seat, return_form=form)
+
+
+@login_required
+@require_POST
+def answer(request: SignedInRequest, public_id: str) -> HttpResponse:
+    seat, order = _in_hand(request, public_id)
+    form = AnswerForm(request.POST)
+    if form.is_valid():
+        with refusals_on(form):
+            writes.answer_question(actor=request.user, order=order, **form.cleaned_data)
+            return back_to_desk(seat.scene, stay_on=order)
+    return render_desk(request, seat, answer_form=form)
+
+
+def _in_hand(request: SignedInRequest, public_id: str) -> tuple[Seat, Order]:
+    seat = seat_at(request, public_id)
+    if not request.POST.get("order") or seat.order is None:
+        raise Http404
+    return seat, seat.order

@@ -1,0 +1,84 @@
+from django.contrib.auth.decorators import login_required
+from django.db.models import Exists, OuterRef
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from acts.desk.access import act_to_run, back_from_act
+from acts.desk.models import Act, PlainRoll
+from acts.desk.record import PAGE, fairness, page_of
+from acts.desk.writes import reveal_act
+from acts.games.base import game_of
+from acts.scenes.thread import from_cursor, to_cursor
+from kh_site.lands.access import land_to_run
+from kh_site.web.http import SignedInRequest
+
+
+@login_required
+@require_safe
+def record(request: SignedInRequest, slug: str) -> HttpResponse:
+    land = land_to_run(request.viewer, slug)
+    every = Act.objects.visible_to(request.viewer).filter(land=land)
+    asked = {name: request.GET.get(name, "").replace("\0", "") for name in ("character", "skill")}
+    acts = every.filter(character__public_id=asked["character"]) if asked["character"] else every
+    acts = acts.filter(skill=asked["skill"]) if asked["skill"] else acts
+    if "changed" in request.GET:
+        acts = acts.filter(version__gt=1)
+    shown, has_more = page_of(acts, land, request.GET.get("before", ""))
+    context = {
+        "land": land,
+        "tab": "record",
+        "game": game_of(land),
+        "acts": shown,
+        "has_more": has_more,
+        "asked": asked,
+        "characters": land.characters.filter(Exists(Act.objects.filter(character=OuterRef("pk")))),
+        "skills": every.exclude(skill="")
+        .order_by("skill")
+        .values_list("skill", flat=True)
+        .distinct(),
+        "fairness": None if request.GET.get("before") else fairness(land),
+    }
+    return render(request, "acts/desk/record.html", context)
+
+
+@login_required
+@require_safe
+def plain_record(request: SignedInRequest, slug: str) -> HttpResponse:
+    land = land_to_run(request.viewer, slug)
+    rolls = PlainRoll.objects.visible_to(request.viewer).filter(scene__land=land)
+    if before := from_cursor(request.GET.get("before")):
+        rolls = rolls.filter(rolled_at__lt=before)
+    found = list(rolls.select_related("scene", "rolled_by").order_by("-rolled_at")[: PAGE + 1])
+    earlier = to_cursor(found[PAGE - 1].rolled_at) if len(found) > PAGE else ""
+    context = {"land": land, "tab": "record", "rolls": found[:PAGE], "earlier": earlier}
+    return render(request, "acts/desk/plain_record.html", context)
+
+
+@login_required
+@require_safe
+def act(request: SignedInRequest, public_id: str) -> HttpResponse:
+    act = act_to_run(request.viewer, public_id)
+    context = {
+        "act": act,
+        "land": act.land,
+        "scene": act.scene,
+        "tab": "record",
+        "game": act.rules,
+        "on_own_page": True,
+        "changes": act.changes.select_related("actor"),
+        "partners": act.scene.acts.filter(group=act.group)
+        .exclude(pk=act.pk)
+        .select_related("character")
+        if act.group
+        else [],
+    }
+    return render(request, "acts/desk/act.html", context)
+
+
+@login_required
+@require_POST
+def reveal(request: SignedInRequest, public_id: str) -> HttpResponse:
+    act = act_to_run(request.viewer, public_id)
+    reveal_act(actor=request.user, act=act, revealed="hide" not in request.POST)
+    return back_from_act(request, act)

@@ -1,0 +1,83 @@
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.html import format_html
+from django.views.decorators.http import require_POST
+
+from acts.desk.forms import ResultForm
+from acts.desk.page import render_desk, render_drawer
+from acts.desk.seat import Seat, desk_url, seat_at
+from acts.desk.writes.publishing import publish_from_desk
+from acts.scenes.models import Post
+from acts.scenes.thread import page_before, posts_of, to_cursor
+from acts.scenes.writes import rehearsal
+from kh_site import clock
+from kh_site.lands.viewer import Viewer
+from kh_site.web.forms import refusals_on
+from kh_site.web.http import SignedInRequest
+
+#: How many posts a preview shows before the result, for a Player's view of how it follows on.
+LEAD_IN = 3
+
+
+@login_required
+@require_POST
+def publish(request: SignedInRequest, public_id: str) -> HttpResponse:
+    seat = seat_at(request, public_id)
+    form, is_preview = ResultForm(seat, request.POST), "preview" in request.POST
+    preview: dict[str, Any] = {}
+    if form.is_valid():
+        with refusals_on(form):
+            if not is_preview:
+                return _onward(request, seat, _publish(request, form, with_news=True))
+            with rehearsal():
+                preview = _as_seen(request, form, _publish(request, form, with_news=False))
+    if is_preview and request.htmx:
+        problems = [message for errors in form.errors.values() for message in errors]
+        template = "acts/desk/drawer/preview.html"
+        return render_drawer(request, seat, template, problems=problems, preview=preview)
+    has_news = form.has_error(NON_FIELD_ERRORS, "news")
+    if has_news:
+        form.caught_up = to_cursor(clock.now())
+    seat = seat_at(request, public_id)
+    for slip in seat.slips:
+        slip.is_ticked = slip.id in request.POST.getlist("answers")
+    return render_desk(request, seat, result_form=form, preview=preview, was_told=has_news)
+
+
+def _publish(request: SignedInRequest, form: ResultForm, *, with_news: bool) -> Post:
+    read = request.POST if with_news else {}
+    return publish_from_desk(
+        actor=request.user,
+        scene=form.seat.scene,
+        body=form.cleaned_data["body"],
+        orders={slip.order: read.get(f"read-{slip.id}") for slip in form.answered()},
+        speaker=form.character("speaker"),
+        due_at=form.cleaned_data["deadline"],
+        caught_up_at=form.caught_up_at if with_news else None,
+    )
+
+
+def _as_seen(request: SignedInRequest, form: ResultForm, result: Post) -> dict[str, Any]:
+    """The end of the scene, through the same door that will serve the chosen Player."""
+    character = form.character("view_as")
+    reader = Viewer(character.player, borrowed=True) if character else request.viewer
+    entries = page_before(reader, posts_of(reader, result.scene)).entries
+    return {
+        "character": character,
+        "reader": reader,
+        "result": [entry for entry in entries if entry.post == result],
+        "before": [entry for entry in entries if entry.post != result][-LEAD_IN:],
+    }
+
+
+def _onward(request: SignedInRequest, seat: Seat, result: Post) -> HttpResponse:
+    link = result.get_absolute_url()
+    messages.success(
+        request, format_html('Published. <a href="{}">Read it in {}</a>.', link, seat.scene)
+    )
+    return redirect(desk_url(seat.scene) if seat.scene.orders.waiting().exists() else "desk")

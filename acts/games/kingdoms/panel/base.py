@@ -1,0 +1,112 @@
+from functools import cached_property
+
+from django.db.models import Q
+from django.http import QueryDict
+
+from acts.desk.models import Act
+from acts.desk.seat import Seat, Slip
+from acts.games.kingdoms.panel.forms import QuestionForm
+from acts.games.kingdoms.panel.side import Side
+from acts.scenes.reading import Entry
+from characters.sheets.models import Character, CharacterQuerySet
+from kh_site import prose
+from kh_site.accounts.models import User
+
+THROWAWAYS_OFFERED = 8
+
+
+class Panel:
+    """A mode of the panel. With no `data` it is fresh."""
+
+    mode: str
+
+    def __init__(self, seat: Seat, data: QueryDict | None) -> None:
+        self.seat, self.land, self.is_fresh = seat, seat.scene.land, data is None
+        self.data = QueryDict(mutable=True) if data is None else data
+        self.sides = self.build()
+        self.form = QuestionForm(self.data)
+        self.form.is_valid()
+        self.join()
+
+    def build(self) -> list[Side]:
+        """The sides, or none while the Creator has yet to choose who acts."""
+        raise NotImplementedError
+
+    def join(self) -> None:
+        """Add to each side what comes from the others, or from the form that they share."""
+
+    def roll(self, actor: User) -> list[Act]:
+        raise NotImplementedError
+
+    @property
+    def rolling(self) -> list[Side]:
+        return self.sides
+
+    @property
+    def template(self) -> str:
+        return f"acts/games/kingdoms/_{self.mode}.html"
+
+    @property
+    def question(self) -> str:
+        return str(self.form.cleaned_data.get("question", ""))
+
+    def is_valid(self) -> bool:
+        return not self.problem
+
+    @property
+    def problem(self) -> str:
+        """The first thing to mend, for a line beside the odds."""
+        problems = [str(errors[0]) for errors in self.form.errors.values()]
+        return next(iter(problems + [one for side in self.parts for one in side.problems]), "")
+
+    @property
+    def parts(self) -> list[Side]:
+        return self.rolling
+
+    @cached_property
+    def who(self) -> Character | None:
+        return self.seat.character or self.character_called("who")
+
+    @cached_property
+    def roster(self) -> list[Character]:
+        """Who may be chosen: the Land's Characters, and its latest throwaways."""
+        everyone = self._characters()
+        latest = everyone.filter(is_throwaway=True).order_by("-pk").values("pk")
+        return list(everyone.filter(Q(is_throwaway=False) | Q(pk__in=latest[:THROWAWAYS_OFFERED])))
+
+    @property
+    def at_hand(self) -> list[Character]:
+        """Those one click away: whoever is in the scene, and the throwaways."""
+        here = [one for one in self.roster if one.is_throwaway or one in self.seat.cast]
+        return [one for one in here if one != self.who]
+
+    @property
+    def farther(self) -> list[Character]:
+        near = {self.who, *self.at_hand}
+        return [one for one in self.roster if one not in near]
+
+    def character_called(self, param: str) -> Character | None:
+        wanted = self.seat.params.get(param, "")
+        return self._characters().filter(public_id=wanted).first() if wanted.isalnum() else None
+
+    def slip_for(self, character: Character, prefix: str) -> Slip | None:
+        """The order that a side could settle: the one on the page, or else their oldest."""
+        if self.is_fresh:
+            own = [slip for slip in self.seat.slips if slip.order.post.character == character]
+            return min(own, key=lambda slip: slip.is_handled, default=None)
+        wanted = self.data.get(f"{prefix}-order")
+        slip = self.seat.slip_called(wanted) if wanted else None
+        return slip if slip and slip.order.post.character == character else None
+
+    def keep_writing(self, slip: Slip | None, prefix: str = "") -> None:
+        """An order has one Writing mark, so a further Act starts from it."""
+        if self.is_fresh and slip and (acts := self.seat.acts_of(slip)):
+            self.data[f"{prefix}writing"] = str(acts[0].details["writing"])
+
+    def _characters(self) -> CharacterQuerySet:
+        return self.land.characters.active().select_related("species")
+
+
+def words_of(entry: Entry | None) -> str:
+    html = "".join(stretch.html for stretch in entry.stretches) if entry else ""
+    return prose.to_text(html, unfold=True)

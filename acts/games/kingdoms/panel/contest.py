@@ -1,0 +1,59 @@
+from functools import cached_property
+
+from acts.desk.models import Act
+from acts.games.kingdoms.attempt import against
+from acts.games.kingdoms.panel.base import Panel, words_of
+from acts.games.kingdoms.panel.sheets import Sheets
+from acts.games.kingdoms.panel.side import Side
+from acts.games.kingdoms.writes import roll_together
+from acts.scenes.reading import Entry, entries
+from characters.sheets.models import Character
+from kh_site.accounts.models import User
+
+
+class ContestPanel(Panel):
+    mode = "contest"
+    foe_entry: Entry | None = None
+
+    @cached_property
+    def foe(self) -> Character | None:
+        foe = self.character_called("foe")
+        return foe if foe != self.who else None
+
+    def build(self) -> list[Side]:
+        if self.who is None or self.foe is None:
+            return []
+        seat, sheets = self.seat, Sheets(self.land, [self.who, self.foe])
+        theirs = self.slip_for(self.foe, "b")
+        if theirs:
+            self.foe_entry = next(iter(entries(seat.viewer, [theirs.order.post])), None)
+        if self.is_fresh:
+            self.data["b-with_order"] = "on"
+        self.keep_writing(seat.slip, "a-")
+        self.keep_writing(theirs, "b-")
+        own_text, their_text = words_of(seat.entry), words_of(self.foe_entry)
+        return [
+            Side(self.who, sheets, self.data, prefix="a", slip=seat.slip, text=own_text),
+            Side(self.foe, sheets, self.data, prefix="b", slip=theirs, text=their_text),
+        ]
+
+    def join(self) -> None:
+        for side, other in zip(self.sides, reversed(self.sides), strict=True):
+            side.added["opponents"] = against(other.ticked("defences"))
+        for second in self.sides[1:]:
+            if second.slip and not second.given["with_order"]:
+                second.added |= {"order": None, "rolls_seen": None}
+
+    @property
+    def rolling(self) -> list[Side]:
+        return self.sides[:1] if self.form.cleaned_data["one_sided"] else self.sides
+
+    @property
+    def parts(self) -> list[Side]:
+        return self.sides
+
+    def roll(self, actor: User) -> list[Act]:
+        attempts = [side.attempt for side in self.rolling]
+        return roll_together(
+            actor=actor, scene=self.seat.scene, attempts=attempts, question=self.question
+        )

@@ -1,0 +1,102 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+
+from acts.desk.models.act import QUESTION_LIMIT, REASON_LIMIT
+from acts.games.kingdoms.attempt import LABEL_LIMIT
+from acts.rules.kingdoms.modifiers import MAX_MARK, MAX_RANK, Item
+from characters.species.models import Species, Trait
+from kh_site.lands.models import Land
+from kh_site.web.forms import LineField, WholeNumberField
+
+STRATEGY_ENTRIES = 4
+GONE = {"invalid_choice": "That is no longer on the sheet. Check what is ticked, and go on."}
+
+
+def mark_field() -> WholeNumberField:
+    return WholeNumberField(least=-MAX_MARK, most=MAX_MARK, required=False)
+
+
+def count_field() -> forms.IntegerField:
+    return forms.IntegerField(min_value=0, required=False, widget=forms.HiddenInput)
+
+
+class JudgementForm(forms.Form):
+    """One Character's part of the panel. Each mode shows the fields that it needs."""
+
+    version = count_field()
+    seen = count_field()
+    with_order = forms.BooleanField(required=False)
+    skills = forms.MultipleChoiceField(required=False, error_messages=GONE)
+    defences = forms.MultipleChoiceField(required=False, error_messages=GONE)
+    conditions = forms.MultipleChoiceField(required=False, error_messages=GONE)
+    trait = forms.CharField(required=False)
+    naturally = forms.BooleanField(required=False)
+    writing = mark_field()
+    creativity = mark_field()
+    creation = LineField(limit=LABEL_LIMIT, required=False)
+    against = WholeNumberField(least=0, most=MAX_RANK, required=False)
+
+    def __init__(
+        self, *args: Any, skills: Sequence[str] = (), conditions: Sequence[str] = (), **options: Any
+    ) -> None:
+        super().__init__(*args, **options)
+        for name, keys in [("skills", skills), ("defences", skills), ("conditions", conditions)]:
+            field = self.fields[name]
+            assert isinstance(field, forms.ChoiceField)
+            field.choices = [(key, key) for key in keys]
+        for at in range(STRATEGY_ENTRIES):
+            self.fields[strategy_field(at)] = mark_field()
+            self.fields[f"{strategy_field(at)}_why"] = LineField(limit=LABEL_LIMIT, required=False)
+
+    @property
+    def strategies(self) -> list[Item]:
+        entries = (
+            Item(self.cleaned_data.get(why.name, ""), self.cleaned_data.get(mark.name) or 0)
+            for mark, why in self.strategy_rows()
+        )
+        return [entry for entry in entries if entry.value]
+
+    def strategy_rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
+        names = map(strategy_field, range(STRATEGY_ENTRIES))
+        return [(self[name], self[f"{name}_why"]) for name in names]
+
+
+def strategy_field(at: int) -> str:
+    return f"strategy{at + 1}" if at else "strategy"
+
+
+class QuestionForm(forms.Form):
+    question = LineField(limit=QUESTION_LIMIT, required=False)
+    one_sided = forms.BooleanField(required=False)
+    skill_for_all = forms.CharField(required=False)
+
+
+class CorrectionForm(forms.Form):
+    act_version = count_field()
+    new_skill = forms.BooleanField(required=False)
+    reason = LineField(limit=REASON_LIMIT, required=False, label="Why")
+
+
+class ThrowawayForm(forms.Form):
+    name = LineField(limit=60)
+    species = forms.ModelChoiceField(Species.objects.none(), to_field_name="public_id")
+    rank = WholeNumberField(least=0, most=MAX_RANK, help_text="0 is untrained.")
+    skill = LineField(limit=60, required=False, label="In what Skill (optional)")
+    trait = forms.ModelChoiceField(
+        Trait.objects.none(),
+        to_field_name="public_id",
+        required=False,
+        empty_label="Body",
+        help_text="It picks the dice of a creature that is not human.",
+    )
+
+    def __init__(self, *args: Any, land: Land, **options: Any) -> None:
+        super().__init__(*args, auto_id="npc_%s", **options)
+        species, trait = self.fields["species"], self.fields["trait"]
+        assert isinstance(species, forms.ModelChoiceField)
+        assert isinstance(trait, forms.ModelChoiceField)
+        species.empty_label = None
+        species.queryset = Species.objects.available_in(land)
+        trait.queryset = Trait.objects.available_in(land).exclude(name__in=["Gestalt", "Body"])

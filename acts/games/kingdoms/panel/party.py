@@ -1,0 +1,65 @@
+from acts.desk.models import Act
+from acts.games.kingdoms.panel.base import Panel
+from acts.games.kingdoms.panel.sheets import Sheets
+from acts.games.kingdoms.panel.side import Side
+from acts.games.kingdoms.writes import roll_together
+from kh_site.accounts.models import User
+
+
+class PartyPanel(Panel):
+    """One question for everyone. Each rolls their own dice, with their own Skill."""
+
+    mode = "party"
+    #: Holds the fields that all share: Strategy and Difficulty.
+    shared: Side
+
+    def build(self) -> list[Side]:
+        cast = self.seat.cast
+        if not cast:
+            return []
+        if self.is_fresh:
+            self.data.setlist("members", [one.public_id for one in cast if not one.is_npc])
+        self.members = self.data.getlist("members")
+        sheets = Sheets(self.land, cast)
+        self.shared = Side(cast[0], sheets, self.data, prefix="all")
+        sides = []
+        for one in cast:
+            slip = self.slip_for(one, one.public_id)
+            self.keep_writing(slip, f"{one.public_id}-")
+            sides.append(Side(one, sheets, self.data, prefix=one.public_id, slip=slip))
+        return sides
+
+    def join(self) -> None:
+        name = self.form.cleaned_data.get("skill_for_all", "").casefold()
+        named = [one for side in self.sides for one in side.skills if one.name.casefold() == name]
+        for side in self.sides:
+            own = [skill for skill in named if skill.character_id == side.character.pk]
+            side.added = {
+                "skills": list(dict.fromkeys(own + side.ticked("skills"))),
+                "strategies": self.shared.form.strategies,
+                "difficulties": self.shared.picker.picks,
+                "opponents": self.shared.attempt.opponents,
+            }
+            if named and not side.given.get("trait"):
+                side.added["trait"] = named[0].trait
+            if not (side.slip and side.given["with_order"]):
+                side.added |= {"order": None, "rolls_seen": self.shared.given.get("seen")}
+
+    @property
+    def skill_names(self) -> list[str]:
+        names = {one.name.casefold(): one.name for side in self.sides for one in side.skills}
+        return [names[key] for key in sorted(names)]
+
+    @property
+    def rolling(self) -> list[Side]:
+        return [side for side in self.sides if side.character.public_id in self.members]
+
+    @property
+    def parts(self) -> list[Side]:
+        return [self.shared, *self.rolling] if self.sides else []
+
+    def roll(self, actor: User) -> list[Act]:
+        attempts = [side.attempt for side in self.rolling]
+        return roll_together(
+            actor=actor, scene=self.seat.scene, attempts=attempts, question=self.question
+        )

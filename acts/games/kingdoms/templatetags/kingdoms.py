@@ -1,0 +1,42 @@
+from django import template
+from django.forms import BoundField
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
+
+from acts.desk.models import Act
+from acts.games.kingdoms.chart import Chances, chances_of
+from acts.games.kingdoms.reckoning import Reckoning
+from acts.rules.kingdoms.modifiers import MAX_MARK
+from kh_site.numbers import signed
+
+register = template.Library()
+
+
+@register.filter
+def reckoning(act: Act) -> Reckoning:
+    return Reckoning.read(act.details)
+
+
+@register.filter
+def chances(reckoning: Reckoning) -> Chances:
+    return chances_of(reckoning.dice, reckoning.modifiers.net)
+
+
+@register.filter
+def added(net: int) -> str:
+    """As the last term of a sum: "+ 3", "− 2", or nothing."""
+    return f"{'+' if net > 0 else '−'} {abs(net)}" if net else ""
+
+
+@register.filter
+def scale(field: BoundField) -> SafeString:
+    """A radio button for each mark from −3 to +3."""
+    chosen = field.form.cleaned_data.get(field.name) or 0
+    return format_html_join(
+        "",
+        '<label><input type="radio" name="{0}" id="{1}_{2}" value="{2}"{3}>{4}</label>',
+        (
+            (field.html_name, field.auto_id, mark, " checked" * (mark == chosen), signed(mark))
+            for mark in range(-MAX_MARK, MAX_MARK + 1)
+        ),
+    )

@@ -1,0 +1,106 @@
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from acts.desk.access import act_to_run, back_from_act
+from acts.desk.models import Act
+from acts.desk.page import render_desk, render_drawer
+from acts.desk.seat import NO_ORDER, Seat, back_to_desk, desk_url, seat_at
+from acts.games.kingdoms.panel import panel_for
+from acts.games.kingdoms.panel.correction import Correction
+from acts.games.kingdoms.panel.forms import ThrowawayForm
+from acts.games.kingdoms.writes import GAME, make_throwaway, read_natural
+from characters.species.models import Trait
+from kh_site.web.forms import posted, refusals_on
+from kh_site.web.http import SignedInRequest
+
+
+@login_required
+@require_POST
+def roll(request: SignedInRequest, public_id: str) -> HttpResponse:
+    seat = _seat_at(request, public_id)
+    panel, refusal = panel_for(seat, request.POST), ""
+    if "update" not in request.POST and panel.sides and panel.is_valid():
+        try:
+            return back_to_desk(seat.scene, rolled=panel.roll(request.user)[0])
+        except ValidationError as error:
+            refusal = error.messages[0]
+            seat = _seat_at(request, public_id)
+            panel = panel_for(seat, request.POST)
+    return render_desk(request, seat, panel=panel, refusal=refusal)
+
+
+@login_required
+@require_POST
+def odds(request: SignedInRequest, public_id: str) -> HttpResponse:
+    """What the panel comes to as it stands. The fields are left alone, for one who is typing."""
+    panel = panel_for(_seat_at(request, public_id), request.POST)
+    return render(request, "acts/games/kingdoms/_odds_update.html", {"panel": panel})
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def throwaway(request: SignedInRequest, public_id: str) -> HttpResponse:
+    seat = _seat_at(request, public_id)
+    land = seat.scene.land
+    form = ThrowawayForm(posted(request), land=land)
+    place = {name: seat.params.get(name) for name in ("order", "mode", "who")}
+    if form.is_valid():
+        given = form.cleaned_data
+        given["skill"] = given["skill"] or "Skill"
+        given["trait"] = given["trait"] or Trait.objects.get(land=None, name="Body")
+        with refusals_on(form):
+            npc = make_throwaway(actor=request.user, land=land, **given)
+            is_foe = place["mode"] == "contest" and (seat.order or place["who"])
+            place |= {"order": seat.slip.id if seat.slip else NO_ORDER}
+            place["foe" if is_foe else "who"] = npc.public_id
+            return HttpResponseRedirect(desk_url(seat.scene, **place))
+    template = "acts/games/kingdoms/throwaway.html"
+    return render_drawer(request, seat, template, form=form, place=place)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def correct(request: SignedInRequest, public_id: str) -> HttpResponse:
+    act = _act_to_run(request, public_id)
+    correction = Correction(act, posted(request))
+    if request.method == "POST" and "update" not in request.POST and correction.is_valid():
+        with refusals_on(correction.form):
+            correction.save(request.user, reroll="reroll" in request.POST)
+            return back_from_act(request, act)
+        act.refresh_from_db()
+    seat = seat_at(request, act.scene.public_id)
+    template = "acts/games/kingdoms/correct.html"
+    return render_drawer(request, seat, template, correction=correction, act=act)
+
+
+@login_required
+@require_POST
+def natural(request: SignedInRequest, public_id: str) -> HttpResponse:
+    act = _act_to_run(request, public_id)
+    seen = request.POST.get("act_version")
+    try:
+        # Any version but the Act's own is stale, whatever it is.
+        version = act.version if seen in (None, str(act.version)) else 0
+        read_natural(actor=request.user, act=act, taken="take" in request.POST, version=version)
+    except ValidationError as error:
+        return render_desk(
+            request, seat_at(request, act.scene.public_id), refusal=error.messages[0]
+        )
+    return back_from_act(request, act)
+
+
+def _seat_at(request: SignedInRequest, public_id: str) -> Seat:
+    seat = seat_at(request, public_id)
+    if seat.scene.land.game != GAME:
+        raise Http404
+    return seat
+
+
+def _act_to_run(request: SignedInRequest, public_id: str) -> Act:
+    act = act_to_run(request.viewer, public_id)
+    if act.game != GAME:
+        raise Http404
+    return act

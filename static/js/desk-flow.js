@@ -1,0 +1,40 @@
+// Keeps the Creator's place as the middle column is renewed.
+
+let place = null;
+
+// After a double click the next order is already there, with its own Roll under the pointer.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail > 1 && event.target.closest("#resolution :is(button, a)")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  true,
+);
+
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target.id !== "resolution") return;
+  place = {
+    inHand: detail.target.dataset.inHand,
+    scroll: detail.target.scrollTop,
+    isRefresh: detail.requestConfig.parameters.update !== undefined,
+    isWriting: document.activeElement.closest(".desk-result") !== null,
+  };
+});
+
+document.addEventListener("htmx:afterSettle", ({ target: column }) => {
+  if (column.id !== "resolution" || !place) return;
+  const { inHand, scroll, isRefresh, isWriting } = place;
+  place = null;
+  const mistake = column.querySelector("[role=alert][data-focus], [aria-invalid=true]");
+  const isSame = inHand === column.dataset.inHand && !column.querySelector(".just-rolled");
+  if (isSame || isRefresh) column.scrollTop = scroll;
+  if (isRefresh || isWriting) return;
+  const isKept = isSame && column.contains(document.activeElement);
+  if (isKept && !mistake) return;
+  const next = mistake ?? column.querySelector("[data-focus]");
+  next?.focus({ preventScroll: !mistake });
+  if (!mistake && !isSame) column.scrollIntoView({ block: "start" });
+});
