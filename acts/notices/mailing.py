@@ -6,7 +6,7 @@ from django.db import transaction
 
 from acts.notices import letters
 from acts.notices.models import MailChoice, Notice, NoticeQuerySet
-from acts.notices.sending import grace_left
+from acts.notices.sending import held_until
 from acts.notices.wording import notices_of, worded
 from kh_site import clock
 from kh_site.accounts.addresses import address_to_write_to
@@ -40,8 +40,8 @@ def mail_one(notice_id: int) -> None:
     if address and choice.mode == MailChoice.Mode.AT_ONCE:
         for item in worded(viewer, list(_worth_mailing(user).filter(pk=notice_id))):
             # Asked after the words are read, so that an edit in between cannot slip out.
-            if item.notice.post and (wait := grace_left(item.notice.post)):
-                raise Later(wait)
+            if item.notice.post and (until := held_until(item.notice.post)):
+                raise Later(until)
             deliver(letters.letter(choice, address, item))
     waiting.update(awaits_mail=False)
 
@@ -73,7 +73,7 @@ def mail_digest(user_id: int) -> None:
         return
     notices = _worth_mailing(user).filter(pk__lte=newest).order_by("sent_at", "pk")
     items = worded(Viewer(user), list(notices[:DIGEST_LIMIT]))
-    too_fresh = [i.notice.pk for i in items if i.notice.post and grace_left(i.notice.post)]
+    too_fresh = [i.notice.pk for i in items if i.notice.post and held_until(i.notice.post)]
     items = [item for item in items if item.notice.pk not in too_fresh]
     # Each scene's story is told in order, and in one place.
     scenes = [item.notice.scene_id for item in items]

@@ -1,7 +1,7 @@
 """How any part of the site sends a notice. Call these inside the transaction of their cause."""
 
 from collections.abc import Iterable, Sequence
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.utils.text import Truncator
@@ -19,10 +19,10 @@ def grace() -> timedelta:
     return timedelta(seconds=settings.NOTICE_GRACE_SECONDS)
 
 
-def grace_left(post: Post) -> timedelta:
-    """An edit starts the wait again, since it may hold a slip of its own."""
+def held_until(post: Post) -> datetime | None:
+    """The end of its grace, if that is to come. An edit may hold a slip too, and starts it anew."""
     written_at = post.revisions.values_list("written_at", flat=True).latest("version")
-    return max(timedelta(), written_at + grace() - clock.now())
+    return written_at + grace() if written_at + grace() > clock.now() else None
 
 
 def notify(

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.urls import reverse
 from django.utils.text import Truncator
 
 from acts.notices.models import Needs, Notice, NoticeQuerySet
@@ -55,9 +54,7 @@ def link_of(notice: Notice) -> str:
     if notice.url or notice.post is None:
         return notice.url
     if notice.kind == Notice.Kind.ORDER and notice.needs == Needs.CREATOR and notice.scene:
-        return (
-            f"{reverse('desk_scene', args=[notice.scene.public_id])}?order={notice.post.public_id}"
-        )
+        return f"/desk/scenes/{notice.scene.public_id}/?order={notice.post.public_id}"
     return notice.post.get_absolute_url()
 
 

@@ -4,7 +4,7 @@ A task may run twice, if its worker dies between the work and the row's removal.
 """
 
 from collections.abc import Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 
 from django.db import transaction
@@ -25,10 +25,10 @@ class GiveUp(Setback):
 
 
 class Later(Exception):
-    """Not a failure: run this job again after `delay`."""
+    """Not a failure: run this job again at `moment`. Jobs put off to one moment keep their order."""
 
-    def __init__(self, delay: timedelta) -> None:
-        self.delay = delay
+    def __init__(self, moment: datetime) -> None:
+        self.moment = moment
 
 
 def enqueue(

@@ -50,7 +50,7 @@ def run(job: Job) -> Exception | None:
         with _lease_renewed(job):
             import_string(job.task)(**job.arguments)
     except Later as later:
-        _held(job).update(lease="", run_at=clock.now() + later.delay, attempts=job.attempts - 1)
+        _held(job).update(lease="", run_at=later.moment, attempts=job.attempts - 1)
     except Exception as error:
         _record_failure(job, error)
         return error

@@ -10,13 +10,14 @@ from acts.notices.discord import calling
 from acts.notices.discord.hosts import check_webhook_url
 from acts.notices.discord.message import Message, greeting, result_message
 from acts.notices.models import Announcement, Webhook
-from acts.notices.sending import grace_left
+from acts.notices.sending import held_until
 from acts.scenes.models import Post
 from kh_site import clock
 from kh_site.jobs.outbox import GiveUp, Lane, Later, Setback, enqueue
 
 #: While one worker calls, no other may: longer than a call can take.
 CALLING = timedelta(seconds=3 * calling.TIMEOUT_SECONDS)
+TOO_MANY = 429
 
 
 def queue(post: Post) -> None:
@@ -35,12 +36,12 @@ def announce(post: Post) -> None:
         return
     if told and told.digest == _digest(message):
         return
-    wait = grace_left(post)
-    if wait:
+    until = held_until(post)
+    if until:
         # An edit may have made the old words secret, and the new ones must wait their turn.
         if told and (bare := result_message(post, with_prose=False)):
             _mend(webhook, told, bare)
-        raise Later(wait)
+        raise Later(until)
     if told:
         _mend(webhook, told, message)
     else:
@@ -78,10 +79,10 @@ def _call(
 ) -> calling.Answer:
     row, now = Webhook.objects.filter(pk=webhook.pk), clock.now()
     if webhook.rests_until > now:
-        raise Later(webhook.rests_until - now)
+        raise Later(webhook.rests_until)
     # If another worker has called since we read the row, what we mean to say may be said.
     if not row.filter(rests_until=webhook.rests_until).update(rests_until=now + CALLING):
-        raise Later(calling.LEAST_GAP)
+        raise Later(now + calling.LEAST_GAP)
     rest = calling.LEAST_GAP
     try:
         try:
@@ -95,7 +96,10 @@ def _call(
         row.update(trouble=str(trouble))
         raise
     finally:
-        row.update(rests_until=clock.now() + rest)
+        rests_until = clock.now() + rest
+        row.update(rests_until=rests_until)
+    if answer.status == TOO_MANY:
+        raise Later(rests_until)
     row.update(trouble="", answered_at=clock.now())
     return answer
 
@@ -103,10 +107,8 @@ def _call(
 def _check(answer: calling.Answer, *, is_about_old_message: bool) -> None:
     status = answer.status
     # Someone on Discord may have deleted the old message, which is their right.
-    if 200 <= status < 300 or (status == 404 and is_about_old_message):
+    if 200 <= status < 300 or status == TOO_MANY or (status == 404 and is_about_old_message):
         return
-    if status == 429:
-        raise Later(answer.rest)
     if status >= 500:
         raise Setback(f"The webhook’s server failed (code {status}).")
     if status < 400:
