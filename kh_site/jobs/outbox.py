@@ -25,7 +25,7 @@ class GiveUp(Setback):
 
 
 class Later(Exception):
-    """Not a failure: run this job again at `moment`. Jobs put off to one moment keep their order."""
+    """Not a failure: run again at `moment`. Jobs put off to one moment keep their order."""
 
     def __init__(self, moment: datetime) -> None:
         self.moment = moment

@@ -1,0 +1,80 @@
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from acts.scenes import writes
+from acts.turns.writes import set_deadline
+from characters.concepts.writes import submit_concept
+from characters.sheets.writes import create_character
+from kh_site import clock
+from kh_site.lands.writes import admit_player, remove_member
+from tests.support.tab import Tab
+
+
+def sections(user):
+    """The titles linked under each heading of the home page."""
+    found = Tab(user, "/").page.select("main section")
+    return {one.h2.text: [link.text for link in one.select(".title-link")] for one in found}
+
+
+def test_a_turn_passes_from_the_players_home_to_the_creators_and_back(cast):
+    gate = ["The Tide Gate"]
+    assert sections(cast.player1) == {"Your turn": gate, "Unread": gate}
+    assert "Nobody is waiting for you" in Tab(cast.creator, "/").text
+    Tab(cast.player1, cast.scene.get_absolute_url())
+    order = cast.order(cast.isolde)
+    assert sections(cast.player1) == {"With the others": gate}
+    assert sections(cast.creator) == {"Orders to answer": gate, "Unread": gate}
+    cast.result(orders=[order])
+    assert sections(cast.player1) == {"Your turn": gate, "Unread": gate}
+
+
+def test_home_gathers_every_land_with_deadlines_first(cast):
+    host, land = cast.creator2, cast.other_land
+    admit_player(actor=host, land=land, user=cast.player1)
+    odo = create_character(actor=host, land=land, name="Odo", player=cast.player1)
+    scene = writes.open_scene(actor=host, land=land, title="The Pass", body="Snow.", cast=[odo])
+    assert sections(cast.player1)["Your turn"] == ["The Tide Gate", "The Pass"]
+    set_deadline(actor=host, result=scene.posts.get(), due_at=clock.now() + timedelta(days=1))
+    assert sections(cast.player1)["Your turn"] == ["The Pass", "The Tide Gate"]
+    remove_member(actor=host, membership=land.memberships.get(user=cast.player1))
+    assert "The Pass" not in Tab(cast.player1, "/").html
+
+
+def test_a_concept_waits_on_the_creators_home_alone(cast):
+    submit_concept(actor=cast.player1, land=cast.land, name="Maren", body="A ferrywoman.")
+    assert sections(cast.creator)["Concepts"] == ["Maren"]
+    assert "Concepts" not in sections(cast.player1) | sections(cast.player2)
+
+
+def test_the_last_result_of_a_closed_scene_is_unread_but_not_owed(cast):
+    writes.close_scene(actor=cast.creator, scene=cast.scene)
+    assert sections(cast.player1) == {"Unread": ["The Tide Gate"]}
+
+
+def test_a_secret_changes_nothing_on_anothers_home(cast):
+    before = Tab(cast.player2, "/").text
+    cast.private_scene(cast.isolde)
+    order = cast.order(cast.isolde, "[private]Psst.[/private]")
+    cast.result("[private=Isolde]Hush.[/private]", orders=[order])
+    assert Tab(cast.player2, "/").text == before
+
+
+def test_visitors_and_newcomers_are_offered_the_lands_they_can_read(cast):
+    for user in (None, cast.stranger):
+        assert sections(user)["Lands you can read now"] == ["Saltmere"]
+
+
+@pytest.mark.parametrize("who", ["creator", "player1"])
+def test_home_asks_no_more_as_orders_and_scenes_pile_up(cast, who):
+    tab, counts = Tab(getattr(cast, who)), []
+    for batch in (1, 8):
+        for number in range(batch):
+            scene = cast.private_scene(cast.isolde, cast.bram)
+            cast.order(cast.bram, f"Order {number}.", scene=scene)
+        with CaptureQueriesContext(connection) as queries:
+            tab.get("/")
+        counts.append(len(queries))
+    assert counts[0] == counts[1] <= 13

@@ -1,0 +1,135 @@
+from datetime import timedelta
+
+import pytest
+from django.db import transaction
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from acts.scenes import writes
+from acts.scenes.models import Post, Scene
+from acts.turns.waiting import turn_in
+from acts.turns.writes import set_deadline
+from kh_site import clock
+from kh_site.accounts.models import User
+from kh_site.lands.viewer import Viewer
+from kh_site.lands.writes import remove_member
+from tests.support.tab import Tab
+
+
+def awaited(user, scene):
+    return [hand.character.name for hand in turn_in(Viewer(user), scene).awaited]
+
+
+def foot(user, scene):
+    found = Tab(user, scene.get_absolute_url()).page.select_one("#turn")
+    return " ".join(found.get_text(" ").split()) if found else ""
+
+
+def test_the_scene_says_who_is_in_who_is_not_and_since_when(cast, travel):
+    travel(hours=20)
+    cast.order(cast.isolde)
+    travel(hours=11)
+    assert "Waiting on B Bram for 31 h I Isolde ✓ in 11 h ago" in foot(cast.player2, cast.scene)
+    assert foot(cast.stranger, cast.scene) == foot(None, cast.scene) == ""
+
+
+def test_a_result_starts_a_new_turn_but_a_waiting_order_stays_in(cast):
+    hers, _ = cast.order(cast.isolde), cast.order(cast.bram)
+    assert awaited(cast.creator, cast.scene) == []
+    result = cast.result(orders=[hers])
+    assert awaited(cast.creator, cast.scene) == awaited(cast.player2, cast.scene) == ["Isolde"]
+    writes.retract_result(actor=cast.creator, result=result)
+    assert awaited(cast.creator, cast.scene) == []
+
+
+def test_a_private_order_is_in_only_for_those_who_know_of_it(cast):
+    cast.order(cast.isolde, "[private]I slip away.[/private]")
+    assert awaited(cast.creator, cast.scene) == awaited(cast.player1, cast.scene) == ["Bram"]
+    assert awaited(cast.player2, cast.scene) == ["Bram", "Isolde"]
+
+
+def test_a_returned_or_withdrawn_order_is_owed_again(cast):
+    writes.return_order(actor=cast.creator, order=cast.order(cast.isolde), note="Which?")
+    writes.withdraw_order(actor=cast.player2, order=cast.order(cast.bram))
+    assert awaited(cast.player1, cast.scene) == ["Bram", "Isolde"]
+    assert awaited(cast.player2, cast.scene) == ["Bram"]
+
+
+def test_nobody_waits_on_one_who_has_left_or_in_a_closed_scene(cast):
+    remove_member(actor=cast.creator, membership=cast.player2.memberships.get())
+    assert awaited(cast.creator, cast.scene) == ["Isolde"]
+    writes.close_scene(actor=cast.creator, scene=cast.scene)
+    assert awaited(cast.creator, cast.scene) == []
+
+
+def test_a_private_scene_tells_nothing_of_before_one_came_or_after_one_left(cast, travel):
+    crypt = cast.private_scene(cast.isolde)
+    set_deadline(actor=cast.creator, result=crypt.posts.get(), due_at=clock.now() + timedelta(9))
+    cast.order(cast.isolde, scene=crypt)
+    assert turn_in(Viewer(cast.player2), crypt).hands == []
+    travel(days=1)
+    came = clock.now()
+    writes.move_in(actor=cast.creator, scene=crypt, character=cast.bram)
+    hands = turn_in(Viewer(cast.player2), crypt).hands
+    assert [(h.is_in, h.since >= came, h.due_at) for h in hands] == [(False, True, None)] * 2
+    writes.move_out(actor=cast.creator, scene=crypt, character=cast.bram)
+    assert turn_in(Viewer(cast.player2), crypt).hands == []
+
+
+MOVES = ["open order", "secret order", "own order", "open result", "secret result", "return"]
+
+
+@settings(max_examples=25)
+@given(st.lists(st.sampled_from(MOVES), max_size=7))
+def test_a_players_view_of_another_follows_from_the_posts_they_can_read(cast, moves):
+    with transaction.atomic():
+        for number, move in enumerate(moves):
+            waiting = list(cast.scene.orders.waiting().filter(post__character=cast.isolde))
+            secret = f"[private=Isolde]Psst {number}[/private]"
+            body = secret if move.startswith("secret") else f"Aloud {number}"
+            if move.endswith("order"):
+                cast.order(cast.bram if move == "own order" else cast.isolde, body)
+            elif move.endswith("result"):
+                result = cast.result(body, orders=waiting)
+                due_at = result.posted_at + timedelta(days=1)
+                set_deadline(actor=cast.creator, result=result, due_at=due_at)
+            elif waiting:
+                writes.return_order(actor=cast.creator, order=waiting[-1], note="No.")
+        viewer = Viewer(cast.player2)
+        seen = Post.objects.visible_to(viewer).order_by("posted_at")
+        asked = seen.filter(kind="result").last()
+        answer = seen.filter(character=cast.isolde, posted_at__gt=asked.posted_at).last()
+        due_at = asked.deadline.due_at if hasattr(asked, "deadline") else None
+        _, hers = turn_in(viewer, cast.scene).hands
+        assert (hers.is_in, hers.since) == (bool(answer), (answer or asked).posted_at)
+        assert (hers.due_at, hers.is_returned) == (due_at, False)
+        transaction.set_rollback(True)
+
+
+def test_any_scene_costs_one_query(cast, django_assert_num_queries):
+    viewer, scene = Viewer(cast.creator), Scene.objects.get()
+    assert viewer.creator_of
+    with django_assert_num_queries(1):
+        assert [hand.character.monogram for hand in turn_in(viewer, scene).hands] == ["B", "I"]
+
+
+def test_a_deadline_is_typed_in_one_zone_and_read_in_another(cast, travel):
+    User.objects.filter(pk=cast.creator.pk).update(time_zone="America/Panama")
+    User.objects.filter(pk=cast.player1.pk).update(time_zone="Asia/Tokyo")
+    due = clock.now().date() + timedelta(days=3)
+    tab = Tab(cast.creator, cast.scene.get_absolute_url()).follow("Set a deadline")
+    tab.submit("Save", deadline=f"{due}T20:00")
+    there = due + timedelta(days=1)
+    assert f"Due by {there:%a} {there.day} {there:%b}, 10:00 JST" in foot(cast.player1, cast.scene)
+    travel(days=5)
+    assert "overdue" in foot(cast.player1, cast.scene)
+    tab.follow("Change the deadline").submit("Lift the deadline")
+    assert "Due by" not in foot(cast.player1, cast.scene)
+
+
+@pytest.mark.parametrize("typed", ["2001-01-01T10:00", "9999-12-31T23:59", "0001-01-01", "soon"])
+def test_an_impossible_deadline_is_refused_beside_the_field(cast, typed):
+    User.objects.filter(pk=cast.creator.pk).update(time_zone="America/Panama")
+    tab = Tab(cast.creator, f"/desk/scenes/{cast.scene.public_id}/deadline/")
+    assert tab.submit("Save", deadline=typed).page.select(".field .errorlist")
+    assert tab.value("deadline") == typed

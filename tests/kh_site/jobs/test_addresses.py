@@ -1,0 +1,49 @@
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
+from kh_site.jobs.addresses import MailServer, read_email_url, read_redis_url
+
+
+@pytest.mark.parametrize(
+    ("url", "server"),
+    [
+        (" ", MailServer()),
+        ("smtp://localhost", MailServer("localhost", 25)),
+        ("smtp://127.0.0.1:2525/\n", MailServer("127.0.0.1", 2525)),
+        ("smtp://a%40b:p%2Fw@h", MailServer("h", 587, "a@b", "p/w", starttls=True)),
+        ("smtp://a:p@h?tls=False", MailServer("h", 25, "a", "p")),
+        ("smtp+tls://h", MailServer("h", 587, starttls=True)),
+        ("smtps://a:p@h", MailServer("h", 465, "a", "p", ssl=True)),
+        ("smtp://h?from=a+b@example.org", MailServer("h", sender="a+b@example.org")),
+    ],
+)
+def test_a_mail_server_is_read_as_hosts_write_it(url, server):
+    assert read_email_url(url) == server
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "mail.example.org",
+        "http://u:hunter2@h",
+        "smtp://",
+        "smtp://u:hunter2@h:99999",
+        "smtp://u:hunter2/x@h",
+        "smtp://u:hunter2@h?tsl=1",
+        "smtp://h?tls=maybe",
+        "smtps://h?tls=1",
+        "smtp://h?from=nobody",
+        "smtp://h?from=a@b%0ABcc:c@d",
+    ],
+)
+def test_a_malformed_mail_server_is_refused_by_name_without_its_password(url):
+    with pytest.raises(ImproperlyConfigured, match=r"^EMAIL_URL") as refusal:
+        read_email_url(url)
+    assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("url", ["localhost:6379", "amqp://h", "redis://h/one", "redis://h:x"])
+def test_a_malformed_redis_is_refused_by_name(url):
+    assert read_redis_url(" rediss://:p@h:1/2 ") == "rediss://:p@h:1/2"
+    with pytest.raises(ImproperlyConfigured, match=r"^REDIS_URL"):
+        read_redis_url(url)
