@@ -28,8 +28,8 @@ class RemarkForm(ProseForm):
 class ApprovalForm(forms.Form):
     name = LineField(limit=NAME_LIMIT, label="Name on the sheet")
 
-    def __init__(self, *args: Any, concept: Concept) -> None:
-        super().__init__(*args, initial={"name": concept.name})
+    def __init__(self, data: Any = None, *, concept: Concept) -> None:
+        super().__init__(data, initial={"name": concept.name})
         self.fields["species"] = species_field(concept.land)
 
 

@@ -58,8 +58,8 @@ class IdentityForm(forms.Form):
 
 
 class HandOverForm(forms.Form):
-    def __init__(self, *args: Any, character: Character) -> None:
-        super().__init__(*args, initial={"player": character.player})
+    def __init__(self, data: Any = None, *, character: Character) -> None:
+        super().__init__(data, initial={"player": character.player})
         self.fields["player"] = player_field(character.land)
 
 

@@ -19,7 +19,7 @@ PASSWORD_LIMIT = 1_000
 NAME = re.compile(r"[^\W_][\w.-]*")
 
 
-class AccountAdapter(DefaultAccountAdapter):
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
         "username_password_mismatch": "That name and password do not match.",
         "email_password_mismatch": "That address and password do not match.",
@@ -48,7 +48,8 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def clean_password(self, password: str, user: Any = None) -> str:
         check_length(password, PASSWORD_LIMIT)
-        return super().clean_password(password, user)
+        super().clean_password(password, user)
+        return password
 
     def should_send_confirmation_mail(
         self, request: HttpRequest, email_address: Any, signup: bool

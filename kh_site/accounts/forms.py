@@ -30,11 +30,11 @@ class Reworded(forms.Form):
             field.widget.attrs["autocapitalize"] = "none"
 
 
-class SignInForm(Reworded, allauth.LoginForm):
+class SignInForm(Reworded, allauth.LoginForm):  # type: ignore[misc]
     wording = {"login": ("Name or e-mail address", ""), "password": ("Password", "")}
 
 
-class SignUpForm(Reworded, allauth.SignupForm):
+class SignUpForm(Reworded, allauth.SignupForm):  # type: ignore[misc]
     wording = {
         "username": ("Name", "What other writers will call you. Your Characters get their own."),
         "email": ("E-mail address (optional)", "Other writers never see it."),
@@ -54,23 +54,23 @@ class SignUpForm(Reworded, allauth.SignupForm):
         user.save(update_fields=["time_zone"])
 
 
-class ChangeEmailForm(Reworded, allauth.AddEmailForm):
+class ChangeEmailForm(Reworded, allauth.AddEmailForm):  # type: ignore[misc]
     wording = {"email": ("New address", "")}
 
 
-class ChangePasswordForm(Reworded, allauth.ChangePasswordForm):
+class ChangePasswordForm(Reworded, allauth.ChangePasswordForm):  # type: ignore[misc]
     wording = {"oldpassword": ("Current password", ""), **NEW_PASSWORD}
 
 
-class SetPasswordForm(Reworded, allauth.SetPasswordForm):
+class SetPasswordForm(Reworded, allauth.SetPasswordForm):  # type: ignore[misc]
     wording = NEW_PASSWORD
 
 
-class AskForResetForm(Reworded, allauth.ResetPasswordForm):
+class AskForResetForm(Reworded, allauth.ResetPasswordForm):  # type: ignore[misc]
     wording = {"email": ("E-mail address", "")}
 
 
-class ResetPasswordForm(Reworded, allauth.ResetPasswordKeyForm):
+class ResetPasswordForm(Reworded, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
     wording = NEW_PASSWORD
 
 

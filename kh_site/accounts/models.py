@@ -1,5 +1,3 @@
-from typing import Self
-
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
@@ -38,9 +36,9 @@ class Policy(models.Model):
     first_token = models.CharField(max_length=43, blank=True)
 
     @classmethod
-    def current(cls) -> Self:
-        return cls._default_manager.filter(pk=1).first() or cls(pk=1)
+    def current(cls) -> "Policy":
+        return cls.objects.filter(pk=1).first() or cls(pk=1)
 
     @classmethod
-    def locked(cls) -> Self:
-        return cls._default_manager.select_for_update().get_or_create(pk=1)[0]
+    def locked(cls) -> "Policy":
+        return cls.objects.select_for_update().get_or_create(pk=1)[0]

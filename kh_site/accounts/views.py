@@ -1,4 +1,4 @@
-from typing import Any
+from typing import cast
 
 from allauth.account import views as allauth
 from allauth.account.utils import complete_signup
@@ -7,7 +7,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
-from django.http import Http404, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters
@@ -43,9 +43,9 @@ def profile(request: SignedInRequest) -> HttpResponse:
 
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
-def email(request: SignedInRequest) -> HttpResponseBase:
+def email(request: SignedInRequest) -> HttpResponse:
     if settings.MAIL_IS_SET_UP:
-        return allauth.email(request)
+        return cast(HttpResponse, allauth.email(request))
     form = ChangeEmailForm(user=request.user, data=posted(request))
     if form.is_valid():
         set_unconfirmed_email(actor=request.user, email=form.cleaned_data["email"])
@@ -55,14 +55,14 @@ def email(request: SignedInRequest) -> HttpResponseBase:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-def reset_password(request: Request) -> HttpResponseBase:
+def reset_password(request: Request) -> HttpResponse:
     if settings.MAIL_IS_SET_UP:
-        return allauth.password_reset(request)
+        return cast(HttpResponse, allauth.password_reset(request))
     return render(request, "kh_site/accounts/reset_without_mail.html")
 
 
-class SignUp(allauth.SignupView):
-    def closed(self) -> Any:
+class SignUp(allauth.SignupView):  # type: ignore[misc]
+    def closed(self) -> HttpResponse:
         cause = why_sign_up_is_closed(self.request)
         return render(self.request, "account/signup_closed.html", {"cause": cause})
 
@@ -81,4 +81,4 @@ def first_administrator(request: Request, token: str) -> HttpResponse:
             raise Http404
         user = form.save(request)
         make_first_administrator(policy=policy, user=user)
-    return complete_signup(request, user, None, reverse("administration"))
+    return cast(HttpResponse, complete_signup(request, user, None, reverse("administration")))
