@@ -62,6 +62,10 @@ class ChangePasswordForm(Reworded, allauth.ChangePasswordForm):  # type: ignore[
     wording = {"oldpassword": ("Current password", ""), **NEW_PASSWORD}
 
 
+class StillYouForm(Reworded, allauth.ReauthenticateForm):  # type: ignore[misc]
+    wording = {"password": ("Password", "")}
+
+
 class SetPasswordForm(Reworded, allauth.SetPasswordForm):  # type: ignore[misc]
     wording = NEW_PASSWORD
 

@@ -19,7 +19,7 @@ from kh_site.accounts.forms import ChangeEmailForm, ProfileForm, SignUpForm
 from kh_site.accounts.models import Policy
 from kh_site.accounts.policy import why_sign_up_is_closed
 from kh_site.accounts.writes import set_preferences, set_unconfirmed_email
-from kh_site.web.forms import posted
+from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import Request, SignedInRequest
 
 
@@ -48,9 +48,10 @@ def email(request: SignedInRequest) -> HttpResponse:
         return cast(HttpResponse, allauth.email(request))
     form = ChangeEmailForm(user=request.user, data=posted(request))
     if form.is_valid():
-        set_unconfirmed_email(actor=request.user, email=form.cleaned_data["email"])
-        messages.success(request, "Your address is changed.")
-        return redirect("profile")
+        with refusals_on(form):
+            set_unconfirmed_email(actor=request.user, email=form.cleaned_data["email"])
+            messages.success(request, "Your address is changed.")
+            return redirect("profile")
     return render(request, "account/email_change.html", {"form": form, "no_mail": True})
 
 

@@ -1,7 +1,7 @@
 """Signing up and signing in."""
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["kh_site.lands.backend.MemberBackend"]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 
@@ -22,6 +22,7 @@ ACCOUNT_FORMS = {
     "signup": "kh_site.accounts.forms.SignUpForm",
     "add_email": "kh_site.accounts.forms.ChangeEmailForm",
     "change_password": "kh_site.accounts.forms.ChangePasswordForm",
+    "reauthenticate": "kh_site.accounts.forms.StillYouForm",
     "set_password": "kh_site.accounts.forms.SetPasswordForm",
     "reset_password": "kh_site.accounts.forms.AskForResetForm",
     "reset_password_from_key": "kh_site.accounts.forms.ResetPasswordForm",

@@ -48,7 +48,9 @@ def test_a_stranger_becomes_an_applicant_then_a_player_and_sends_an_order_on_a_p
     phone.reload()
     assert_accessible(phone)
     follow(phone, "Revise")
-    phone.locator("[name=body]").fill("A miller who is afraid of water, and will not leave his mill.")
+    phone.locator("[name=body]").fill(
+        "A miller who is afraid of water, and will not leave his mill."
+    )
     press(phone, "Send it back")
     expect(phone.get_by_text("sent a new version")).to_be_visible()
 
@@ -97,6 +99,8 @@ def test_the_pages_that_only_a_sign_in_reaches_are_accessible(visit):
     press(page, "Become the Administrator")
     expect(page.get_by_role("heading", name="Your site")).to_be_visible()
     page.goto("/accounts/2fa/totp/activate/")
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Confirm")
     expect(page.locator(".qr")).to_be_visible()
     assert_accessible(page)
 

@@ -30,7 +30,9 @@ def test_a_creator_makes_a_horse_whose_skill_has_inherited_dice(cast):
     tab = Tab(cast.creator, "/lands/saltmere/characters/").follow("New Character")
     tab.submit("Make the Character", name="bram")
     assert "already has Bram" in tab.text
-    tab.submit("Make the Character", name="Deacon", species=Species.objects.built_in("Horse").public_id)
+    tab.submit(
+        "Make the Character", name="Deacon", species=Species.objects.built_in("Horse").public_id
+    )
     tab.follow("Set Skills").submit("Save", **skill_row(0, "Hauling", "+3", "Might"))
     assert "Hauling 3 Might 2d18" in tab.text
     assert "Unknown to Players" in tab.text
@@ -57,7 +59,11 @@ def test_a_player_meets_no_number_until_they_ask(cast):
 
 
 def test_skills_are_changed_renamed_and_removed_on_one_page(cast):
-    rows = skill_row(0, "Leaping", 5, "Agility") | skill_row(1, "", 2) | skill_row(3, "Lying", 1, "Psyche")
+    rows = (
+        skill_row(0, "Leaping", 5, "Agility")
+        | skill_row(1, "", 2)
+        | skill_row(3, "Lying", 1, "Psyche")
+    )
     sheet(cast.creator, cast.isolde).follow("Set Skills").submit("Save", **rows)
     assert skills(cast.isolde) == [("Leaping", 5, "Agility"), ("Lying", 1, "Psyche")]
 
@@ -83,7 +89,9 @@ def test_one_bad_row_saves_none_and_keeps_them_all(cast, row, cause):
 
 def test_a_stale_skills_page_leaves_a_newer_skill_alone(cast):
     tab = sheet(cast.creator, cast.isolde).follow("Set Skills")
-    writes.set_skill(actor=cast.creator, character=cast.isolde, name="Lying", rank=1, trait=trait("Mind"))
+    writes.set_skill(
+        actor=cast.creator, character=cast.isolde, name="Lying", rank=1, trait=trait("Mind")
+    )
     assert "Lying 1 Mind" in tab.submit("Save").text
 
 
@@ -127,7 +135,9 @@ def test_a_description_is_previewed_saved_and_never_lost(cast):
 
 
 def test_two_hands_on_one_text_lose_neither(cast):
-    first, second = (sheet(cast.creator, cast.isolde).follow("Write the Creators’ notes") for _ in "12")
+    first, second = (
+        sheet(cast.creator, cast.isolde).follow("Write the Creators’ notes") for _ in "12"
+    )
     first.submit("Save", body="She is the heir.")
     second.submit("Save", body="She drowns.")
     assert "changed while you were writing" in second.text
@@ -180,7 +190,9 @@ def test_queries_do_not_grow_with_the_cast_or_the_sheet(cast, page):
     def grow_and_count(number):
         on = {"actor": cast.creator, "character": cast.isolde}
         for name in (f"Extra {number} {n}" for n in range(number)):
-            writes.create_character(actor=cast.creator, land=cast.land, name=name, player=cast.player2)
+            writes.create_character(
+                actor=cast.creator, land=cast.land, name=name, player=cast.player2
+            )
             writes.set_skill(**on, name=name, rank=1, trait=trait("Might"))
             writes.note_condition(**on, name=name)
             writes.give_possession(**on, name=name)

@@ -109,7 +109,7 @@ def test_the_profile_sets_the_zone_and_the_theme(cast):
 
 def test_two_factor_sign_in_wants_a_code_and_takes_each_recovery_code_once(cast):
     tab = sign_in("player1").get("/accounts/profile/").follow("Two-factor sign-in")
-    key = tab.follow("Turn it on").page.select_one(".key").text
+    key = tab.follow("Turn it on").submit("Confirm", password=PASSWORD).page.select_one(".key").text
     tab.submit("Turn it on", code=format_hotp_value(hotp_value(key, int(time.time()) // 30)))
     codes = [code.text for code in tab.page.select(".codes code")]
     assert len(codes) == 10

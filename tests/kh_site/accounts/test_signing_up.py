@@ -91,7 +91,9 @@ def test_sign_ups_from_one_address_are_limited_and_others_are_not(cast):
     tab = signup_page()
     empty = tab.fill("Sign up")
     assert {tab.send(*empty).status for _ in range(60)} == {200}
-    method, url, data = tab.fill("Sign up", username="Wenna", password1=PASSWORD, password2=PASSWORD)
+    method, url, data = tab.fill(
+        "Sign up", username="Wenna", password1=PASSWORD, password2=PASSWORD
+    )
     assert tab.send(method, url, data).status == 429
     assert "Too many tries" in tab.text
     assert tab.client.post(url, data, REMOTE_ADDR="127.0.0.2").status_code == 302

@@ -122,7 +122,9 @@ def test_a_locked_out_administrator_gets_in_from_the_server(host):
     call_command("reset-link", "HOST", "--no-two-factor", stdout=printed)
     tab = Tab(url=urlsplit(printed.getvalue().strip()).path)
     tab.submit("Set the password", password1=NEW, password2=NEW)
-    assert "A command on the server made a password reset link" in tab.get("/administration/log/").text
+    assert (
+        "A command on the server made a password reset link" in tab.get("/administration/log/").text
+    )
     with pytest.raises(CommandError, match="Administrators: host"):
         call_command("reset-link", "hots")
 
