@@ -37,7 +37,7 @@ LOOKS = {
     ),
     "Tuppence": (
         "A cat. She was here first.",
-        "Small, black, and on the wrong side of every door. She belongs to nobody, at six addresses.",
+        "Small, black, and on the wrong side of every door. Nobody’s cat, at six addresses.",
     ),
     "Odo": (
         "If it turns, he can mend it.",

@@ -53,7 +53,7 @@ def submit_concept(*, actor: User, land: Land, name: str, body: str) -> Concept:
     ):
         raise ValidationError(f"You have sent {CONCEPTS_PER_DAY} Concepts within a day, the limit.")
     concept.save()
-    notices.tell_other_side(actor, concept, f"{actor} sent a Concept to {land}: {concept.name}")
+    notices.tell_other_side(actor, concept, f"A new Concept for {land}: {concept.name}")
     return concept
 
 
@@ -73,7 +73,7 @@ def revise_concept(
         _require_room(concept)
         _add_remark(actor, concept, Kind.REVISED, earlier_text=earlier if is_rewritten else "")
         concept.save()
-        _move(actor, concept, Status.WAITING, f"{actor} revised the Concept {concept.name}")
+        _move(actor, concept, Status.WAITING, f"The Concept {concept.name} is revised")
 
 
 @transaction.atomic
@@ -88,7 +88,7 @@ def add_remark(*, actor: User, concept: Concept, body: str) -> None:
         return
     _require_room(concept)
     _add_remark(actor, concept, Kind.TALK, body)
-    notices.tell_other_side(actor, concept, f"{actor} wrote about the Concept {concept.name}")
+    notices.tell_other_side(actor, concept, f"A reply about the Concept {concept.name}")
 
 
 @transaction.atomic
@@ -144,7 +144,7 @@ def withdraw_concept(*, actor: User, concept: Concept, body: str = "") -> None:
     _open_as_applicant(actor, concept)
     _require_undecided(concept)
     _add_remark(actor, concept, Kind.WITHDRAWN, body)
-    _move(actor, concept, Status.WITHDRAWN, f"{actor} withdrew the Concept {concept.name}")
+    _move(actor, concept, Status.WITHDRAWN, f"The Concept {concept.name} is withdrawn")
 
 
 @transaction.atomic

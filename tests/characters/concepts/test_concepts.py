@@ -43,7 +43,7 @@ def test_an_audition_goes_from_concept_through_changes_to_a_sheet(cast, highfell
     applicant = Tab(cast.stranger, "/lands/").follow("Apply to Highfell")
     applicant.submit("Send the Concept", name="Odo", body=PAST)
     assert awaited_by(*both) == [cast.creator2]
-    assert "stranger sent a Concept to Highfell: Odo" in inbox(cast.creator2)
+    assert "A new Concept for Highfell: Odo" in inbox(cast.creator2)
 
     creator = Tab(cast.creator2, "/lands/highfell/characters/").follow("Odo")
     assert "Say what you would like changed" in creator.submit("Ask for changes").text
