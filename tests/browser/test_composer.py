@@ -79,8 +79,8 @@ def test_a_secret_and_a_mention_need_no_typed_tag_even_on_a_phone(visit, cast):
 
 
 def test_a_paste_from_word_or_google_docs_keeps_its_paragraphs_and_emphasis(visit, cast):
-    clipboard = ["clipboard-read", "clipboard-write"]
-    page = visit(cast.player1, cast.scene.get_absolute_url(), permissions=clipboard)
+
+    page = visit(cast.player1, cast.scene.get_absolute_url())
     box = box_of(page)
     for html in (WORD, DOCS):
         box.fill("")

@@ -44,7 +44,7 @@ def type_and_save(page, text):
 def send_and_check(page, text):
     """Sends the order, which must arrive once and whole, and leave no draft anywhere."""
     press(page, "Send order")
-    expect(page.locator(".post.order .prose")).to_have_text(text)
+    expect(page.locator(".post.order .prose")).to_have_text(text, use_inner_text=True)
     page.reload()
     expect(box_of(page)).to_have_value("")
     page.wait_for_function("() => localStorage.length === 0")
