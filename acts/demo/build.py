@@ -1,16 +1,27 @@
 """The demo, played into being through the real write functions."""
 
+from importlib import import_module
+
 from django.db import transaction
 
-from acts.demo import around_the_story, company, silent_bell, tide_gate
 from acts.demo.stage import Stage
+from kh_site.jobs.outbox import Lane
+from kh_site.jobs.runner import drain
 
-#: Each has `add(stage)`, and may use what those before it made.
+#: Modules beside this one. Each has `add(stage)`, and may use what those before it made.
 PARTS = [
-    company,
-    silent_bell,
-    tide_gate,
-    around_the_story,
+    "company",
+    "precedents",
+    "silent_bell",
+    "tide_gate",
+    "around_the_story",
+    "sheets",
+    "desk_habits",
+    "sharing",
+    "krendel_land",
+    "viviiix_land",
+    "looking_after",
+    "turn_keeping",
 ]
 
 
@@ -19,4 +30,9 @@ def build_demo() -> None:
     with Stage() as stage:
         for part in PARTS:
             stage.go_back(days=14)
-            part.add(stage)
+            try:
+                module = import_module(f"acts.demo.{part}")
+            except ModuleNotFoundError:
+                continue
+            module.add(stage)
+    drain(Lane.QUICK)

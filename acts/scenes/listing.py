@@ -1,14 +1,16 @@
 """Scenes in a list, each with the last post and the unread count that are true for one reader."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from django.db.models import IntegerField, OuterRef, Subquery, Value
+from django.db.models import IntegerField, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
 from acts.scenes.models import Post, ReadMark, Scene
 from acts.scenes.models.scene import SceneQuerySet
 from kh_site.lands.viewer import Viewer
+from kh_site.prepared import prepared
 
 #: Counting stops here, so that a long scene costs no more than a short one.
 MOST_UNREAD = 100
@@ -34,18 +36,32 @@ class _Count(Subquery):
 
 def overview(viewer: Viewer, scenes: SceneQuerySet) -> list[SceneLine]:
     """`scenes` have come through `visible_to`. The most lately written in is first."""
+    return lines_of(with_news(viewer, scenes))
+
+
+def with_news(viewer: Viewer, scenes: SceneQuerySet) -> SceneQuerySet:
+    """The half of `overview` that can be prepared."""
     posts = Post.objects.visible_to(viewer).in_thread().standing().filter(scene=OuterRef("pk"))
     scenes = scenes.annotate(last_id=Subquery(posts.order_by("-posted_at").values("pk")[:1]))
-    if viewer.owner:
-        marks = ReadMark.objects.filter(user=viewer.owner, scene=OuterRef(OuterRef("pk")))
-        since = Coalesce(Subquery(marks.values("read_to")), Value(_LONG_AGO))
-        unread = posts.filter(posted_at__gt=since).exclude(author=viewer.owner)
-        scenes = scenes.annotate(unread=_Count(unread.values("pk")[:MOST_UNREAD]))
-    found = [(s, vars(s)["last_id"], vars(s).get("unread", 0)) for s in scenes]
-    last = Post.objects.select_related("author", "character").in_bulk([row[1] for row in found])
+    if viewer.owner is None:
+        return scenes
+    marks = ReadMark.objects.filter(user=viewer.owner, scene=OuterRef(OuterRef("pk")))
+    since = Coalesce(Subquery(marks.values("read_to")), Value(_LONG_AGO))
+    unread = posts.filter(posted_at__gt=since).exclude(author=viewer.owner)
+    return scenes.annotate(unread=_Count(unread.values("pk")[:MOST_UNREAD]))
+
+
+def lines_of(scenes: Iterable[Scene]) -> list[SceneLine]:
+    found = [(scene, vars(scene)["last_id"], vars(scene).get("unread", 0)) for scene in scenes]
+    last = {post.pk: post for post in _posts([pk for _, pk, _ in found if pk])}
     lines = [SceneLine(scene, last.get(pk), unread) for scene, pk, unread in found]
     return sorted(
         lines,
         key=lambda line: line.last_post.posted_at if line.last_post else line.scene.opened_at,
         reverse=True,
     )
+
+
+@prepared
+def _posts(ids: list[int]) -> QuerySet[Post]:
+    return Post.objects.filter(pk__in=ids).for_entries()

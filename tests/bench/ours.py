@@ -57,7 +57,7 @@ def reading_cases():
 
 
 def busy_land(name, waiting):
-    """Five Players. Of more than five orders, half wait in one scene and the rest ten to a scene."""
+    """Five Players. Past five orders, half wait in one scene and the rest ten to a scene."""
     creator = make_user(name)
     land, party = found_land(actor=creator, name=name), []
     for number in range(5):

@@ -1,13 +1,17 @@
 """A Land's scenes, table talk and lore, in lists."""
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from acts.scenes.listing import overview
+from acts.scenes.listing import lines_of, with_news
 from acts.scenes.models import Scene
 from characters.sheets.models import Character
 from kh_site.lands.access import land_to_read
+from kh_site.lands.models import Land
+from kh_site.lands.viewer import Viewer
+from kh_site.prepared import prepared
 from kh_site.web.http import Request
 
 
@@ -15,7 +19,7 @@ from kh_site.web.http import Request
 def land(request: Request, slug: str) -> HttpResponse:
     viewer = request.viewer
     land = land_to_read(viewer, slug)
-    lines = overview(viewer, land.scenes.visible_to(viewer).stories())
+    lines = lines_of(_scenes(viewer, land, Scene.Kind.STORY))
     party = list(
         Character.objects.visible_to(viewer).active().filter(land=land).exclude(player=None)
     )
@@ -36,9 +40,14 @@ def land(request: Request, slug: str) -> HttpResponse:
 def threads(request: Request, slug: str, kind: Scene.Kind) -> HttpResponse:
     viewer = request.viewer
     land = land_to_read(viewer, slug)
-    lines = overview(viewer, land.scenes.visible_to(viewer).filter(kind=kind))
+    lines = lines_of(_scenes(viewer, land, kind))
     if kind == Scene.Kind.LORE:
         lines.sort(key=lambda line: line.scene.title.casefold())
     may_open = viewer.belongs_to(land) if kind == Scene.Kind.TALK else viewer.runs(land)
     context = {"land": land, "tab": kind, "lines": lines, "may_open": may_open}
     return render(request, f"acts/scenes/{kind}.html", context)
+
+
+@prepared
+def _scenes(viewer: Viewer, land: Land, kind: Scene.Kind) -> QuerySet[Scene]:
+    return with_news(viewer, Scene.objects.visible_to(viewer).filter(land=land, kind=kind))
