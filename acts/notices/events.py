@@ -5,11 +5,14 @@ Working out who hears of a post takes several queries, so that is left to a job.
 
 from datetime import datetime
 
+from django.db.models import QuerySet
+
 from acts.notices.models import Notice
 from acts.notices.sending import send
 from acts.scenes.models import Order, Post, Scene
 from kh_site.accounts.models import User
 from kh_site.jobs.outbox import enqueue
+from kh_site.prepared import prepared
 
 #: Notices that say no more than "read this post".
 NEWS = (Notice.Kind.ORDER, Notice.Kind.RESULT, Notice.Kind.MENTION)
@@ -49,5 +52,11 @@ def post_changed(post: Post) -> None:
 
 def scene_read(user: User, scene: Scene, read_to: datetime) -> None:
     """Reading a post in its scene reads its notice too."""
-    news = Notice.objects.filter(user=user, scene=scene, kind__in=NEWS)
-    news.filter(post__posted_at__lte=read_to).mark_read()
+    if found := _unread_news(user, scene, read_to):
+        Notice.objects.filter(pk__in=found).mark_read()
+
+
+@prepared
+def _unread_news(user: User, scene: Scene, read_to: datetime) -> QuerySet[Notice, int]:
+    news = Notice.objects.unread().filter(user=user, scene=scene, kind__in=NEWS)
+    return news.filter(post__posted_at__lte=read_to).values_list("pk", flat=True)

@@ -43,8 +43,7 @@ class NoticeQuerySet(models.QuerySet["Notice"]):
         rule = Q(land__in=viewer.creator_of) | Q(needs=Needs.MEMBER) & (
             Q(land=None) | Q(land__in=viewer.player_in)
         )
-        if viewer.owner.is_administrator:
-            rule |= Q(needs=Needs.ADMINISTRATOR)
+        rule |= Q(needs=Needs.ADMINISTRATOR, user__is_administrator=True)
         standing = Q(post__withdrawn_at=None, post__hidden_at=None) | Q(kind=Notice.Kind.OTHER)
         return self.filter(rule, standing, user=viewer.owner)
 

@@ -1,7 +1,8 @@
 """Whose turn it is, as one reader may know it.
 
-This is at the foot of every scene page, and building its query with the ORM took longer than the
-rest of the page. So it is one piece of SQL, which the tests hold to `Post.visible_to`.
+This is at the foot of every scene page, so it must be one query that never reads a scene's past.
+That needs joins to "the latest result" which the ORM cannot write, and so it is SQL, which a
+property test holds to `Post.visible_to`.
 """
 
 from collections import defaultdict
