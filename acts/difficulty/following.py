@@ -74,5 +74,13 @@ def save_all(entries: Sequence[Entry]) -> None:
         batch_size=500,
         update_conflicts=True,
         unique_fields=["id"],
-        update_fields=[*FIELDS, "key", "retired_at", "origin", "is_overridden"],
+        update_fields=[
+            *FIELDS,
+            "key",
+            "likeness",
+            "retired_at",
+            "merged_into",
+            "origin",
+            "is_overridden",
+        ],
     )

@@ -21,6 +21,7 @@ from kh_site.sharing.models import ShareableQuerySet
 from kh_site.sharing.writes import discard, lock, require_free_name
 
 HELD_SHOWN = 200
+HOME_STAYS = "Rulings made in play are kept here, so this list stays."
 
 
 @transaction.atomic
@@ -44,7 +45,7 @@ def delete_list(*, actor: User, of: DifficultyList) -> None:
     require_creator(actor, of.land)
     lock(of)
     if of.is_home:
-        raise ValidationError("Rulings made in play are kept here, so this list stays.")
+        raise ValidationError(HOME_STAYS)
     used = of.entries.filter(use_count__gt=0)
     if ids := list(used.values_list("pk", flat=True)):
         summary = f"Retired when “{of}” was deleted"
@@ -69,6 +70,7 @@ class Lists(Kind[DifficultyList]):
     plural = "Difficulty lists"
     model = DifficultyList
     preview_template = "acts/difficulty/_preview.html"
+    stylesheet = "css/difficulty.css"
     sharing_template = "acts/difficulty/_held.html"
 
     def works(self) -> ShareableQuerySet[DifficultyList]:
@@ -114,8 +116,9 @@ class Lists(Kind[DifficultyList]):
         rows = [(entry, entry.use_count + counts.get(entry.pk, 0)) for entry in page]
         return {"page": page, "rows": rows, "q": words}
 
-    def sharing_context(self, work: DifficultyList) -> dict[str, Any]:
-        return {"held": work.entries.in_use().filter(is_held=True).order_by("key")[:HELD_SHOWN]}
+    def sharing_context(self, work: DifficultyList, data: QueryDict) -> dict[str, Any]:
+        held = work.entries.in_use().filter(is_held=True).order_by("key")
+        return {"held": held[:HELD_SHOWN], "ticked": data.getlist("release")}
 
     def sharing_saved(self, work: DifficultyList, actor: User, data: QueryDict) -> None:
         ticked = [key for key in data.getlist("release") if key.isalnum()]

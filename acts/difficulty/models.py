@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from acts.difficulty.matching.words import likeness_of
 from acts.difficulty.ruling import FIELDS, LIMITS, Ruling
 from acts.scenes.models import Order
 from kh_site import clock
@@ -74,6 +75,8 @@ class Entry(PublicModel):
     list = models.ForeignKey(DifficultyList, models.CASCADE, related_name="entries", db_index=False)
     situation = models.CharField(max_length=LIMITS["situation"])
     key = models.TextField()
+    #: The same for situations that differ only in word order, form or spelling.
+    likeness = models.TextField(default="")
     modifier = models.SmallIntegerField()
     per = models.DecimalField(max_digits=9, decimal_places=2, null=True)
     unit = models.CharField(max_length=LIMITS["unit"], blank=True)
@@ -99,6 +102,7 @@ class Entry(PublicModel):
         indexes = [
             models.Index(fields=["land", "-use_count"], name="most_used_entries"),
             models.Index(fields=["land", "key"], name="entries_by_situation"),
+            models.Index(fields=["likeness"], name="entries_alike"),
             models.Index(fields=["list", "category", "key"], name="entries_in_order"),
         ]
 
@@ -115,7 +119,7 @@ class Entry(PublicModel):
     def take(self, ruling: Ruling) -> Self:
         for name in FIELDS:
             setattr(self, name, getattr(ruling, name))
-        self.key = ruling.key
+        self.key, self.likeness = ruling.key, likeness_of(ruling.situation)
         return self
 
 

@@ -21,6 +21,8 @@ class Trait(PublicModel):
     land = models.ForeignKey(Land, models.CASCADE, null=True, related_name="traits")
     name = models.CharField(max_length=40)
     parent = models.ForeignKey("self", models.RESTRICT, null=True, related_name="children")
+    #: The other Land's Trait that it came from, with a followed or copied species.
+    origin = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
 
     objects = TraitQuerySet.as_manager()
 
@@ -49,12 +51,16 @@ class Species(Shareable):
     class Meta:
         ordering = ["pk"]
 
+    def own_sides(self) -> dict[int, int]:
+        """The size of its own dice, by Trait id."""
+        return {row.trait_id: row.sides for row in self.own_dice.all()}
+
     def url_in(self, land: Land) -> str:
         return reverse("species", args=[land.slug, self.public_id])
 
     def dice_by_trait(self, land: Land) -> dict[int, Dice]:
         """The dice for every Trait of `land` that has any, own or inherited, by Trait id."""
-        dice = {row.trait_id: Dice(2, row.sides) for row in self.own_dice.all()}
+        dice = {trait: Dice(2, sides) for trait, sides in self.own_sides().items()}
         # A parent is always older than its children.
         for pk, parent in Trait.objects.available_in(land).values_list("pk", "parent_id"):
             if pk not in dice and parent in dice:

@@ -20,6 +20,7 @@ class Kind(ABC, Generic[Work]):
     model: type[Work]
     #: Shows a work's contents in the library. It is given `work` and what `preview` returns.
     preview_template: str
+    stylesheet: str
     #: Its own part of the sharing form. It is given `work` and what `sharing_context` returns.
     sharing_template = ""
 
@@ -56,13 +57,13 @@ class Kind(ABC, Generic[Work]):
         """The key of the game that it is for."""
         return self.land_of(work).game
 
-    def cut_loose(self, follower: Work) -> None:  # noqa: B027
+    def cut_loose(self, follower: Work) -> None:
         """Forget whatever ties its contents to the source's."""
 
-    def sharing_context(self, work: Work) -> dict[str, Any]:
+    def sharing_context(self, work: Work, data: QueryDict) -> dict[str, Any]:
         return {}
 
-    def sharing_saved(self, work: Work, actor: User, data: QueryDict) -> None:  # noqa: B027
+    def sharing_saved(self, work: Work, actor: User, data: QueryDict) -> None:
         """Act on its own part of the sharing form."""
 
 

@@ -75,6 +75,13 @@ def terms_of(text: str) -> list[str]:
     return list(dict.fromkeys(stem(word) for word in words_of(text) if word not in stop))
 
 
+def likeness_of(situation: str) -> str:
+    """One text for "Climbing a wall" and "Wall climb", and another for "Climbing, no rope"."""
+    slight = word_class("filler") | word_class("joining")
+    stems = {stem(word) for word in words_of(situation) if word not in slight}
+    return " ".join(sorted(stems | set(re.findall(r"[0-9]+", situation)))) or fold(situation)
+
+
 def terms_to_learn(order: str) -> list[str]:
     return [term for term in terms_of(order[:MAX_TEXT]) if len(term) < 30][:MAX_LEARNED]
 

@@ -1,0 +1,94 @@
+from collections import Counter
+from statistics import mean
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import prefetch_related_objects
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from acts.difficulty import comparing
+from acts.difficulty.axis import Axis
+from acts.difficulty.browsing import entries_matching
+from acts.difficulty.finding import Finder
+from acts.difficulty.matching.quantities import read_quantity
+from acts.difficulty.ruling import LIMITS
+from kh_site.lands.access import land_to_run
+from kh_site.lands.models import Land
+from kh_site.numbers import amount
+from kh_site.web.http import SignedInRequest
+
+PAGE_SIZE = 40
+NEAR = 8
+
+
+@require_safe
+@login_required
+def compare(request: SignedInRequest, slug: str) -> HttpResponse:
+    land = land_to_run(request.viewer, slug)
+    situation = request.GET.get("situation", "").replace("\0", "").strip()[: LIMITS["situation"]]
+    context = {"land": land, "tab": "difficulty", "part": "compare", "situation": situation}
+    if situation:
+        context |= _situation(land, situation, request.GET.get("quantity", "").strip())
+        return render(request, "acts/difficulty/compare_situation.html", context)
+    return render(request, "acts/difficulty/compare_land.html", context | _land(land, request.GET))
+
+
+def _situation(land: Land, situation: str, typed: str) -> dict[str, Any]:
+    entries = comparing.rulings_on(land, situation)
+    shared = entries_matching(comparing.shared_entries(land), situation).order_by("key")[:NEAR]
+    near = {e.likeness: e.situation for e in [*shared, *Finder(land).look_up(situation, NEAR)]}
+    if not entries and len(near) == 1:
+        entries = comparing.rulings_on(land, *near.values())
+    if not entries:
+        return {"near": sorted(near.values())}
+    near.pop(entries[0].likeness, None)
+    prefetch_related_objects(entries, "land", "list")
+    subject, quantity, error = comparing.subject_of(land, entries), None, ""
+    try:
+        quantity = read_quantity(typed, subject.unit) if typed and subject.per else None
+    except ValueError as fault:
+        error = str(fault)
+    compared = comparing.compare(land, entries, quantity)
+    axis = Axis(each.value for each in compared.verdicts if each.value is not None)
+    named = [each for each in compared.verdicts if not each.is_override]
+    named.sort(key=lambda each: (not each.is_own, each.value or 0))
+    return {
+        "compared": compared,
+        "near": sorted(near.values()),
+        "axis": axis,
+        "named": [(each, None if each.value is None else axis.spot(each.value)) for each in named],
+        "overrides": [(axis.spot(value), count) for value, count in compared.overrides],
+        "typed": typed or (amount(compared.quantity) if compared.quantity is not None else ""),
+        "measure": subject.measure(compared.quantity) if compared.quantity is not None else "",
+        "error": error,
+    }
+
+
+def _land(land: Land, query: QueryDict) -> dict[str, Any]:
+    every = comparing.standing(land)
+    apart = [each for each in every if each.gap]
+    page = Paginator(apart, PAGE_SIZE).get_page(query.get("page"))
+    axis = Axis(value for each in page for value in [each.own or 0, *each.others])
+    rows = [
+        {
+            "compared": each,
+            "label": each.subject.label_at(each.quantity),
+            "own": axis.spot(each.own or 0),
+            "others": [(axis.spot(v), n) for v, n in sorted(Counter(each.others).items())],
+            "gap": abs(each.gap or 0),
+        }
+        for each in page
+    ]
+    lean = round(mean(each.gap or 0 for each in every), 1) if every else 0
+    return {
+        "page": page,
+        "rows": rows,
+        "axis": axis,
+        "total": len(every),
+        "agreed": [each.subject.situation for each in every if not each.gap],
+        "lean": abs(lean),
+        "is_harsher": lean < 0,
+    }

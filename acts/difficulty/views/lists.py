@@ -1,0 +1,80 @@
+"""Starting, describing, deleting, importing and exporting a list."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from acts.difficulty import lists
+from acts.difficulty.access import list_to_run
+from acts.difficulty.exchange import COLUMNS, rows_of
+from acts.difficulty.forms import ListForm
+from acts.difficulty.importing import import_entries, one_for_each
+from acts.difficulty.writes import home_list
+from kh_site.lands.access import land_to_run
+from kh_site.sharing.files.pages import Outcome, download, import_page
+from kh_site.sharing.files.reading import Table
+from kh_site.sharing.writes import describe
+from kh_site.web.forms import posted, refusals_on
+from kh_site.web.http import SignedInRequest
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def settings(request: SignedInRequest, slug: str, public_id: str | None = None) -> HttpResponse:
+    """For a new list, or one that there is."""
+    land, actor = land_to_run(request.viewer, slug), request.user
+    work = list_to_run(request.viewer, slug, public_id) if public_id else None
+    form = ListForm(posted(request), initial=vars(work) if work else None)
+    if form.is_valid():
+        name, description = form.cleaned_data["name"], form.cleaned_data["description"]
+        with refusals_on(form), transaction.atomic():
+            saved = work or lists.start_list(actor=actor, land=land, name=name)
+            describe(actor=actor, work=saved, name=name, description=description)
+            lists.show_to_players(actor=actor, of=saved, is_shown=form.cleaned_data["is_shown"])
+            return redirect(saved)
+    context = {"land": land, "tab": "difficulty", "work": work, "form": form}
+    return render(request, "acts/difficulty/list_settings.html", context)
+
+
+@require_POST
+@login_required
+def delete(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
+    work = list_to_run(request.viewer, slug, public_id)
+    if work.is_home:
+        messages.error(request, lists.HOME_STAYS)
+        return redirect(work)
+    lists.delete_list(actor=request.user, of=work)
+    messages.success(request, f"“{work}” is deleted.")
+    return redirect("difficulty", slug)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def bring_in(request: SignedInRequest, slug: str, public_id: str | None = None) -> HttpResponse:
+    land = land_to_run(request.viewer, slug)
+    work = list_to_run(request.viewer, slug, public_id) if public_id else None
+
+    def run(table: Table, for_real: bool) -> Outcome:
+        into = work or home_list(land)
+        return import_entries(
+            actor=request.user, into=into, table=table, for_real=for_real, across_lists=not work
+        )
+
+    context = {"land": land, "tab": "difficulty", "work": work}
+    done = work.get_absolute_url() if work else reverse("difficulty", args=[slug])
+    return import_page(
+        request, "acts/difficulty/import.html", context, columns=COLUMNS, run=run, done=done
+    )
+
+
+@require_safe
+@login_required
+def export(request: SignedInRequest, slug: str, public_id: str, form: str) -> HttpResponse:
+    work = list_to_run(request.viewer, slug, public_id)
+    entries = sorted(one_for_each(work.entries.in_use()).values(), key=lambda entry: entry.pk)
+    rows = rows_of(entry.ruling for entry in entries)
+    return download(form, work.name, COLUMNS, rows, game=work.land.game)

@@ -1,0 +1,121 @@
+"""The import page and the download, which lists and species share."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core import signing
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from kh_site.sharing.files.grid import MAX_BYTES, TOO_BIG, Refused
+from kh_site.sharing.files.reading import Columns, Record, Table, read_table
+from kh_site.sharing.files.writing import TYPES, Lines, write_table
+from kh_site.web.forms import posted
+from kh_site.web.http import Request
+
+LISTED = 200
+
+
+@dataclass
+class Outcome:
+    """What an import does: each name, with the lines that describe it."""
+
+    added: list[tuple[str, list[str]]] = field(default_factory=list)
+    changed: list[tuple[str, list[str]]] = field(default_factory=list)
+    unchanged: int = 0
+
+    def __str__(self) -> str:
+        added, changed = len(self.added), len(self.changed)
+        return f"{added:,} added, {changed:,} changed, {self.unchanged:,} unchanged"
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(repr((self.added, self.changed)).encode()).hexdigest()
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(
+        label="A file",
+        required=False,
+        help_text="CSV, XLSX or JSON, of up to 10,000 rows and 5 MB.",
+    )
+    rows = forms.CharField(
+        label="Or rows pasted from a spreadsheet",
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 7, "class": "pasted", "wrap": "off", "spellcheck": "false"}),
+        help_text="Include the header row.",
+    )
+
+    def clean(self) -> None:
+        file, rows = self.cleaned_data.get("file"), self.cleaned_data.get("rows", "")
+        if file and rows.strip():
+            raise ValidationError("Give a file or pasted rows, not both.")
+        if not (file or rows.strip() or self.errors):
+            raise ValidationError("Choose a file, or paste some rows.")
+
+    def table(self, columns: Columns) -> Table:
+        file = self.cleaned_data["file"]
+        if file and file.size > MAX_BYTES:
+            raise Refused(TOO_BIG)
+        return read_table(file.read() if file else self.cleaned_data["rows"].encode(), columns)
+
+
+def import_page(
+    request: Request,
+    template: str,
+    context: dict[str, Any],
+    *,
+    columns: Columns,
+    run: Callable[[Table, bool], Outcome],
+    done: str,
+) -> HttpResponse:
+    """Upload, preview, confirm. `run(table, for_real)` says what an import does, and may do it."""
+    sealed = request.POST.get("table")
+    form = ImportForm() if sealed else ImportForm(posted(request), request.FILES or None)
+    shown: dict[str, Any] = {"form": form, "back": done, "listed": f":{LISTED}"}
+    try:
+        table = _unseal(sealed) if sealed else form.table(columns) if form.is_valid() else None
+        if table is not None:
+            with transaction.atomic():
+                outcome = run(table, bool(sealed))
+                if sealed and outcome.digest == request.POST.get("digest"):
+                    messages.success(request, f"Imported: {outcome}.")
+                    return redirect(done)
+                transaction.set_rollback(True)
+            shown |= {
+                "outcome": outcome,
+                "remarks": table.remarks,
+                "is_stale": bool(sealed),
+                "sealed": signing.dumps(asdict(table), salt=__name__, compress=True),
+            }
+    except Refused as refusal:
+        shown["faults"] = refusal.faults
+    except ValidationError as refusal:
+        shown["faults"] = refusal.messages
+    return render(request, template, context | shown)
+
+
+def download(form: str, name: str, columns: Columns, rows: Lines, **about: str) -> HttpResponse:
+    if form not in TYPES:
+        raise Http404
+    response = HttpResponse(write_table(form, columns, rows, {"name": name, **about}), TYPES[form])
+    filename = f"{slugify(name, allow_unicode=True) or columns.key}.{form}"
+    response["Content-Disposition"] = content_disposition_header(True, filename) or "attachment"
+    return response
+
+
+def _unseal(sealed: str) -> Table:
+    try:
+        table = signing.loads(sealed, salt=__name__)
+    except signing.BadSignature as error:
+        raise Refused("That preview could not be read back. Give the file again.") from error
+    return Table([Record(**each) for each in table["records"]], table["remarks"], table["about"])

@@ -1,0 +1,94 @@
+"""Bytes to text, and delimited text to rows."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from kh_site.sharing.files.grid import HEADER_DEPTH, MAX_BYTES, MAX_ROWS, TOO_LONG, Refused, Rows
+
+DELIMITERS = ",;\t|"
+#: What makes a spreadsheet run a cell. Such text is written behind an apostrophe.
+FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+_MARKS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+_RULE = re.compile(r":?-{3,}:?|")
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
+
+
+def decode(data: bytes) -> str:
+    """By its mark, as UTF-8, or as Windows-1252. A guesser would misread a short file."""
+    marked = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    if not marked and data[:200].count(0) > len(data[:200]) / 4:
+        marked = "utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le"
+    try:
+        return data.decode(marked or "utf-8")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+    loose = data.decode(errors="replace")
+    is_partly_utf8 = 2 * loose.count("\ufffd") <= len(loose) - len(loose.encode("ascii", "ignore"))
+    if not (marked or is_partly_utf8):
+        try:
+            return data.decode("cp1252")
+        except UnicodeDecodeError:
+            pass
+    raise Refused(f"Line {line} has a character that cannot be read. Save the file as UTF-8.")
+
+
+def delimited_rows(text: str, fitness: Callable[[list[str]], int]) -> Rows:
+    """Split on whichever delimiter gives the row that is most like a header."""
+    if stated := re.match(r'"?sep=(.)"?[,;]*\n', text, re.IGNORECASE):
+        text, delimiter = text[stated.end() - 1 :], stated[1]
+    else:
+        delimiter = max(DELIMITERS, key=lambda each: _best_header(text, each, fitness))
+    if delimiter in ' "':
+        raise Refused("Line 1: separate the columns with commas, semicolons or tabs.")
+    try:
+        return _rows(text, delimiter)
+    except csv.Error:
+        pass
+    try:
+        # Columns lined up by hand have spaces after a closing quote.
+        return _rows(re.sub(f'" +(?={re.escape(delimiter)}|\n|$)', '"', text), delimiter)
+    except csv.Error as error:
+        raise Refused(str(error)) from error
+
+
+def _reader(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def _best_header(text: str, delimiter: str, fitness: Callable[[list[str]], int]) -> int:
+    rows = filter(any, _reader(text.lstrip()[:100_000], delimiter, strict=False))
+    return max(map(fitness, islice(rows, HEADER_DEPTH)), default=0)
+
+
+def _rows(text: str, delimiter: str) -> Rows:
+    rows: Rows = []
+    number = 0
+    try:
+        for number, cells in enumerate(_reader(text, delimiter, strict=True), 1):
+            if not "".join(cells).strip() or all(_RULE.fullmatch(cell.strip()) for cell in cells):
+                continue
+            rows.append((number, [_unguarded(cell) for cell in cells]))
+            if len(rows) > MAX_ROWS + HEADER_DEPTH:
+                raise Refused(TOO_LONG)
+    except csv.Error as error:
+        raise csv.Error(
+            f"Row {number + 1}: a quotation mark opens a cell and does not close at its end."
+            ' Close it, and write a quotation mark inside a cell as two ("").'
+        ) from error
+    return rows
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell

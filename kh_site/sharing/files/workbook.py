@@ -1,0 +1,111 @@
+"""An XLSX workbook to rows."""
+
+import io
+import re
+import warnings
+import zipfile
+from datetime import datetime, time
+from typing import Any
+
+from kh_site.sharing.files.grid import (
+    HEADER_DEPTH,
+    MAX_BYTES,
+    MAX_COLUMNS,
+    MAX_ROWS,
+    TOO_LONG,
+    Grid,
+    Refused,
+    Rows,
+)
+
+_ROW_END = re.compile(rb"</(?:\w+:)?row>")
+_VALUE = re.compile(rb"</(?:\w+:)?(?:v|is)>")
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
+_MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})"')
+
+
+def sheets_of(data: bytes) -> list[Grid]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
+            # openpyxl warns of styles and extensions that it drops, none of which is read here.
+            warnings.simplefilter("ignore")
+            if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
+                raise Refused(
+                    "The workbook is over the limit of 5 MB once unpacked. Save it as CSV."
+                )
+            if "xl/workbook.xml" not in archive.namelist():
+                raise Refused("This is not an XLSX workbook. Save it as XLSX or CSV.")
+            return _sheets(data, archive)
+    except Refused:
+        raise
+    except Exception as error:  # A damaged workbook can fail anywhere, and in any way.
+        raise Refused("The workbook is damaged. Open it and save it again, or as CSV.") from error
+
+
+def _sheets(data: bytes, archive: zipfile.ZipFile) -> list[Grid]:
+    from openpyxl import load_workbook  # Slow to import, and seldom needed.
+
+    sources = {name: archive.read(name) for name in archive.namelist() if "worksheets/" in name}
+    for source in sources.values():
+        filled = sum(bool(_VALUE.search(row)) for row in _ROW_END.split(source))
+        if filled > MAX_ROWS + HEADER_DEPTH:
+            raise Refused(TOO_LONG)
+    book: Any = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    grids = []
+    for sheet in book.worksheets:
+        if sheet.sheet_state != "visible":
+            continue
+        source, rows = sources.get(sheet._worksheet_path, b""), dict(_rows(sheet))
+        if _FORMULA.search(source):
+            # A formula that was never worked out has no value, and is taken as its text.
+            typed = load_workbook(io.BytesIO(data), read_only=True)[sheet.title]
+            for number, cells in _rows(typed):
+                known = rows.get(number, [])
+                known += [None] * (len(cells) - len(known))
+                rows[number] = [a if b is None else b for a, b in zip(cells, known, strict=False)]
+        texts = [(number, list(map(_text, cells))) for number, cells in sorted(rows.items())]
+        _fill_merged(texts, source)
+        grids.append(Grid([row for row in texts if "".join(row[1]).strip()], sheet.title))
+    return grids
+
+
+def _rows(sheet: Any) -> list[tuple[int, list[Any]]]:
+    # Many programs state the wrong size for a sheet.
+    sheet.reset_dimensions()
+    rows = []
+    for number, cells in enumerate(sheet.iter_rows(), 1):
+        if len(cells) > MAX_COLUMNS:
+            raise Refused(f"Row {number} runs past {MAX_COLUMNS} columns, which is the limit.")
+        if cells:
+            rows.append((number, [_value(cell) for cell in cells]))
+    return rows
+
+
+def _value(cell: Any) -> Any:
+    # A formula whose answer is empty text has been worked out.
+    return "" if cell.value is None and cell.data_type == "str" else cell.value
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return "" if value is None else str(value).replace("_x000D_", "")
+
+
+def _fill_merged(rows: Rows, source: bytes) -> None:
+    """A cell merged down a column, as a category often is, belongs to each of its rows."""
+    from openpyxl.utils import range_boundaries
+
+    by_number, budget = dict(rows), 20 * MAX_ROWS
+    for merge in _MERGE.findall(source):
+        left, top, _, bottom = (edge or 0 for edge in range_boundaries(merge.decode()))
+        if left > len(by_number.get(top, [])):
+            continue
+        below = range(top + 1, min(bottom, top + budget) + 1)
+        budget -= len(below)
+        for cells in filter(None, map(by_number.get, below)):
+            if any(cells):
+                cells += [""] * (left - len(cells))
+                cells[left - 1] = by_number[top][left - 1]
