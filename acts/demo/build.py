@@ -5,17 +5,20 @@ from importlib import import_module
 from django.db import transaction
 
 from acts.demo.stage import Stage
+from acts.scenes.models import Scene
+from acts.scenes.unread import mark_read
 from kh_site.jobs.outbox import Lane
 from kh_site.jobs.runner import drain
+from kh_site.lands.viewer import Viewer
 
 #: Modules beside this one. Each has `add(stage)`, and may use what those before it made.
 PARTS = [
     "company",
+    "sheets",
     "precedents",
     "silent_bell",
     "tide_gate",
     "around_the_story",
-    "sheets",
     "desk_habits",
     "sharing",
     "krendel_land",
@@ -36,3 +39,16 @@ def build_demo() -> None:
                 continue
             module.add(stage)
     drain(Lane.QUICK)
+    _catch_up()
+
+
+def _catch_up() -> None:
+    """Everyone has read all that is over, and each scene in play up to their own last post."""
+    for scene in Scene.objects.all():
+        for membership in scene.land.memberships.select_related("user"):
+            viewer = Viewer(membership.user)
+            posts = scene.posts.visible_to(viewer)
+            if scene.is_story and not scene.closed_at:
+                posts = posts.filter(author=membership.user)
+            if last := posts.order_by("posted_at").last():
+                mark_read(viewer, scene, since=None, until=last.posted_at)

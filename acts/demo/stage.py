@@ -17,9 +17,10 @@ ACCOUNTS = ["creator", "player1", "player2", "player3", "player4", "creator2", "
 
 
 def unwrap(text: str) -> str:
-    """Prose as a writer would type it: lines are joined, unless one ends in " /"."""
+    """Prose as a word processor would leave it. Lines are joined, unless one ends in " /"."""
     joined = re.sub(r"(?<![\n/])\n(?!\n)", " ", dedent(text).strip())
-    return joined.replace(" /\n", "\n")
+    curled = re.sub(r'(?<![^\s(\]])"', "“", joined).replace('"', "”").replace("'", "’")
+    return curled.replace(" /\n", "\n")
 
 
 def loaded(*faces: int) -> DieSource:

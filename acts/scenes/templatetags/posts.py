@@ -65,7 +65,7 @@ def stretches(parts: Sequence[Stretch]) -> SafeString:
 def _byline(viewer: Viewer, post: Post) -> str:
     author, character = escape(post.author.username), post.character
     if character is None:
-        label = "Out of character" if post.kind == Post.Kind.TALK else "Creator"
+        label = "Out of character" if post.kind == Post.Kind.TALK else "narrates"
         if not post.scene.is_story:
             return f'<b class="post-name">{author}</b>'
         return f'<b class="post-name">{author}</b><span class="post-kind">{label}</span>'
