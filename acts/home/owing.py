@@ -2,19 +2,22 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
-from django.db.models import Count, Min, Q
+from django.db.models import Count, Min, Q, QuerySet
 
 from acts.care.models import Pause
 from acts.games.base import Owed, owed_by
-from acts.scenes.listing import SceneLine, overview
+from acts.scenes.listing import SceneLine, lines_of, with_news
 from acts.scenes.models import Order, Scene
 from acts.turns.models import Absence
 from acts.turns.pace import patience
 from acts.turns.waiting import Hand, Turn, turns_in
+from characters.concepts.models import Concept
 from kh_site import clock
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
+from kh_site.prepared import prepared
 
 #: A scene's last result often closes it, and is still news.
 LATELY_CLOSED = timedelta(days=30)
@@ -38,6 +41,7 @@ class Owing:
     orders: list[tuple[Scene, Hand]]
     choices: list[Owed]
     queues: list[Queue]
+    concepts: list[Concept]
     pauses: list[Scene]
     unread: list[SceneLine]
     #: The viewer's other scenes in play, where the move is someone else's.
@@ -47,9 +51,8 @@ class Owing:
 
 def owing(viewer: Viewer) -> Owing:
     assert viewer.user is not None
-    lands = Land.objects.joined_by(viewer).in_bulk()
-    current = Q(closed_at=None) | Q(closed_at__gt=clock.now() - LATELY_CLOSED)
-    lines = overview(viewer, Scene.objects.visible_to(viewer).filter(current, land__in=lands))
+    lands = {land.pk: land for land in _lands(viewer)}
+    lines = lines_of(_scenes(viewer, clock.now() - LATELY_CLOSED))
     for line in lines:
         line.scene.land = lands[line.scene.land_id]
     in_play = [line.scene for line in lines if line.scene.is_story and not line.scene.closed_at]
@@ -70,28 +73,53 @@ def owing(viewer: Viewer) -> Owing:
         orders=orders,
         choices=owed_by(viewer, lands.values()),
         queues=queues,
-        pauses=_pauses(viewer),
+        concepts=_concepts(viewer),
+        pauses=list({pause.scene: None for pause in _pauses(viewer)}),
         unread=[line for line in lines if line.unread],
         resting=[
             turn
             for turn in turns.values()
             if turn.scene not in busy and (turn.scene in played or viewer.runs(turn.scene.land))
         ],
-        absence=viewer.user.absences.current().first(),
+        absence=next(iter(_absence(viewer, clock.now())), None),
     )
 
 
 def _queues(viewer: Viewer, turns: dict[int, Turn]) -> list[Queue]:
-    if not viewer.creator_of:
-        return []
-    waiting = Order.objects.run_by(viewer).waiting().filter(scene__in=turns)
-    counted = waiting.order_by().values_list("scene").annotate(Count("pk"), Min("sent_at"))
-    queues = [Queue(turns[scene], count, oldest) for scene, count, oldest in counted]
+    counted = _waiting_orders(viewer)
+    queues = [Queue(turns[pk], count, oldest) for pk, count, oldest in counted if pk in turns]
     return sorted(queues, key=lambda queue: queue.oldest)
 
 
-def _pauses(viewer: Viewer) -> list[Scene]:
-    if not viewer.creator_of:
-        return []
-    pauses = Pause.objects.visible_to(viewer).waiting().select_related("scene__land")
-    return list({pause.scene: None for pause in pauses})
+@prepared
+def _lands(viewer: Viewer) -> QuerySet[Land]:
+    return Land.objects.joined_by(viewer).defer("description", "description_html")
+
+
+@prepared
+def _scenes(viewer: Viewer, closed_since: datetime) -> QuerySet[Scene]:
+    current = Q(closed_at=None) | Q(closed_at__gt=closed_since)
+    return with_news(
+        viewer, Scene.objects.visible_to(viewer).filter(current, land__in=viewer.member_of)
+    )
+
+
+@prepared
+def _waiting_orders(viewer: Viewer) -> QuerySet[Order, Any]:
+    waiting = Order.objects.run_by(viewer).waiting().order_by()
+    return waiting.values_list("scene").annotate(Count("pk"), Min("sent_at"))
+
+
+@prepared
+def _concepts(viewer: Viewer) -> QuerySet[Concept]:
+    return Concept.objects.awaiting(viewer)
+
+
+@prepared
+def _pauses(viewer: Viewer) -> QuerySet[Pause]:
+    return Pause.objects.visible_to(viewer).waiting().select_related("scene__land")
+
+
+@prepared
+def _absence(viewer: Viewer, now: datetime) -> QuerySet[Absence]:
+    return Absence.objects.filter(user=viewer.user, starts_at__lte=now, ends_at__gt=now)
