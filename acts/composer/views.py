@@ -1,5 +1,3 @@
-import re
-
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
@@ -34,8 +32,6 @@ def names(request: SignedInRequest, slug: str) -> HttpResponse:
     found = [
         {
             "name": one.name,
-            # Punctuation in a name must not end its tag, or split it in two.
-            "spelling": " ".join(re.sub(r'[\[\],;"]', " ", one.name).split()),
             "mayRead": one.player_id not in (None, request.user.pk)
             and (one in here or not (scene and scene.is_private)),
             "isHere": one in here,

@@ -5,18 +5,21 @@ from django.db import models
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
+from kh_site.prepared import prepared
 
 KEY_LIMIT = 40
+#: In one box. Older ones wait on the page of all drafts.
+DRAFTS_SHOWN = 6
 #: The stamp of a tab whose text has been sent. No later save can pass it.
 SENT = 2**62
 
 
 class DraftQuerySet(models.QuerySet["Draft"]):
     def visible_to(self, viewer: Viewer) -> Self:
-        """The viewer's own unsent texts, newest first."""
-        if viewer.owner is None:
-            return self.none()
-        return self.filter(user=viewer.owner).exclude(text="").order_by("-saved_at", "-pk")
+        return self.unsent_by(viewer.owner) if viewer.owner else self.none()
+
+    def unsent_by(self, user: User) -> Self:
+        return self.filter(user=user).exclude(text="").order_by("-saved_at", "-pk")
 
 
 class Draft(models.Model):
@@ -45,3 +48,12 @@ class Draft(models.Model):
     def version(self) -> str:
         """Names this very text, so that whoever takes it over cannot take later words with it."""
         return f"{self.tab}.{self.stamp}"
+
+    def is_within(self, text: str) -> bool:
+        return self.text.strip() in text
+
+
+@prepared
+def drafts_in(user: User, key: str) -> DraftQuerySet:
+    """A writer's unsent texts for one box, newest first."""
+    return Draft.objects.unsent_by(user).filter(key=key)[:DRAFTS_SHOWN]

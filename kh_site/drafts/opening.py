@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 
-from kh_site.drafts.models import Draft
+from kh_site.accounts.models import User
+from kh_site.drafts.models import Draft, drafts_in
 from kh_site.drafts.slots import Slot, digest, short_key
 from kh_site.ids import new_public_id
-from kh_site.lands.viewer import Viewer
-
-OTHERS_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -19,27 +17,26 @@ class Opening:
     others: list[Draft]
 
 
-def open_box(viewer: Viewer, key: str, field: str, offered: str) -> Opening:
+def open_box(owner: User, key: str, field: str, offered: str) -> Opening:
     """The newest draft, unless the form offers a text that the draft was not made from.
 
     So an old draft of an edit never silently undoes what someone else has edited since.
     """
-    drafts = list(Draft.objects.visible_to(viewer).filter(key=short_key(key))[: OTHERS_SHOWN + 1])
+    drafts = drafts_in(owner, short_key(key))
     base = digest(offered)
     restored = next((draft for draft in drafts if base in ("", draft.base)), None)
     text = restored.text if restored else offered
-    origin = restored or next((draft for draft in drafts if draft.text.strip() in text), None)
+    origin = restored or next((draft for draft in drafts if draft.is_within(text)), None)
     slot = Slot(short_key(key), new_public_id(), origin.version if origin else "", base, field)
-    others = [draft for draft in drafts if draft.text.strip() not in text]
+    others = [draft for draft in drafts if not draft.is_within(text)]
     return Opening(slot, text, restored if text != offered else None, others)
 
 
-def others_than(viewer: Viewer, slot: Slot, text: str) -> list[Draft]:
+def others_than(owner: User, slot: Slot, text: str) -> list[Draft]:
     """Drafts for the same box, from other tabs, with words that this one lacks."""
-    drafts = Draft.objects.visible_to(viewer).filter(key=slot.key).exclude(tab=slot.tab)
     text = text.replace("\r\n", "\n")
     return [
         draft
-        for draft in drafts[:OTHERS_SHOWN]
-        if draft.version != slot.origin and draft.text.strip() not in text
+        for draft in drafts_in(owner, slot.key)
+        if draft.tab != slot.tab and draft.version != slot.origin and not draft.is_within(text)
     ]

@@ -53,6 +53,6 @@ def autosave(request: SignedInRequest) -> HttpResponse:
             state = "sent"
         elif draft.stamp != stamp or (text.strip() and not draft.text):
             state = "overtaken"
-    others = {"others": others_than(request.viewer, slot, text)}
+    others = {"others": others_than(request.user, slot, text)}
     html = render_to_string("kh_site/drafts/_others.html", others).strip()
     return JsonResponse({"state": state, "others": html})

@@ -5,7 +5,7 @@ from django.db import transaction
 
 from kh_site import clock
 from kh_site.accounts.models import User
-from kh_site.drafts.models import SENT, Draft
+from kh_site.drafts.models import SENT, Draft, drafts_in
 from kh_site.drafts.slots import Slot, read_version, short_key
 from kh_site.lands.viewer import Viewer
 
@@ -17,8 +17,8 @@ EMPTIED_KEPT_FOR = timedelta(days=60)
 
 def load(viewer: Viewer, key: str) -> str:
     """The newest draft for a box, or nothing."""
-    drafts = Draft.objects.visible_to(viewer).filter(key=short_key(key))
-    return drafts.values_list("text", flat=True).first() or ""
+    drafts = drafts_in(viewer.owner, short_key(key)) if viewer.owner else []
+    return drafts[0].text if drafts else ""
 
 
 def save(*, actor: User, key: str, text: str) -> None:
@@ -48,7 +48,7 @@ def save_slot(*, actor: User, slot: Slot, text: str, stamp: int | None = None) -
     if draft.stamp == SENT or (stamp is not None and stamp <= draft.stamp):
         return draft
     _take_over(actor, slot, text)
-    if text and not draft.text and actor.drafts.exclude(text="").count() >= DRAFTS_LIMIT:
+    if text and not draft.text and Draft.objects.unsent_by(actor).count() >= DRAFTS_LIMIT:
         raise ValidationError(f"You have {DRAFTS_LIMIT} drafts, which is the limit. Discard some.")
     draft.text, draft.base, draft.saved_at = text, slot.base, clock.now()
     draft.stamp = draft.stamp + 1 if stamp is None else stamp
@@ -56,12 +56,17 @@ def save_slot(*, actor: User, slot: Slot, text: str, stamp: int | None = None) -
     return draft
 
 
-@transaction.atomic
 def close_slot(*, actor: User, slot: Slot, text: str) -> None:
-    """The tab's text has been sent. Another tab's different words stay."""
-    draft = _locked(actor, slot)
-    draft.text, draft.stamp, draft.saved_at = "", SENT, clock.now()
-    draft.save()
+    """The tab's text has been sent. Another tab's different words stay.
+
+    Each step stands alone, so it holds no lock that a save in another tab could wait on.
+    """
+    Draft.objects.bulk_create(
+        [Draft(user=actor, key=slot.key, tab=slot.tab, stamp=SENT)],
+        update_conflicts=True,
+        unique_fields=["user", "key", "tab"],
+        update_fields=["text", "stamp", "saved_at"],
+    )
     _take_over(actor, slot, _tidied(text))
 
 
@@ -72,16 +77,18 @@ def forget_emptied() -> None:
 def _locked(actor: User, slot: Slot) -> Draft:
     # One lock for all of a writer's tabs, since each may empty another's row.
     User.objects.select_for_update(no_key=True).filter(pk=actor.pk).values_list("pk").get()
-    return Draft.objects.get_or_create(user=actor, key=slot.key, tab=slot.tab)[0]
+    rows = Draft.objects.select_for_update()
+    return rows.get_or_create(user=actor, key=slot.key, tab=slot.tab)[0]
 
 
 def _take_over(actor: User, slot: Slot, text: str) -> None:
     """Empty the draft that this tab started from, and any other whose every word it has."""
-    if slot.origin:
-        discard(actor=actor, key=slot.key, version=slot.origin)
-    others = actor.drafts.filter(key=slot.key).exclude(tab=slot.tab).exclude(text="")
-    if within := [other.pk for other in others if other.text.strip() in text]:
-        actor.drafts.filter(pk__in=within).update(text="")
+    origin, reached = read_version(slot.origin) or ("", 0)
+    for other in drafts_in(actor, slot.key):
+        if other.tab == origin and other.stamp <= reached:
+            discard(actor=actor, key=slot.key, version=slot.origin)
+        elif other.tab != slot.tab and other.is_within(text):
+            discard(actor=actor, key=slot.key, version=other.version)
 
 
 def _tidied(text: str) -> str:

@@ -2,14 +2,16 @@
 
 import io
 import warnings
+from math import ceil
 from typing import IO, NamedTuple
 
 from django.core.exceptions import ValidationError
 from PIL import Image, ImageCms, ImageOps
 
 BYTES_LIMIT = 20 * 2**20
-#: Above a phone's largest photograph.
-PIXELS_LIMIT = 52_000_000
+PIXELS_LIMIT = 25_000_000
+#: Above a phone's largest photograph. A JPEG can be decoded small, in a fraction of the memory.
+JPEG_PIXELS_LIMIT = 52_000_000
 #: Enough to read the place names on a map.
 LONGEST_SIDE = 3_000
 FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "AVIF", "BMP"]
@@ -40,20 +42,24 @@ def encode(file: IO[bytes], longest_side: int = LONGEST_SIDE) -> Encoded:
 
 
 def _open(file: IO[bytes]) -> Image.Image:
-    too_large = f"A picture may have {PIXELS_LIMIT // 10**6} million pixels. Make that one smaller."
+    too_large = (
+        f"A picture may have {PIXELS_LIMIT // 10**6} million pixels, "
+        f"or {JPEG_PIXELS_LIMIT // 10**6} million if it is a JPEG. Make that one smaller."
+    )
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             image = Image.open(file, formats=FORMATS)
     except Image.DecompressionBombError as error:
         raise ValidationError(too_large) from error
-    if image.width * image.height > PIXELS_LIMIT:
+    limit = JPEG_PIXELS_LIMIT if image.format in ("JPEG", "MPO") else PIXELS_LIMIT
+    if image.width * image.height > limit:
         raise ValidationError(too_large)
     return image
 
 
 def _redraw(image: Image.Image, longest_side: int) -> Image.Image:
-    # A JPEG can be decoded small, which saves most of the memory.
-    image.draft(None, (longest_side, longest_side))
+    scale = longest_side / max(image.size)
+    image.draft(None, (ceil(image.width * scale), ceil(image.height * scale)))
     ImageOps.exif_transpose(image, in_place=True)
     profile = image.info.get("icc_profile")
     if image.mode.startswith("I"):

@@ -19,7 +19,7 @@ export function keep(draft) {
   return Boolean(stored((storage) => storage.setItem(name, JSON.stringify(draft)) ?? true));
 }
 
-function forget(draft) {
+export function forget(draft) {
   const name = PREFIX + draft.draft_tab;
   if (read(name)?.stamp <= draft.stamp) stored((storage) => storage.removeItem(name));
 }

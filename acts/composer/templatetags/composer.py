@@ -3,9 +3,11 @@ from dataclasses import dataclass
 
 from django import template
 from django.forms import BoundField
+from django.http import HttpRequest
 from django.template import Context
 from django.urls import reverse
 
+from kh_site.accounts.models import User
 from kh_site.drafts.opening import Opening, open_box, others_than
 from kh_site.drafts.slots import owner_mark, short_key, slots_in
 from kh_site.lands.viewer import Viewer
@@ -34,7 +36,8 @@ def composer_box(context: Context, field: BoundField) -> Box:
     viewer: Viewer = context["viewer"]
     box, land, scene = Box(field), context.get("land"), context.get("scene")
     if viewer.owner and (key := context.get("draft")):
-        box.owner, box.opening = owner_mark(viewer.owner), _opening(context, field, str(key))
+        box.owner = owner_mark(viewer.owner)
+        box.opening = _opening(context["request"], viewer.owner, field, str(key))
         box.field = copy.copy(field)
         box.field.initial = box.opening.text
     if land and viewer.belongs_to(land) and not context.get("no_secrets"):
@@ -44,11 +47,11 @@ def composer_box(context: Context, field: BoundField) -> Box:
     return box
 
 
-def _opening(context: Context, field: BoundField, key: str) -> Opening:
-    viewer, text = context["viewer"], str(field.value() or "")
+def _opening(request: HttpRequest, owner: User, field: BoundField, key: str) -> Opening:
+    text = str(field.value() or "")
     if not field.form.is_bound:
-        return open_box(viewer, key, field.html_name, text)
+        return open_box(owner, key, field.html_name, text)
     # A form that was sent back goes on with the draft that it had.
-    sent = (slot for slot in slots_in(context["request"].POST) if slot.key == short_key(key))
-    slot = next(sent, None) or open_box(viewer, key, field.html_name, text).slot
-    return Opening(slot, text, None, others_than(viewer, slot, text))
+    sent = (slot for slot in slots_in(request.POST) if slot.key == short_key(key))
+    slot = next(sent, None) or open_box(owner, key, field.html_name, text).slot
+    return Opening(slot, text, None, others_than(owner, slot, text))

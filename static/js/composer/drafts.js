@@ -1,6 +1,6 @@
 // Saves the text as it is typed: in this browser at once, and on the site after a pause.
 
-import { keep, leftBehind, post, send } from "../kept-drafts.js";
+import { forget, keep, leftBehind, post, send } from "../kept-drafts.js";
 import { insertBlock, replace } from "./editing.js";
 
 const PAUSE = 1_000;
@@ -104,6 +104,7 @@ export function saveDrafts(root, box) {
     box.value = draft.text;
     fields.draft_origin.value = `${draft.draft_tab}.${draft.stamp}`;
     box.dispatchEvent(new InputEvent("input", { bubbles: true }));
+    if (isKept) forget(draft);
   }
 
   async function settleOther({ target }) {

@@ -15,7 +15,7 @@ function chip(character, isChosen) {
   const label = Object.assign(document.createElement("label"), { className: "chip" });
   const tick = Object.assign(document.createElement("input"), {
     type: "checkbox",
-    value: character.spelling,
+    value: character.name,
     checked: isChosen,
   });
   label.append(tick, character.name);
@@ -40,7 +40,7 @@ export function pickReaders(root, box, characters) {
     describe();
     const all = await characters();
     const named = (tagAround(box)?.[3] ?? "").split(/[,;]/).map((name) => name.trim().toLowerCase());
-    const isNamed = (one) => named.includes(one.spelling.toLowerCase());
+    const isNamed = (one) => named.includes(one.name.toLowerCase());
     const hasScene = all?.some((one) => one.isHere);
     const chips = (all ?? [])
       .filter((one) => one.mayRead || isNamed(one))

@@ -1,12 +1,17 @@
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from threading import Barrier
 
 import pytest
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
 from acts.scenes.writes import edit_post
 from kh_site import clock
 from kh_site.drafts import writes
 from kh_site.drafts.models import Draft
+from kh_site.drafts.slots import Slot
 from kh_site.drafts.tasks import forget_emptied_drafts
 from kh_site.lands.viewer import Viewer
 from tests.support.tab import Tab
@@ -156,3 +161,30 @@ def test_an_unsent_draft_is_never_swept(cast, open_tab):
     with clock.set_to(clock.now() + timedelta(days=900)):
         forget_emptied_drafts()
     assert [draft.text for draft in Draft.objects.all()] == ["Unsent."]
+
+
+def test_sending_spends_two_queries_on_drafts(open_tab):
+    tab = open_tab()
+    autosave(tab, "She leaps.", 1)
+    _, url, data = tab.fill("Send order", body="She leaps.")
+    with CaptureQueriesContext(connection) as queries:
+        assert tab.client.post(url, data).status_code == 302
+    assert sum("drafts_draft" in query["sql"] for query in queries) == 2
+
+
+def test_a_save_that_races_the_sending_never_wins(transactional_db, cast):
+    def race(write, **more):
+        start.wait()
+        try:
+            write(actor=cast.player1, slot=slot, text="She leaps.", **more)
+        finally:
+            connection.close()
+
+    start = Barrier(2)
+    with ThreadPoolExecutor(2) as pool:
+        for turn in range(15):
+            slot = Slot("reply", f"tab{turn}")
+            saving = pool.submit(race, writes.save_slot, stamp=1)
+            pool.submit(race, writes.close_slot).result()
+            saving.result()
+            assert unsent(cast.player1) == []

@@ -47,8 +47,8 @@ def test_a_photograph_is_turned_upright_and_loses_everything_but_its_pixels(stor
 
 
 def test_a_large_picture_is_scaled_down(store):
-    picture = store(picture_file(size=(6_000, 60)))
-    assert (picture.width, picture.height) == Image.open(picture.file).size == (3_000, 30)
+    picture = store(picture_file(size=(60_000, 500), kind="JPEG", mode="L"))
+    assert (picture.width, picture.height) == Image.open(picture.file).size == (3_000, 25)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_a_large_picture_is_scaled_down(store):
         (lambda: picture_file(kind="TIFF"), "is not a JPEG"),
         (lambda: io.BytesIO(picture_file(size=(400, 400)).read()[:200]), "is damaged"),
         (lambda: io.BytesIO(bytes(encoding.BYTES_LIMIT + 1)), "may be 20 MB"),
-        (lambda: picture_file(size=(8_000, 7_000), mode="1", colour=0), "52 million pixels"),
+        (lambda: picture_file(size=(5_001, 5_000), mode="1", colour=0), "25 million pixels"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_cause(store, file, cause):
