@@ -58,7 +58,9 @@ def entries(viewer: Viewer, posts: Iterable[Post], *, story_only: bool = False) 
         entry.stretches = versions.get(entry.post.version, [])
         entry.is_edited = any(older != entry.stretches for older in versions.values())
     followed = [entry for entry in found.values() if _follows_order(viewer, entry.post)]
-    prefetch_related_objects([entry.post for entry in followed], "order")
+    prefetch_related_objects(
+        [e.post for e in followed if not Post.order.is_cached(e.post)], "order"
+    )
     for entry in followed:
         entry.order = entry.post.order
     return [

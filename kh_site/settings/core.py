@@ -80,7 +80,6 @@ TEMPLATES = [
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
-                "django.templatetags.static",
                 "template_partials.templatetags.partials",
                 "kh_site.web.templatetags.web",
                 "characters.sheets.templatetags.faces",
@@ -108,6 +107,7 @@ CONTENT_SECURITY_POLICY = {
         "object-src": [NONE],
     }
 }
+SESSION_ENGINE = "kh_site.web.sessions"
 CSRF_FAILURE_VIEW = "kh_site.web.errors.stale_form"
 
 LANGUAGE_CODE = "en-gb"

@@ -12,13 +12,17 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from kh_site import clock
+from kh_site.prepared import prepared
 from kh_site.web.models import SpentKey
 
 FIELD = "once"
 KEPT_FOR = timedelta(days=7)
+
+_WHEN_SENT = "kh.when_sent"
 
 
 class OnceMiddleware:
@@ -40,29 +44,36 @@ class OnceMiddleware:
         if not (request.user.is_authenticated and request.POST.get(FIELD)):
             return None
         digest = _digest(request)
-        with transaction.atomic():
-            if not _spend(digest):
-                return HttpResponseRedirect(SpentKey.objects.get(pk=digest).location)
-            response = view(request, *args, **kwargs)
-            if isinstance(response, HttpResponseRedirect):
-                SpentKey.objects.filter(pk=digest).update(location=response.url)
-            else:
-                SpentKey.objects.filter(pk=digest).delete()
-        return response
+        try:
+            with transaction.atomic():
+                if not _spent(digest):
+                    response = view(request, *args, **kwargs)
+                    if isinstance(response, HttpResponseRedirect):
+                        SpentKey.objects.create(digest=digest, location=response.url)
+                        for finish in request.META.get(_WHEN_SENT, ()):
+                            finish()
+                        return response
+                    if not _spent(digest):
+                        return response
+        except IntegrityError:
+            # On PostgreSQL two clicks can run side by side. The later one is undone here.
+            if not _spent(digest):
+                raise
+        return HttpResponseRedirect(_spent(digest)[0])
+
+
+def when_sent(request: HttpRequest, finish: Callable[[], None]) -> None:
+    """Have `finish` run in the write's own transaction, if this form has a key and succeeds."""
+    request.META.setdefault(_WHEN_SENT, []).append(finish)
 
 
 def forget_old_keys() -> None:
     SpentKey.objects.filter(spent_at__lt=clock.now() - KEPT_FOR).delete()
 
 
-def _spend(digest: str) -> bool:
-    # On PostgreSQL the second of two racing inserts waits here for the first to commit.
-    try:
-        with transaction.atomic():
-            SpentKey.objects.create(digest=digest)
-    except IntegrityError:
-        return False
-    return True
+@prepared
+def _spent(digest: str) -> QuerySet[SpentKey, str]:
+    return SpentKey.objects.filter(pk=digest).values_list("location", flat=True)
 
 
 def _digest(request: HttpRequest) -> str:

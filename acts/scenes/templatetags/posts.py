@@ -9,6 +9,7 @@ from html import escape
 
 from django import template
 from django.template import Context
+from django.utils import timezone
 from django.utils.safestring import SafeString, mark_safe
 
 from acts.scenes.models import Order, Post
@@ -28,26 +29,36 @@ STANDING = {
 
 
 @register.simple_tag(takes_context=True)
+def posts(context: Context, entries: Sequence[Entry]) -> SafeString:
+    """Reads `viewer`, and may be given `bare` (no menus or anchors) and `first_new`."""
+    viewer, is_bare, first_new = context["viewer"], context.get("bare"), context.get("first_new")
+    zone, parts = timezone.get_current_timezone(), []
+    bylines: dict[object, str] = {}
+    for entry in entries:
+        post = entry.post
+        if post is first_new:
+            parts.append('<p class="new-mark" id="new"><span>New</span></p>')
+        voice = (post.author_id, post.character_id, post.kind, post.is_by_proxy, post.scene_id)
+        if voice not in bylines:
+            bylines[voice] = _byline(viewer, post)
+        when = moment(post.posted_at, zone)
+        if is_bare:
+            anchor, tools = "", f'<span class="post-time">{when}</span>'
+        else:
+            anchor = f' id="post-{post.public_id}"'
+            tools = f'<a class="post-time" href="/posts/{post.public_id}/">{when}</a>'
+            tools += _menu(viewer, entry)
+        parts.append(
+            f'<article class="{_classes(post)}"{anchor}><header>{bylines[voice]}'
+            f"{''.join(_marks(entry, is_linked=not is_bare))}{tools}</header>"
+            f"{stretches(entry.stretches)}{_return_note(viewer, entry)}</article>"
+        )
+    return mark_safe("".join(parts))
+
+
+@register.simple_tag(takes_context=True)
 def post(context: Context, entry: Entry) -> SafeString:
-    viewer, is_bare, post = context["viewer"], context.get("bare"), entry.post
-    classes = f"post {post.kind}"
-    if post.character:
-        classes += f" voiced voice-{post.character.voice}"
-    if post.withdrawn_at or post.hidden_at:
-        classes += " struck"
-    when = moment(post.posted_at)
-    anchor = tools = ""
-    if is_bare:
-        tools = f'<span class="post-time">{when}</span>'
-    else:
-        anchor = f' id="post-{post.public_id}"'
-        tools = f'<a class="post-time" href="/posts/{post.public_id}/">{when}</a>'
-        tools += _menu(viewer, entry)
-    return mark_safe(
-        f'<article class="{classes}"{anchor}><header>{_byline(viewer, post)}'
-        f"{''.join(_marks(entry, is_linked=not is_bare))}{tools}</header>"
-        f"{stretches(entry.stretches)}{_return_note(viewer, entry)}</article>"
-    )
+    return posts(context, [entry])
 
 
 @register.filter
@@ -60,6 +71,11 @@ def stretches(parts: Sequence[Stretch]) -> SafeString:
         for part in parts
     )
     return mark_safe(f'<div class="prose">{inner}</div>')
+
+
+def _classes(post: Post) -> str:
+    voice = f" voiced voice-{post.character.voice}" if post.character else ""
+    return f"post {post.kind}{voice}{' struck' if post.withdrawn_at or post.hidden_at else ''}"
 
 
 def _byline(viewer: Viewer, post: Post) -> str:

@@ -1,5 +1,6 @@
 """Sending an order, or a word out of character."""
 
+from contextlib import nullcontext
 from datetime import datetime
 
 from django.contrib.auth.decorators import login_required
@@ -32,7 +33,6 @@ def reply(request: SignedInRequest, public_id: str) -> HttpResponse:
     form = ReplyForm(request.POST, characters=seat.characters)
     game_form = order_fields(request, scene) if seat.characters else None
 
-    @transaction.atomic
     def write() -> Post:
         body = form.cleaned_data["body"]
         if "preview" not in request.POST:
@@ -40,8 +40,9 @@ def reply(request: SignedInRequest, public_id: str) -> HttpResponse:
         if "talk" in request.POST or ("preview" in request.POST and not seat.characters):
             return post_talk(actor=request.user, scene=scene, body=body)
         character = form.chosen_character()
-        order = submit_order(actor=request.user, scene=scene, character=character, body=body)
-        attach(request.user, order, game_form)
+        with transaction.atomic() if game_form else nullcontext():
+            order = submit_order(actor=request.user, scene=scene, character=character, body=body)
+            attach(request.user, order, game_form)
         return order.post
 
     post, preview = write_or_preview(request, form, write)

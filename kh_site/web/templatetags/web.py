@@ -1,10 +1,12 @@
 """Tags and filters that every template has without loading them."""
 
 import secrets
-from datetime import datetime
+from datetime import datetime, tzinfo
+from functools import cache
 
 from django import template
 from django.template import Context
+from django.templatetags.static import static
 from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
@@ -13,9 +15,15 @@ from kh_site import clock, numbers
 from kh_site.lands.tabs import tabs_for
 from kh_site.web import once
 
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
 register = template.Library()
 register.filter("signed", numbers.signed)
 register.filter("plain", numbers.plain)
+
+# A page names a dozen files, and working out each hashed address anew is a twentieth of its time.
+register.simple_tag(cache(static), name="static")
 
 
 @register.simple_tag(takes_context=True)
@@ -44,12 +52,13 @@ def land_tabs(context: Context) -> SafeString:
 
 
 @register.filter
-def moment(when: datetime) -> SafeString:
+def moment(when: datetime, zone: tzinfo | None = None) -> SafeString:
     """A time in the reader's zone: "3 May 2026, 19:05"."""
-    local = timezone.localtime(when)
+    local = when.astimezone(zone or timezone.get_current_timezone())
+    stamp = local.isoformat(timespec="seconds")
     return mark_safe(
-        f'<time datetime="{local.isoformat(timespec="seconds")}" title="{local:%A, %Z}">'
-        f"{local.day} {local:%b %Y, %H:%M}</time>"
+        f'<time datetime="{stamp}" title="{WEEKDAYS[local.weekday()]}, {local.tzname()}">'
+        f"{local.day} {MONTHS[local.month - 1]} {local.year}, {stamp[11:16]}</time>"
     )
 
 
