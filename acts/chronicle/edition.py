@@ -47,6 +47,14 @@ class Piece:
     acts: Sequence[str] = ()
 
 
+class _Onlooker(Viewer):
+    """Let into the same Lands as a reader, but neither a Creator nor a Player there."""
+
+    def __init__(self, reader: Viewer) -> None:
+        super().__init__(reader.user, borrowed=reader.borrowed)
+        self.roles = dict.fromkeys(reader.roles, "")
+
+
 @dataclass
 class Edition:
     viewer: Viewer
@@ -55,6 +63,8 @@ class Edition:
     with_ooc: bool = False
     with_pictures: bool = True
     with_acts: bool = False
+    #: With only what the whole Land may read.
+    is_to_share: bool = False
     #: Told how many posts have been read so far.
     on_progress: Callable[[int], object] = lambda done: None
 
@@ -64,6 +74,8 @@ class Edition:
     _done: int = field(default=0, init=False)
 
     def __post_init__(self) -> None:
+        if self.is_to_share:
+            self.viewer = _Onlooker(self.viewer)
         self.with_acts = self.with_acts and self.viewer.runs(self.land)
         self.with_ooc = self.with_ooc or bool(self.scene and self.scene.kind == Scene.Kind.TALK)
         self.contents.has_acts = self.with_acts

@@ -17,6 +17,11 @@ class ChronicleForm(forms.Form):
     pictures = forms.BooleanField(label="Pictures and portraits", initial=True, required=False)
     ooc = forms.BooleanField(label="Out-of-character talk", required=False)
     acts = forms.BooleanField(label="The Acts, with their dice (Creators only)", required=False)
+    share = forms.BooleanField(
+        label="Make it a copy to share",
+        required=False,
+        help_text="It will hold no private passage, private scene or Act.",
+    )
 
     def __init__(
         self, data: QueryDict | None, viewer: Viewer, land: Land, scene: Scene | None
@@ -27,6 +32,8 @@ class ChronicleForm(forms.Form):
             del self.fields["acts"]
         if scene and scene.kind == Scene.Kind.TALK:
             del self.fields["ooc"]
+        if not viewer.belongs_to(land) or (scene and scene.is_private):
+            del self.fields["share"]
 
     def edition(self) -> Edition:
         chosen = self.cleaned_data
@@ -35,4 +42,5 @@ class ChronicleForm(forms.Form):
             with_ooc=chosen.get("ooc", False),
             with_pictures=chosen["pictures"],
             with_acts=chosen.get("acts", False),
+            is_to_share=chosen.get("share", False),
         )

@@ -37,6 +37,7 @@ class Export(PublicModel):
     with_ooc = models.BooleanField()
     with_pictures = models.BooleanField()
     with_acts = models.BooleanField()
+    is_to_share = models.BooleanField(default=False)
     asked_at = models.DateTimeField(default=clock.now)
 
     posts = models.PositiveIntegerField()
@@ -63,7 +64,7 @@ class Export(PublicModel):
 
     def edition(self, viewer: Viewer) -> Edition:
         assert self.land is not None
-        choices = self.with_ooc, self.with_pictures, self.with_acts
+        choices = self.with_ooc, self.with_pictures, self.with_acts, self.is_to_share
         return Edition(viewer, self.land, self.scene, *choices)
 
     def may_be_read_by(self, viewer: Viewer) -> bool:

@@ -46,6 +46,7 @@ def request_export(*, edition: Edition, format: str, ticket: str = "") -> Export
         "with_ooc": edition.with_ooc,
         "with_pictures": edition.with_pictures,
         "with_acts": edition.with_acts,
+        "is_to_share": edition.is_to_share,
     }
     twin = Export.objects.filter(file="", **asked).last()
     if twin and is_pending(twin.job_key):

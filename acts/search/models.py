@@ -3,8 +3,8 @@ from typing import Self
 
 from django.db import connection, models
 from django.db.models import Exists, OuterRef, Q, TextField, Value
-from django.db.models.functions import Concat
 from django.db.models.expressions import RawSQL
+from django.db.models.functions import Concat
 
 from acts.scenes.models import Passage, Post
 from acts.search.query import Term
@@ -28,7 +28,9 @@ class WordingQuerySet(models.QuerySet["Wording"]):
         """
         if term.is_exact:
             return self.filter(words__contains=f" {' '.join(term.words)} ")
-        spaced = self.alias(spaced=Concat(Value(" "), "stems", Value(" "), output_field=TextField()))
+        spaced = self.alias(
+            spaced=Concat(Value(" "), "stems", Value(" "), output_field=TextField())
+        )
         return spaced.filter(spaced__contains=f" {term.stems[0]} ")
 
 

@@ -33,14 +33,18 @@ def snippets(stretches: Sequence[Stretch], terms: Sequence[Term]) -> list[Snippe
     """Enough to show each term, as far as MOST will go. Without a match, the post's start."""
     texts = [(_folded_text(stretch), stretch) for stretch in stretches]
     found: list[Snippet] = []
-    unshown = set(terms)
+    unshown, room = set(terms), MOST
     for text, stretch in texts:
         marks = _marks(text, terms)
-        while len(found) < MOST and (fresh := [mark for mark in marks if mark[2] in unshown]):
+        windows: list[tuple[int, int]] = []
+        while room and (fresh := [mark for mark in marks if mark[2] in unshown]):
             start, end = _window(text, *fresh[0][:2])
-            shown = [mark for mark in marks if start <= mark[0] and mark[1] <= end]
-            unshown -= {term for _, _, term in shown}
-            found.append(_snippet(stretch, text, start, end, shown))
+            if windows and start <= windows[-1][1]:
+                start = windows.pop()[0]
+            windows.append((start, end))
+            unshown -= {term for _, _, term in _within(marks, start, end)}
+            room -= 1
+        found += [_snippet(stretch, text, *one, _within(marks, *one)) for one in windows]
     if found:
         return found
     text, stretch = texts[0]
@@ -68,6 +72,10 @@ def _marks(text: str, terms: Sequence[Term]) -> list[Mark]:
         for place in term.places_in(folded)
     ]
     return sorted(marks, key=lambda mark: mark[:2])
+
+
+def _within(marks: list[Mark], start: int, end: int) -> list[Mark]:
+    return [mark for mark in marks if start <= mark[0] and mark[1] <= end]
 
 
 def _window(text: str, first: int, last: int) -> tuple[int, int]:

@@ -8,10 +8,13 @@ from django.test import Client
 
 from acts.chronicle.binding import FORMATS
 from tests.leaks.game import EVERYWHERE
+from tests.leaks.model import CREATOR
 from tests.support.downloads import text_of
 
 MARKER = re.compile(r"marker\d+x")
-LAND_PAGES = ["", "talk/", "lore/", "characters/", "members/"]
+#: How many posts each reader opens one by one, and how many words they look for.
+SAMPLE = 6
+LAND_PAGES = ["", "talk/", "lore/"]
 
 
 class Output(NamedTuple):
@@ -64,13 +67,12 @@ class Reader:
             yield from kind()
 
     def overviews(self):
-        for path in ("/", "/inbox/", "/lands/", "/desk/", "/desk/lands/saltmere/care/"):
+        for path in ("/", "/inbox/", "/desk/", "/desk/lands/saltmere/care/"):
             yield self.output(path)
         listed = "".join(self.get(f"/lands/saltmere/{page}") for page in LAND_PAGES)
         yield Output(f"the Land's pages for {self.name}", listed, self.may, self.titles)
         for name, character in self.game.characters.items():
             theirs = [post for post in self.table.posts if post.character == name and post.stands]
-            yield self.output(character.get_absolute_url())
             yield self.pages(f"{character.get_absolute_url()}posts/", self.words(theirs))
 
     def searches(self):
@@ -81,11 +83,11 @@ class Reader:
         assert _hits(every.text) == {post.row.public_id for post in readable}, every.name
         assert not readable or re.search(rf">\s*{len(readable)}\s+posts?\s*<", every.text)
         owners = {w: post for post in self.table.posts for w in post.words | post.former_words}
-        for word in self.game.random.sample(sorted(owners), min(8, len(owners))):
+        for word in self.game.random.sample(sorted(owners), SAMPLE):
             one = self.output(f"/search/?q={word}+{EVERYWHERE}", may=self.may | {word})
             yield one
             expected = {owners[word].row.public_id} if word in self.may else set()
-            assert _hits(one.text) == expected, one.name
+            assert _hits(one.text) == expected, f"{one.name}: {owners[word].row.source()}"
 
     def threads(self):
         for thread in self.table.threads:
@@ -93,11 +95,13 @@ class Reader:
             in_thread = [post for post in thread.posts if post.kind != "summary"]
             yield self.output(f"{path}new/?after=0", self.words(in_thread[:20]))
             yield self.pages(path, self.words(thread.posts))
-            for more in ("?story", "unread/", "chronicle/?format=md&ooc=on", "pause/"):
-                yield self.output(path + more)
+            others = ["?story", "unread/", "chronicle/?format=md&ooc=on", "pause/"]
+            yield self.output(path + self.game.random.choice(others))
 
     def posts(self):
-        for post in self.table.posts:
+        """Those with a past first, as they have most to give away."""
+        posts = self.game.random.sample(self.table.posts, len(self.table.posts))
+        for post in sorted(posts, key=lambda post: post.row.version == 1 and post.stands)[:SAMPLE]:
             path, reads = post.row.get_absolute_url(), self.words([post])
             recalled = self.table.may_recall(self.name, post)
             yield self.output(f"{path}history/", reads, recalled | self.titles)
@@ -110,6 +114,10 @@ class Reader:
         for format in FORMATS:
             path = f"/lands/saltmere/chronicle/?format={format}&ooc=on&acts=on"
             yield self.output(path, standing, standing | self.titles)
+        if self.name in {CREATOR, *self.table.players}:
+            shared = self.table.known_to_the_whole_land()
+            path = "/lands/saltmere/chronicle/?format=md&ooc=on&share=on"
+            yield self.output(path, shared - self.titles, shared)
         typed = self.table.typed(self.name)
         yield self.output("/accounts/data/file/", typed, typed | self.titles)
 

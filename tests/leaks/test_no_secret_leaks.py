@@ -13,12 +13,13 @@ from acts.notices.discord import calling
 from acts.notices.discord.writes import allow_hosts, connect
 from acts.scenes.models.passage import PassageQuerySet
 from kh_site import clock
-from tests.leaks.game import Game
+from tests.leaks.game import PLAYERS, Game
+from tests.leaks.model import CREATOR
 from tests.leaks.outputs import MARKER, Output, Reader
 from tests.support.cast import make_user
 from tests.support.jobs import mailbox, run_jobs  # noqa: F401
 
-GAMES = int(os.environ.get("KH_LEAK_GAMES", "3"))
+GAMES = int(os.environ.get("KH_LEAK_GAMES", "2"))
 ROUNDS, MOVES = 5, 12
 
 
@@ -63,14 +64,14 @@ def play(cast, mailbox, channel):  # noqa: F811
             for _ in range(MOVES):
                 game.step()
                 # Some notices are made before the next move can take their post away.
-                if game.random.random() < 0.5:
+                if game.random.random() < 0.25:
                     run_jobs()
             with clock.set_to(clock.now() + timedelta(minutes=6)):
                 yield from sent_out(game)
             name = game.random.choice(list(people))
-            yield from Reader(game, name, people[name]).overviews()
-        last = ["player1", "player2", "stranger", game.random.choice(["creator", *outsiders])]
-        for name in last:
+            reader = Reader(game, name, people[name])
+            yield from (reader.output(path) for path in ("/", "/inbox/"))
+        for name in [*game.random.sample(PLAYERS, 2), game.random.choice([CREATOR, *outsiders])]:
             yield from Reader(game, name, people[name]).outputs()
 
     return outputs

@@ -79,6 +79,8 @@ class Setter:
             if not (address := link_of(element)):
                 return self._inside(element)
             attributes["href"] = address
+        elif tag == "p" and any(getattr(one, "tag", "") == "br" for one in element.children):
+            attributes.setdefault("class", "lines")
         elif tag in HEADINGS:
             tag = HEADINGS[tag]
         opening = tag + "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())

@@ -14,6 +14,8 @@ def dates(began: datetime, ended: datetime) -> str:
     end = f"{last.day} {last:%B %Y}"
     if first == last:
         return end
+    if (first.year, first.month) == (last.year, last.month):
+        return f"{first.day} to {end}"
     return f"{first.day} {first:%B}{'' if first.year == last.year else f' {first.year}'} to {end}"
 
 

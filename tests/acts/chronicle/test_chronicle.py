@@ -111,6 +111,17 @@ def test_each_reader_gets_what_they_may_see(cast, format):
         assert [w for w in [*hers, "Witch", "Retracted", "Rude"] if w in book] == expected
 
 
+def test_a_copy_to_share_holds_nothing_private_even_from_a_closed_land(cast):
+    cast.order(cast.isolde, "Open. [private=Bram]Abbot.[/private]")
+    cast.private_scene(cast.isolde)
+    create_character(actor=cast.creator, land=cast.land, name="Witch", is_known=False)
+    visitors = land(None, "md")
+    cast.land.is_public = False
+    cast.land.save()
+    assert land(cast.creator, "md") != visitors
+    assert land(cast.creator, "md", share="on") == land(cast.player1, "md", share="on") == visitors
+
+
 @every_format
 def test_a_secret_leaves_no_mark_on_the_file_of_someone_outside_it(cast, format):
     before = chronicle_of(cast.land, cast.player2, format)

@@ -44,6 +44,14 @@ def test_a_long_chronicle_is_made_by_a_job_for_its_requester_alone(cast, who):
     assert cast.player1.notices.filter(title="Your chronicle is ready").exists() == bool(who)
 
 
+def test_a_job_keeps_to_what_was_chosen(cast):
+    cast.result("Open. ((Aside.)) [private]Abbot.[/private]")
+    tab = ask(cast.creator, share="on", ooc="on")
+    run_jobs()
+    assert "Aside." in fetch(tab)
+    assert "Abbot." not in fetch(tab)
+
+
 def test_the_bar_moves_as_the_job_works(cast, monkeypatch):
     for number in range(3):
         cast.result(f"Wave {number}.")

@@ -129,6 +129,12 @@ def test_a_snippet_shows_each_word_in_its_place_and_escapes_the_rest(cast):
     assert second.text.endswith("An otter.")
 
 
+def test_two_snippets_that_would_overlap_are_one(cast):
+    text = "A heron. " + "Sand. " * 45 + "An otter."
+    cast.result(text)
+    assert [one.text for one in search(None, "heron otter").page.select(".snippet")] == [text]
+
+
 def test_only_the_current_version_of_a_standing_post_is_found(cast):
     post = cast.result("A heron.")
     edit_post(actor=cast.creator, post=post, body="An otter.")
