@@ -77,15 +77,15 @@ def revise(request: SignedInRequest, public_id: str) -> HttpResponse:
 @require_POST
 def approve(request: SignedInRequest, public_id: str) -> HttpResponse:
     concept = _find(request, public_id, land__in=request.viewer.creator_of)
-    form = ApprovalForm(request.POST, concept=concept)
-    if form.is_valid():
+    reply, form = RemarkForm(request.POST), ApprovalForm(request.POST, concept=concept)
+    if reply.is_valid() and form.is_valid():
         with refusals_on(form):
             character = writes.approve_concept(
-                actor=request.user, concept=concept, **form.cleaned_data
+                actor=request.user, concept=concept, **form.cleaned_data, **reply.cleaned_data
             )
             messages.success(request, f"{concept.applicant} plays {character}. Now set the sheet.")
             return redirect(character)
-    return _concept_page(request, concept, approval_form=form)
+    return _concept_page(request, concept, form=reply, approval_form=form)
 
 
 @login_required

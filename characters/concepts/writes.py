@@ -118,11 +118,13 @@ def reconsider_concept(*, actor: User, concept: Concept) -> None:
 
 @transaction.atomic
 def approve_concept(
-    *, actor: User, concept: Concept, name: str = "", species: Species | None = None
+    *, actor: User, concept: Concept, name: str = "", species: Species | None = None, body: str = ""
 ) -> Character:
     """The applicant becomes a Player, and the Concept a Character whose sheet can be set."""
     _open_as_creator(actor, concept)
     if concept.character:
+        if body:
+            add_remark(actor=actor, concept=concept, body=body)
         return concept.character
     _require_undecided(concept)
     land, player = concept.land, concept.applicant
@@ -134,7 +136,7 @@ def approve_concept(
     )
     concept.character = character
     concept.save(update_fields=["character"])
-    _add_remark(actor, concept, Kind.APPROVED)
+    _add_remark(actor, concept, Kind.APPROVED, body)
     _move(actor, concept, Status.APPROVED, f"{character} is approved: welcome to {land}")
     return character
 

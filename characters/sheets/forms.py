@@ -145,7 +145,7 @@ class TraitValuesForm(forms.Form):
                 most=limit,
                 required=False,
                 label=branch.name,
-                initial=branch.value if branch.is_stated else None,
+                initial=signed(branch.value) if branch.is_stated else None,
             )
 
     def values(self) -> dict[int, int]:

@@ -5,9 +5,14 @@ import unicodedata
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.utils import passthrough_next_redirect_url
+from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
+from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest
+from django.shortcuts import redirect
 from django.urls import reverse
 
 from kh_site.accounts.models import User
@@ -23,7 +28,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
         "username_password_mismatch": "That name and password do not match.",
         "email_password_mismatch": "That address and password do not match.",
-        "username_taken": "Someone already has that name.",
+        "username_taken": "Someone already has that name. If it is you, sign in.",
         "email_taken": "An account already has that address. Sign in, or reset its password.",
         "too_many_login_attempts": "Too many wrong tries. Wait five minutes, then try again.",
         "enter_current_password": "That is not your current password.",
@@ -50,6 +55,18 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         check_length(password, PASSWORD_LIMIT)
         super().clean_password(password, user)
         return password
+
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        super().save_user(request, user, form, commit=False)
+        try:
+            with transaction.atomic():
+                user.save()
+        except IntegrityError as error:
+            # A double click: both requests found the name free while the password was hashed.
+            messages.info(request, f"The account {user} has just been made. If by you, sign in.")
+            login = passthrough_next_redirect_url(request, reverse("account_login"), "next")
+            raise ImmediateHttpResponse(redirect(login)) from error
+        return user
 
     def should_send_confirmation_mail(
         self, request: HttpRequest, email_address: Any, signup: bool

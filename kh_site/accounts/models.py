@@ -1,6 +1,8 @@
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 
+from kh_site import clock
+
 
 class User(AbstractUser):
     class Theme(models.TextChoices):
@@ -8,6 +10,7 @@ class User(AbstractUser):
         LIGHT = "light", "Light"
         DARK = "dark", "Dark"
 
+    date_joined = models.DateTimeField(default=clock.now)
     is_administrator = models.BooleanField(default=False)
     #: Counts where only chosen people may found a Land.
     is_founder = models.BooleanField(default=False)

@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from kh_site.moderation import views
 
@@ -14,7 +14,7 @@ ACCOUNT = [
 urlpatterns = [
     path("administration/", views.site, name="administration"),
     path("administration/accounts/", views.accounts, name="administration_accounts"),
-    path("administration/accounts/<str:name>/", include(ACCOUNT)),
+    re_path(r"^administration/accounts/(?P<name>[^/\x00]+)/", include(ACCOUNT)),
     path("administration/lands/<slug:slug>/", views.rescue, name="administration_rescue"),
     path("administration/log/", views.log, name="administration_log"),
 ]

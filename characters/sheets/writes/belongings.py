@@ -64,7 +64,7 @@ def give_possession(*, actor: User, character: Character, name: str) -> Possessi
     if possession := find_named(name, held):
         return possession
     require_room(held, POSSESSIONS_LIMIT, "possessions")
-    record_change(actor=actor, character=character, summary=f"Gained {name}")
+    record_change(actor=actor, character=character, summary=f"Gained: {name}")
     return Possession.objects.create(character=character, name=name)
 
 
@@ -73,4 +73,4 @@ def take_possession(*, actor: User, possession: Possession) -> None:
     character = possession.character
     open_as_creator(actor, character)
     if Possession.objects.filter(pk=possession.pk).delete()[0]:
-        record_change(actor=actor, character=character, summary=f"Lost {possession.name}")
+        record_change(actor=actor, character=character, summary=f"Lost: {possession.name}")

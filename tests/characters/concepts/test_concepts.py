@@ -59,13 +59,14 @@ def test_an_audition_goes_from_concept_through_changes_to_a_sheet(cast, highfell
     assert Tab(cast.stranger, "/lands/highfell/").status == 404
 
     assert "Would a smith do?" in creator.get(creator.url).text
-    creator.submit("Approve and set the sheet", name="Odo Smith")
+    creator.submit("Approve and set the sheet", name="Odo Smith", body="Come in!")
     assert creator.url == highfell.characters.get(player=cast.stranger).get_absolute_url()
     assert "Set Skills" in creator.text
     assert "reeve’s son" not in creator.text
     assert awaited_by(*both) == []
     assert "Odo Smith is approved" in inbox(cast.stranger)
-    assert applicant.get(applicant.url).follow("Go to the story").status == 200
+    assert "Come in!" in applicant.get(applicant.url).text
+    assert applicant.follow("Go to the story").status == 200
 
 
 def test_a_member_may_propose_a_character_when_strangers_may_not(cast):
@@ -88,8 +89,9 @@ def test_a_land_that_closes_while_you_write_hands_the_text_back(cast, highfell):
 def test_a_taken_name_is_refused_to_the_creator_and_never_to_the_applicant(cast, highfell):
     create_character(actor=cast.creator2, land=highfell, name="Odo", is_known=False)
     concept = writes.submit_concept(actor=cast.stranger, land=highfell, name="Odo", body=PAST)
-    tab = page(cast.creator2, concept).submit("Approve and set the sheet")
+    tab = page(cast.creator2, concept).submit("Approve and set the sheet", body="Come in!")
     assert "already has Odo" in tab.text
+    assert tab.value("body") == "Come in!"
     assert not Viewer(cast.stranger).belongs_to(highfell)
 
 

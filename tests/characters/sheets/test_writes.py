@@ -93,12 +93,12 @@ def test_doing_a_thing_twice_does_it_once(cast, on_isolde):
         writes.retire_character(**on_isolde)
     assert history(cast.creator, cast.isolde)[:-before] == [
         "Retired",
-        "Lost Oar",
+        "Lost: Oar",
         "Condition lifted: Wounded",
         "Handed to",
         "Description written",
         "Traits: Gestalt +1",
-        "Gained Oar",
+        "Gained: Oar",
         "Condition noted: Wounded",
         "Jumping went from Rank 4 to Rank 5",
     ]

@@ -4,11 +4,12 @@ import pytest
 from django.core.cache import cache
 
 from kh_site import clock
+from kh_site.accounts.adapter import AccountAdapter
 from kh_site.accounts.first_administrator import first_administrator_path
 from kh_site.accounts.models import Policy, User
 from kh_site.lands.models import Role
 from kh_site.lands.writes import invite
-from tests.support.cast import PASSWORD
+from tests.support.cast import PASSWORD, make_user
 from tests.support.tab import Tab
 
 
@@ -61,6 +62,17 @@ def test_a_name_that_could_be_mistaken_is_refused_and_kept(cast, name, cause):
 )
 def test_a_poor_password_is_refused(cast, password, cause):
     assert cause in sign_up(signup_page(), password=password).text
+
+
+def test_a_double_click_makes_one_account_and_no_error(cast, monkeypatch):
+    def lose_the_race(adapter, request):
+        make_user("Wenna")
+        return User()
+
+    monkeypatch.setattr(AccountAdapter, "new_user", lose_the_race)
+    tab = sign_up(Tab(url="/accounts/signup/?next=/lands/"))
+    assert "has just been made" in tab.text
+    assert tab.submit("Sign in", login="Wenna", password=PASSWORD).url == "/lands/"
 
 
 def test_an_address_belongs_to_one_account(cast):

@@ -149,3 +149,8 @@ def test_each_log_is_for_its_own_keepers(cast, host):
         for land in (None, cast.land)
     }
     assert readers == {None: {host}, cast.land: {cast.creator}}
+
+
+@pytest.mark.parametrize("path", ["accounts/%00/", "accounts/nobody/", "lands/nowhere/"])
+def test_an_address_that_names_nothing_is_not_found(host, path):
+    assert Tab(host, f"/administration/{path}").status == 404
