@@ -1,6 +1,7 @@
 """Redraws an upload, so that nothing of the file reaches a reader but its pixels."""
 
 import io
+import threading
 import warnings
 from math import ceil
 from typing import IO, NamedTuple
@@ -16,6 +17,8 @@ JPEG_PIXELS_LIMIT = 52_000_000
 LONGEST_SIDE = 3_000
 FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "AVIF", "BMP"]
 _KINDS = "a JPEG, PNG, WebP, GIF, AVIF or BMP"
+# The largest picture takes a few hundred megabytes to redraw, and a small host has room for one.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class Encoded(NamedTuple):
@@ -33,7 +36,8 @@ def encode(file: IO[bytes], longest_side: int = LONGEST_SIDE) -> Encoded:
         )
     file.seek(0)
     try:
-        image = _redraw(_open(file), longest_side)
+        with _ONE_AT_A_TIME:
+            image = _redraw(_open(file), longest_side)
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         raise ValidationError(f"That file is damaged, or is not {_KINDS} picture.") from error
     out = io.BytesIO()

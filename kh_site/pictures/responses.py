@@ -10,7 +10,9 @@ def picture_response(picture: Picture, request: HttpRequest | None = None) -> Ht
     The browser asks each time, so a picture goes out of reach when its post does.
     """
     tag = f'"{picture.public_id}"'
-    response: HttpResponseBase | None = request and get_conditional_response(request, etag=tag)
+    response: HttpResponseBase | None = None
+    if request:
+        response = get_conditional_response(request, etag=tag)
     if response is None:
         try:
             file = picture.file.storage.open(picture.file.name or "")

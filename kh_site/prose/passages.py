@@ -84,7 +84,7 @@ def _share_a_frame(before: Block, after: Block) -> bool:
 def _passage(blocks: list[Block], audience: frozenset[int] | None, names: Names) -> Passage:
     blocks = [pick_out(block, names) for block in blocks]
     tree = nest(blocks)
-    has_ooc = any(has(part.marks, "ooc") for block in blocks for part in (block, *block.runs))
+    has_ooc = any(has(block.marks, "ooc") or _has_aside(block) for block in blocks)
     unquoted = [run for block in blocks if not has(block.marks, "quote") for run in block.runs]
     named = frozenset(int(m.value) for run in unquoted for m in run.marks if m.kind == "mention")
     return Passage(
@@ -99,10 +99,14 @@ def _passage(blocks: list[Block], audience: frozenset[int] | None, names: Names)
     )
 
 
+def _has_aside(block: Block) -> bool:
+    return any(has(run.marks, "ooc") for run in block.runs)
+
+
 def _story(blocks: list[Block]) -> Iterator[Block]:
     for block in blocks:
         runs = block.runs
-        if any(has(run.marks, "ooc") for run in runs):
+        if _has_aside(block):
             runs = tidy(run for run in runs if not has(run.marks, "ooc"))
         if (runs or block.tag == "hr") and not has(block.marks, "ooc"):
             yield block._replace(runs=runs)

@@ -1,4 +1,3 @@
-import copy
 from dataclasses import dataclass
 
 from django import template
@@ -15,6 +14,17 @@ from kh_site.pictures.encoding import BYTES_LIMIT
 from kh_site.pictures.forms import ACCEPT
 
 register = template.Library()
+
+
+class _Restored(BoundField):
+    """The same field, showing a draft."""
+
+    def __init__(self, field: BoundField, text: str) -> None:
+        super().__init__(field.form, field.field, field.name)
+        self.text = text
+
+    def value(self) -> str:
+        return self.text
 
 
 @dataclass
@@ -38,8 +48,7 @@ def composer_box(context: Context, field: BoundField) -> Box:
     if viewer.owner and (key := context.get("draft")):
         box.owner = owner_mark(viewer.owner)
         box.opening = _opening(context["request"], viewer.owner, field, str(key))
-        box.field = copy.copy(field)
-        box.field.initial = box.opening.text
+        box.field = _Restored(field, box.opening.text)
     if land and viewer.belongs_to(land) and not context.get("no_secrets"):
         where = {"scene": scene.public_id} if scene else None
         box.names_url = reverse("names", args=[land.slug], query=where)

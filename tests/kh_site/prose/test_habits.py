@@ -165,6 +165,11 @@ def test_nothing_breaks_out_of_a_quotation(typed, author):
         assert [child.name for child in soup(passage.html).children] == ["blockquote", "p"]
 
 
+def test_a_quotation_of_plain_prose_reads_as_it_was_typed():
+    typed = '"Run!" (she cried) [sic] - to half_elf & co. #1!\n- Why?\n\n1347. So it went!'
+    assert prose.quote("Bram", [parse(typed)[0].source]) == f'[quote="Bram"]\n{typed}\n[/quote]\n\n'
+
+
 def test_a_picture_needs_a_description():
     [passage] = parse(prose.picture_markup("abc", 'A [torn] "map"', (800, 600)))
     image = soup(passage.html).img
