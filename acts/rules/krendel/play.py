@@ -78,7 +78,10 @@ class Play:
         state = self.state
         if state.stage == Stage.COUNTERED and state.die_in_hand.hits:
             raise Refused("Divide the counter’s successes.")
+        if state.stage == Stage.DEFENCE and self.may_counter:
+            self._say(Side.TARGET, "does not counter")
         if not state.roll.hits:
+            self._say(Side.ACTOR, "accepts the failure")
             self._settle("Failed")
         elif state.stage == Stage.ROLLED and self.target:
             state.stage = Stage.DEFENCE

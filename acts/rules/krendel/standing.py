@@ -54,9 +54,7 @@ def run_on(play: Play, actor: Standing, target: Standing) -> None:
         side, said = state.chooser, len(state.lines)
         if not _chosen(play, actor if side == Side.ACTOR else target):
             return
-        for line in state.lines[said : said + 1]:
-            if line.side == side:
-                line.by = BY_STANDING_CHOICE
+        state.credit(side, said, BY_STANDING_CHOICE)
 
 
 def best_counter(play: Play) -> str:

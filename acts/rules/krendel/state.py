@@ -117,6 +117,11 @@ class State:
             Stage.DIVIDE: f"divide {successes_in_words(self.successes)}",
         }.get(self.stage, "")
 
+    def credit(self, side: Side, said: int, by: str) -> None:
+        """Note who made the choice that followed the first `said` lines."""
+        if len(self.lines) > said and self.lines[said].side == side:
+            self.lines[said].by = by
+
     def to_data(self) -> dict[str, Any]:
         return asdict(self)
 

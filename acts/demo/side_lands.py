@@ -1,0 +1,35 @@
+"""The start that the Lands of other games share: open to any reader, with two Players."""
+
+from acts.demo.stage import Stage, unwrap
+from characters.sheets.models import Character
+from characters.sheets.writes import create_character, describe_character
+from kh_site.lands.models import Land
+from kh_site.lands.writes import admit_player, describe_land, found_land
+
+
+def found(stage: Stage, *, game: str, name: str, premise: str, about: str, notes: str) -> Land:
+    creator = stage.accounts["creator2"]
+    land = found_land(actor=creator, name=name, game=game)
+    describe_land(
+        actor=creator,
+        land=land,
+        name=name,
+        premise=premise,
+        description=unwrap(about),
+        content_notes=notes,
+        turns_per_week=3,
+        takes_players=True,
+        is_public=True,
+    )
+    stage.lands[land.slug] = land
+    return land
+
+
+def cast(stage: Stage, land: Land, name: str, account: str | None, tagline: str) -> Character:
+    player = stage.accounts[account] if account else None
+    if player:
+        admit_player(actor=land.keeper, land=land, user=player)
+    character = create_character(actor=land.keeper, land=land, name=name, player=player)
+    describe_character(actor=land.keeper, character=character, tagline=tagline, body="")
+    stage.characters[name] = character
+    return character

@@ -1,0 +1,138 @@
+"""The desk's panel: an order becomes a test."""
+
+from functools import cached_property
+
+from django import forms
+from django.db.models import Q
+from django.http import QueryDict
+
+from acts.desk.seat import Seat
+from acts.games.krendel.forms.options import TAKES
+from acts.games.krendel.forms.sheets import points
+from acts.games.krendel.forms.standing import in_words
+from acts.games.krendel.models import Action, Item, OrderChoices, Round, Sheet, sheet_of
+from acts.games.krendel.models.action import NAME_LIMIT
+from acts.games.krendel.plan import Forecast, Plan
+from acts.games.roll_form import RollForm, modifier_field, offer
+from acts.rules.krendel.standing import Standing
+from acts.rules.krendel.turn import Takes, Turn
+from characters.sheets.models import Character, CharacterQuerySet
+from kh_site.web.forms import LineField
+
+NOTHING = "nothing"
+
+
+class PanelForm(RollForm):
+    action = forms.ChoiceField(initial="attack")
+    skill = LineField(limit=NAME_LIMIT, required=False)
+    other_skill = LineField(label="Another skill", limit=NAME_LIMIT, required=False)
+    item = forms.ChoiceField(label="With", required=False)
+    target = forms.ChoiceField(label="Against", required=False)
+    passive_defence = modifier_field(
+        "Passive defence", help_text="Skips the counter, and comes off the TN. 0 is unawares."
+    )
+    counter_modifier = modifier_field("Counter’s modifier")
+    power = points("Power paid", required=False, help_text="Blank is the action’s own cost.")
+    takes = forms.ChoiceField(
+        label="It takes", choices=[("", "What the action takes"), *TAKES], required=False
+    )
+    is_open = forms.BooleanField(label="Roll in the open", required=False)
+    asks_for_npcs = forms.BooleanField(label="Let me make the NPCs’ choices", required=False)
+
+    def __init__(self, seat: Seat, data: QueryDict | None = None) -> None:
+        super().__init__(seat, data)
+        if self.is_redrawn and not self.is_rolling:
+            self.forget("skill")
+            self.forget("item")
+        character = self.party("character")
+        self.sheet = sheet_of(character) if character else Sheet()
+        self.actions = {action.key: action for action in Action.objects.of(seat.scene.land)}
+        self.items = {i.public_id: i for i in character.krendel_items.all()} if character else {}
+        offer(self, "action", ((key, action.name) for key, action in self.actions.items()))
+        held = [(key, f"{item} +{item.base_damage}") for key, item in self.items.items()]
+        offer(self, "item", [("", "Best weapon, if it harms"), (NOTHING, "Nothing"), *held])
+        others = [(key, one.name) for key, one in self.characters.items()]
+        offer(self, "target", [("", "Nobody"), *others])
+        stretches = seat.entry.stretches if seat.entry else []
+        self.initial["is_open"] = all(stretch.private_to is None for stretch in stretches)
+
+    def at_hand(self) -> CharacterQuerySet:
+        return super().at_hand().select_related("krendel_sheet")
+
+    def throwaways(self) -> Q:
+        return Q(krendel_sheet__made_for=self.seat.scene)
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if self.is_rolling and data.get("skill") == data.get("other_skill") == "":
+            self.add_error("skill", "Pick a skill, or name another. Untrained is level 0.")
+
+    @cached_property
+    def round(self) -> Round | None:
+        return Round.objects.running_in(self.seat.scene)
+
+    @cached_property
+    def plan(self) -> Plan | None:
+        character = self.party("character")
+        if not (character and self.is_bound and self.is_valid()):
+            return None
+        data = self.cleaned_data
+        action = self.actions[data["action"]]
+        typed = data["other_skill"] or data["skill"]
+        on_sheet = {name.casefold(): name for name in self.sheet.skills}
+        defence = data["passive_defence"]
+        return Plan(
+            character=character,
+            action=action,
+            skill=on_sheet.get(typed.casefold(), typed),
+            item=self._item(action),
+            target=self.party("target"),
+            picks=self.picker.picks,
+            bonus=data["bonus"] or 0,
+            passive_defence=None if defence is None else abs(defence),
+            counter_modifier=data["counter_modifier"] or 0,
+            power=data["power"],
+            takes=Takes(data["takes"]) if data["takes"] else None,
+            question=data["question"],
+            is_open=data["is_open"],
+            asks_for_npcs=data["asks_for_npcs"],
+        )
+
+    @cached_property
+    def forecast(self) -> Forecast | None:
+        return self.plan.forecast(self.round) if self.plan and self.plan.skill else None
+
+    @cached_property
+    def standing(self) -> list[str]:
+        """What the acting Player has chosen in advance."""
+        order, choices = self.seat.order, {}
+        if order and self.seat.character == self.party("character"):
+            attached = OrderChoices.objects.filter(order=order).first()
+            choices = attached.choices if attached else {}
+        return in_words(Standing(**choices).over(self.sheet.standing))
+
+    @property
+    def skills(self) -> list[tuple[str, int]]:
+        """A foe with one level for everything is offered the skill that it is likeliest to use."""
+        return self.sheet.ranked_skills or [("Melee", self.sheet.other_skills)]
+
+    @property
+    def has_more(self) -> bool:
+        """Whether a folded field is in use, or at fault."""
+        folded = ["passive_defence", "counter_modifier", "power", "takes", "asks_for_npcs"]
+        return any(self[name].value() for name in folded)
+
+    @cached_property
+    def table(self) -> list[tuple[Character, Sheet, Turn | None]]:
+        """Who is in the scene or in the round, Players' Characters first."""
+        here, running = {one.pk for one in self.seat.cast}, self.round
+        return [
+            (one, sheet_of(one), running and running.turn_of(one))
+            for one in sorted(self.characters.values(), key=lambda one: one.is_npc)
+            if one.pk in here or one.is_throwaway or (running and one.public_id in running.turns)
+        ]
+
+    def _item(self, action: Action) -> Item | None:
+        if self.cleaned_data["item"] or not action.harms:
+            return self.items.get(self.cleaned_data["item"])
+        return next((item for item in self.items.values() if not item.is_for_counters), None)

@@ -1,0 +1,87 @@
+import re
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+
+from acts.games.krendel.models import Sheet
+from acts.games.krendel.models.action import NAME_LIMIT
+from acts.games.krendel.models.sheet import MOST_LEVEL, MOST_POINTS
+from acts.games.krendel.writes.sheets import NUMBERS
+from acts.rules.krendel.fighter import AVERAGE_HEALTH, MOST_KARMA
+from kh_site.numbers import read_whole
+from kh_site.web.forms import LineField, TextField, WholeNumberField
+
+MOST_SKILLS = 100
+SKILL_LINE = re.compile(r"(.*?[^ :=,(])[ :=,(]+([^ :=,()]+)\)?")
+
+
+def points(label: str, least: int = 0, most: int = MOST_POINTS, **more: Any) -> WholeNumberField:
+    return WholeNumberField(label=label, least=least, most=most, **more)
+
+
+class SheetForm(forms.Form):
+    """It saves only what was changed on the page, so it cannot undo a wound taken meanwhile."""
+
+    health = points("Health")
+    full_health = points("Full Health", least=1)
+    power = points("Power")
+    full_power = points("Full power")
+    karma = points("Karma", most=MOST_KARMA)
+    skills = TextField(
+        limit=10_000, rows=6, required=False, help_text="One a line, with its level: Melee 3"
+    )
+    other_skills = points(
+        "Level of any other skill", most=MOST_LEVEL, help_text="Untrained is 0. Handy for an NPC."
+    )
+    reason = LineField(
+        label="Reason (optional)", limit=200, required=False, help_text="It goes in the history."
+    )
+
+    def __init__(self, data: QueryDict | None, sheet: Sheet) -> None:
+        initial = {name: getattr(sheet, name) for name in NUMBERS}
+        initial["skills"] = "\n".join(f"{name} {level}" for name, level in sheet.ranked_skills)
+        super().__init__(data, initial=initial)
+        for name in NUMBERS:
+            self.fields[name].show_hidden_initial = True
+
+    def clean_skills(self) -> dict[str, int]:
+        skills: dict[str, int] = {}
+        lines = [" ".join(line.split()) for line in self.cleaned_data["skills"].splitlines()]
+        for line in filter(None, lines):
+            name, level = _read_skill(line)
+            if name.casefold() in map(str.casefold, skills):
+                raise ValidationError(f"{name} is here twice.")
+            if len(skills) == MOST_SKILLS:
+                raise ValidationError(f"A sheet holds {MOST_SKILLS} skills at most.")
+            skills[name] = level
+        return skills
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        names = [*(name for name in NUMBERS if name in self.changed_data), "skills", "reason"]
+        return {name: self.cleaned_data[name] for name in names}
+
+
+def _read_skill(line: str) -> tuple[str, int]:
+    match = SKILL_LINE.fullmatch(line) if len(line) <= 2 * NAME_LIMIT else None
+    try:
+        name, level = (match[1], read_whole(match[2])) if match else ("", -1)
+    except ValueError:
+        name, level = "", -1
+    if not 0 <= level <= MOST_LEVEL or len(name) > NAME_LIMIT:
+        raise ValidationError(
+            f"“{line[: 2 * NAME_LIMIT]}”: give a name of up to {NAME_LIMIT} characters, "
+            f"then a level from 0 to {MOST_LEVEL}."
+        )
+    return name, level
+
+
+class FoeForm(forms.Form):
+    name = LineField(limit=NAME_LIMIT, help_text="The Players see this name.")
+    level = points("Skill level", most=MOST_LEVEL, initial=2)
+    health = points("Health", least=1, initial=AVERAGE_HEALTH)
+    base_damage = points("Weapon", initial=0)
+
+    prefix = "foe"

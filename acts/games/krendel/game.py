@@ -1,0 +1,73 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+from django.http import QueryDict
+from django.urls import reverse
+
+from acts.desk.seat import Seat
+from acts.games.base import Game, Owed
+from acts.games.krendel import KEY
+from acts.games.krendel.forms.panel import PanelForm
+from acts.games.krendel.forms.sheets import FoeForm
+from acts.games.krendel.forms.standing import StandingForm
+from acts.games.krendel.in_scene import own_characters, skills_to_counter_with, table_in
+from acts.games.krendel.models import OrderChoices, SkillTest
+from acts.games.krendel.writes.sheets import attach_standing_choices
+from acts.rules.krendel.standing import Standing
+from acts.scenes.models import Order, Scene
+from kh_site.accounts.models import User
+from kh_site.lands.models import Land
+from kh_site.lands.viewer import Viewer
+
+
+class Krendel(Game):
+    key = KEY
+    title = "Krendel"
+    summary = "One d10. Players see the die, then spend karma, counter and divide their successes."
+    sheet_template = "acts/games/krendel/_sheet.html"
+    panel_template = "acts/games/krendel/_panel.html"
+    act_template = "acts/games/krendel/_act.html"
+    scene_template = "acts/games/krendel/_table.html"
+    assets_template = "acts/games/krendel/_assets.html"
+    act_related = (
+        "character__krendel_sheet",
+        "krendel_test__target__krendel_sheet",
+        "krendel_test__round",
+    )
+
+    def panel_context(self, seat: Seat) -> dict[str, Any]:
+        return {"panel": PanelForm(seat), "foe_form": FoeForm()}
+
+    def scene_context(self, viewer: Viewer, scene: Scene) -> dict[str, Any] | None:
+        return table_in(viewer, scene)
+
+    def owed(self, viewer: Viewer, lands: Sequence[Land]) -> list[Owed]:
+        theirs = Q(chooser__player=viewer.user) | Q(chooser=None, act__land__in=viewer.creator_of)
+        waiting = SkillTest.objects.visible_to(viewer).filter(
+            theirs, waiting_since__isnull=False, act__land__in=lands, act__scene__closed_at=None
+        )
+        return [
+            Owed(test.act.scene, test.owed, test.get_absolute_url(), test.waiting_since)
+            for test in waiting.select_related("act__scene__land", "act__character", "chooser")
+            if test.waiting_since
+        ]
+
+    def order_form(
+        self, viewer: Viewer, scene: Scene, data: QueryDict | None, order: Order | None = None
+    ) -> forms.BaseForm:
+        attached = OrderChoices.objects.filter(order=order).first() if order else None
+        return StandingForm(
+            data,
+            standing=Standing(**(attached.choices if attached else {})),
+            skills=skills_to_counter_with(own_characters(viewer, scene)),
+            beneath="As on the sheet",
+        )
+
+    def attach_to_order(self, *, actor: User, order: Order, form: forms.BaseForm) -> None:
+        assert isinstance(form, StandingForm)
+        attach_standing_choices(actor=actor, order=order, standing=form.standing)
+
+    def settings_url(self, land: Land) -> str:
+        return reverse("krendel_actions", args=[land.slug])

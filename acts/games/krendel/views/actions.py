@@ -1,0 +1,43 @@
+"""A Land's actions and their options."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from acts.games.krendel import KEY
+from acts.games.krendel.forms.options import ActionForm
+from acts.games.krendel.models import Action
+from acts.games.krendel.writes.actions import remove_action, save_action
+from acts.games.sheet_access import land_to_set_up
+from kh_site.web.forms import posted, refusals_on
+from kh_site.web.http import SignedInRequest
+
+
+@require_safe
+@login_required
+def actions(request: SignedInRequest, slug: str) -> HttpResponse:
+    land = land_to_set_up(request.viewer, slug, KEY)
+    listed = Action.objects.visible_to(request.viewer).of(land)
+    context = {"land": land, "tab": "settings", "actions": listed}
+    return render(request, "acts/games/krendel/actions.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def action(request: SignedInRequest, slug: str, key: str = "") -> HttpResponse:
+    land = land_to_set_up(request.viewer, slug, KEY)
+    by_key = {one.key: one for one in Action.objects.visible_to(request.viewer).of(land)}
+    if key and key not in by_key:
+        raise Http404
+    edited = by_key.get(key) or Action(land=land)
+    if "remove" in request.POST:
+        remove_action(actor=request.user, action=edited)
+        return redirect("krendel_actions", slug)
+    form = ActionForm(posted(request), edited)
+    if form.is_valid():
+        with refusals_on(form):
+            save_action(actor=request.user, action=edited, **form.values)
+            return redirect("krendel_actions", slug)
+    context = {"land": land, "tab": "settings", "form": form, "action": edited}
+    return render(request, "acts/games/krendel/action.html", context)

@@ -1,0 +1,79 @@
+"""A test's own page, where its choices are made."""
+
+from django import forms
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import ValidationError
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods
+
+from acts.games.krendel.card import Card
+from acts.games.krendel.forms.choosing import AlternateForm, ButtonForm, DivisionForm
+from acts.games.krendel.in_scene import vitals_in
+from acts.games.krendel.models import SkillTest
+from acts.games.krendel.writes.playing import ALREADY_MADE, Move, choose
+from acts.rules.krendel.play import Play
+from kh_site.lands.viewer import Viewer
+from kh_site.web.forms import refusals_on
+from kh_site.web.http import Request
+
+
+def _test_to_read(viewer: Viewer, public_id: str) -> SkillTest:
+    if not public_id.isalnum():
+        raise Http404
+    tests = SkillTest.objects.visible_to(viewer).to_show().select_related("act__scene__land")
+    return get_object_or_404(tests, act__public_id=public_id)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def test_page(request: Request, public_id: str) -> HttpResponse:
+    refused = None
+    if request.method == "POST":
+        if request.viewer.user is None:
+            return redirect_to_login(request.path)
+        test, refused = try_choice(request, public_id)
+        if refused is None:
+            return redirect(test)
+    try:
+        test = _test_to_read(request.viewer, public_id)
+    except Http404:
+        # The link in a mail may be opened while signed out. A missing test does the same.
+        if request.viewer.user is None:
+            return redirect_to_login(request.path)
+        raise
+    scene = test.act.scene
+    context = {
+        "card": Card(test, request.viewer, refused),
+        "scene": scene,
+        "land": scene.land,
+        "tab": "story",
+        **vitals_in(request.viewer, scene),
+    }
+    return render(request, "acts/games/krendel/test.html", context)
+
+
+def try_choice(request: Request, public_id: str) -> tuple[SkillTest, forms.Form | None]:
+    """Make the choice that was sent. Returns the form too, if it was refused."""
+    viewer, data = request.viewer, request.POST
+    test = _test_to_read(viewer, public_id)
+    sides = filter(None, [test.act.character, test.target])
+    if viewer.user is None or not any(side.is_open_to(viewer) for side in sides):
+        raise Http404
+    card, key = Card(test, viewer), data.get("move", "")
+    moves: dict[str, Move] = {choice.key: choice.move for choice in card.choices}
+    moves["call-off"] = Play.call_off
+    form: forms.Form = ButtonForm(data)
+    if key == "divide" and card.division:
+        form = DivisionForm(card.id, card.play, data)
+    elif key == "give" and card.alternate:
+        form = AlternateForm(card.id, data)
+    if form.is_valid():
+        with refusals_on(form):
+            move = getattr(form, "move", None) or moves.get(key)
+            if data.get("step") != str(test.act.version):
+                raise ValidationError(ALREADY_MADE)
+            if move is None:
+                raise ValidationError("That choice is no longer open. Here is what is.")
+            choose(actor=viewer.user, test=test, move=move)
+            return test, None
+    return test, form

@@ -1,0 +1,94 @@
+"""Krendel at the desk: the roll, the rounds, and foes made on the spot."""
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST
+
+from acts.desk.page import render_desk
+from acts.desk.seat import Seat
+from acts.games.krendel import KEY
+from acts.games.krendel.forms.panel import PanelForm
+from acts.games.krendel.forms.sheets import FoeForm
+from acts.games.krendel.views.choosing import try_choice
+from acts.games.krendel.writes.playing import roll_test
+from acts.games.krendel.writes.rounds import ALLOWANCES, begin_round, end_rounds, mark_turn
+from acts.games.krendel.writes.sheets import award_karma, make_foe
+from acts.games.roll_form import counter_field, same_seat, seat_playing
+from kh_site.web.forms import refusals_on
+from kh_site.web.http import SignedInRequest
+
+
+@require_POST
+@login_required
+def roll(request: SignedInRequest, public_id: str) -> HttpResponse:
+    seat = seat_playing(request, public_id, KEY)
+    panel = PanelForm(seat, request.POST)
+    if panel.is_rolling and panel.plan:
+        with refusals_on(panel):
+            test = roll_test(actor=request.user, plan=panel.plan, **panel.occasion)
+            return panel.after(test.act, stay=bool(test.waiting_since and not test.chooser))
+    return panel.show(request, "acts/games/krendel/_odds.html")
+
+
+@require_POST
+@login_required
+def choose(request: SignedInRequest, public_id: str) -> HttpResponse:
+    seat = seat_playing(request, public_id, KEY)
+    test, refused = try_choice(request, request.POST.get("test", ""))
+    if refused is None:
+        return same_seat(seat, rolled=test.act)
+    return render_desk(request, seat, refused={test.pk: refused})
+
+
+class RoundForm(forms.Form):
+    round = counter_field()
+    #: "next" or "end"; or a Character's id, then "karma", or an allowance and what is left of it.
+    do = forms.RegexField(rf"^(next|end|[a-z0-9]+ (karma|({'|'.join(ALLOWANCES)}) [0-9]))\Z")
+
+
+@require_POST
+@login_required
+def rounds(request: SignedInRequest, public_id: str) -> HttpResponse:
+    seat = seat_playing(request, public_id, KEY)
+    form = RoundForm(request.POST)
+    if form.is_valid():
+        with refusals_on(form):
+            _keep_track(request, seat, form.cleaned_data["round"] or 0, form.cleaned_data["do"])
+            return same_seat(seat)
+    return render_desk(request, seat, round_form=form)
+
+
+def _keep_track(request: SignedInRequest, seat: Seat, number: int, do: str) -> None:
+    actor, scene = request.user, seat.scene
+    match do.split():
+        case ["next"]:
+            begin_round(actor=actor, scene=scene, after=number)
+        case ["end"]:
+            end_rounds(actor=actor, scene=scene, after=number)
+        case [who, allowance, *left]:
+            character = get_object_or_404(scene.land.characters, public_id=who)
+            if allowance == "karma":
+                award_karma(actor=actor, character=character)
+            else:
+                mark_turn(
+                    actor=actor,
+                    scene=scene,
+                    number=number,
+                    character=character,
+                    allowance=allowance,
+                    left=int(left[0]),
+                )
+
+
+@require_POST
+@login_required
+def foe(request: SignedInRequest, public_id: str) -> HttpResponse:
+    seat = seat_playing(request, public_id, KEY)
+    form = FoeForm(request.POST)
+    if form.is_valid():
+        with refusals_on(form):
+            make_foe(actor=request.user, scene=seat.scene, **form.cleaned_data)
+            return same_seat(seat)
+    return render_desk(request, seat, foe_form=form)

@@ -1,0 +1,63 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods
+
+from acts.games.krendel import KEY
+from acts.games.krendel.forms.options import ItemForm
+from acts.games.krendel.forms.sheets import SheetForm
+from acts.games.krendel.forms.standing import StandingForm
+from acts.games.krendel.in_scene import skills_to_counter_with
+from acts.games.krendel.models import Item, sheet_of
+from acts.games.krendel.writes.sheets import remove_item, save_item, set_sheet, set_standing_choices
+from acts.games.sheet_access import about, character_to_set_up
+from characters.sheets.models import Character
+from kh_site.web.forms import posted, refusals_on
+from kh_site.web.http import SignedInRequest
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def sheet(request: SignedInRequest, public_id: str) -> HttpResponse:
+    character = character_to_set_up(request.viewer, public_id, KEY)
+    form = SheetForm(posted(request), sheet_of(character))
+    if form.is_valid():
+        with refusals_on(form):
+            set_sheet(actor=request.user, character=character, **form.changes)
+            return redirect(character)
+    return render(request, "acts/games/krendel/sheet.html", about(character, form=form))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def item(request: SignedInRequest, public_id: str, item_id: str = "") -> HttpResponse:
+    character = character_to_set_up(request.viewer, public_id, KEY)
+    held = Item(character=character)
+    if item_id:
+        held = get_object_or_404(character.krendel_items, public_id=item_id)
+        if "remove" in request.POST:
+            remove_item(actor=request.user, item=held)
+            return redirect(character)
+    form = ItemForm(posted(request), held)
+    if form.is_valid():
+        with refusals_on(form):
+            save_item(actor=request.user, item=held, **form.values)
+            return redirect(character)
+    return render(request, "acts/games/krendel/item.html", about(character, form=form, item=held))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def standing(request: SignedInRequest, public_id: str) -> HttpResponse:
+    characters = Character.objects.open_to(request.viewer).select_related("land")
+    character = get_object_or_404(characters, public_id=public_id, land__game=KEY)
+    form = StandingForm(
+        posted(request),
+        standing=sheet_of(character).standing,
+        skills=skills_to_counter_with([character]),
+        beneath="As any NPC" if character.is_npc else "",
+    )
+    if form.is_valid():
+        set_standing_choices(actor=request.user, character=character, standing=form.standing)
+        return redirect(character)
+    return render(request, "acts/games/krendel/standing.html", about(character, form=form))

@@ -1,0 +1,174 @@
+"""A test, from the Creator's roll through each side's choices to the sheets."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+
+from acts.desk.writes import Judged, change_act, check_not_rolled, record_act
+from acts.difficulty.uses import record_uses
+from acts.games.asking import tell_creators, tell_player
+from acts.games.krendel import KEY
+from acts.games.krendel.models import Round, SkillTest
+from acts.games.krendel.plan import Plan
+from acts.games.krendel.writes.rounds import begin_round
+from acts.games.krendel.writes.seats import Seated, seat_sides
+from acts.games.sheet_access import require_in_hand
+from acts.notices.sending import settle
+from acts.rules.krendel import Refused
+from acts.rules.krendel.play import Play
+from acts.rules.krendel.standing import run_on
+from acts.rules.krendel.state import Side, Stage
+from acts.rules.krendel.turn import Takes
+from acts.scenes.models import Order, Scene
+from acts.scenes.writes import lock
+from characters.sheets.models import Character
+from kh_site import clock
+from kh_site.accounts.models import User
+from kh_site.dice import DieSource, system_die
+from kh_site.lands.access import require_creator
+
+Move = Callable[[Play], None]
+ALREADY_MADE = "That choice has already been made, so nothing more was spent."
+
+
+@transaction.atomic
+def roll_test(
+    *,
+    actor: User,
+    scene: Scene,
+    plan: Plan,
+    order: Order | None = None,
+    order_version: int | None = None,
+    order_text: str = "",
+    seen: int | None = None,
+    die: DieSource = system_die,
+) -> SkillTest:
+    """Roll, and go as far as standing choices allow. An open attack begins the rounds."""
+    require_creator(actor, scene.land)
+    if scene.land.game != KEY or (plan.target and plan.target.land_id != scene.land_id):
+        raise PermissionDenied("A test is between Characters of one Land that plays Krendel.")
+    if plan.target == plan.character:
+        raise ValidationError({"target": "Choose someone else, or nobody."})
+    check_not_rolled(scene, order, seen)
+    running = Round.objects.running_in(scene)
+    if running is None and plan.target and plan.action.harms and plan.is_open:
+        running = begin_round(actor=actor, scene=scene)
+    test = SkillTest(
+        target=plan.target, round=running, is_open=plan.is_open, asks_for_npcs=plan.asks_for_npcs
+    )
+    own, other = seat_sides(test, scene, plan.character, order)
+    takes = plan.takes or Takes(plan.action.takes)
+    with _by_the_rules():
+        play = Play.begin(plan.terms, own.fighter, other and other.fighter, die, takes)
+    details = {"modifiers": plan.modifiers, "item": plan.item.name if plan.item else ""}
+    test.act = act = record_act(
+        actor=actor,
+        scene=scene,
+        character=plan.character,
+        order=order,
+        order_version=order_version,
+        question=plan.question,
+        skill=plan.skill,
+        marks=[Judged("Difficulty", plan.terms.modifier)],
+        **_carry_on(actor, test, play, own, other, details),
+    )
+    test.save()
+    record_uses(
+        actor=actor,
+        land=scene.land,
+        picks=plan.picks,
+        act=act.public_id,
+        url=act.get_absolute_url(),
+        question=plan.question,
+        order=order,
+        text=order_text,
+    )
+    _ask_next(actor, test)
+    return test
+
+
+@transaction.atomic
+def choose(*, actor: User, test: SkillTest, move: Move, die: DieSource = system_die) -> None:
+    """Make the choice that is due, as its Player or as a Creator, unless `test` is stale."""
+    act = test.act
+    lock(act.scene)
+    seen = act.version
+    act.refresh_from_db(fields=["details", "version", "waiting_on"])
+    test.refresh_from_db(fields=["chooser", "waiting_since"])
+    if act.version != seen or not test.waiting_since:
+        raise ValidationError(ALREADY_MADE)
+    chooser = test.chooser
+    if chooser and move is not Play.call_off:
+        viewer = require_in_hand(actor, chooser)
+    else:
+        viewer = require_creator(actor, act.land)
+    if act.scene.closed_at and move is not Play.call_off:
+        raise ValidationError(f"“{act.scene}” has been closed.")
+
+    own, other = seat_sides(test, act.scene, act.character, act.order)
+    play = Play(test.state, own.fighter, other and other.fighter, die)
+    side, said = play.state.chooser, len(play.state.lines)
+    with _by_the_rules():
+        move(play)
+    stood_in_for = chooser if chooser and chooser.player_id != actor.pk else None
+    if stood_in_for and side and move is not Play.call_off:
+        play.state.credit(side, said, "decided by a Creator")
+    fields = _carry_on(actor, test, play, own, other, act.details)
+    what = "; ".join(line.text for line in play.state.lines[said:]) or "lets the roll stand"
+    change_act(actor=actor, act=act, what=what[0].upper() + what[1:], **fields)
+    test.save()
+
+    _ask_next(actor, test)
+    if stood_in_for and test.chooser != stood_in_for:
+        title, url = f"A Creator decided for {stood_in_for}", test.get_absolute_url()
+        tell_player(actor=actor, act=act, character=stood_in_for, title=title, url=url)
+    if play.state.stage == Stage.SETTLED and not viewer.runs(act.land):
+        tell_creators(actor=actor, act=act, title=f"{act.character}’s test is settled")
+
+
+def _carry_on(
+    actor: User,
+    test: SkillTest,
+    play: Play,
+    own: Seated,
+    other: Seated | None,
+    details: dict[str, Any],
+) -> dict[str, Any]:
+    """Apply standing choices, and store the sheets. Returns the Act's fields."""
+    state = play.state
+    run_on(play, own.standing, (other or own).standing)
+    for seated in filter(None, [own, other]):
+        seated.store(actor, state.terms.action)
+    due: Character | None = None
+    if state.chooser in (Side.ACTOR, Side.TARGET):
+        due = other.character if other and state.chooser == Side.TARGET else own.character
+    test.chooser = due if due and not due.is_npc else None
+    test.waiting_since = clock.now() if state.chooser else None
+    summary = f"{state.terms.action} with {state.terms.skill}: {state.roll}. {state.outcome}"
+    return {
+        "details": details | {"state": state.to_data()},
+        "summary": summary.strip(),
+        "public_summary": summary.strip(),
+        "waiting_on": f"{test.chooser or 'a Creator'} to {state.owed}" if state.chooser else "",
+    }
+
+
+def _ask_next(actor: User, test: SkillTest) -> None:
+    act, url, title = test.act, test.get_absolute_url(), test.owed
+    key = f"{KEY}:{act.public_id}"
+    settle(key)
+    if test.chooser:
+        tell_player(actor=actor, act=act, character=test.chooser, title=title, url=url, key=key)
+    elif test.waiting_since:
+        tell_creators(actor=actor, act=act, title=title, url=url, key=key)
+
+
+@contextmanager
+def _by_the_rules() -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        raise ValidationError(str(refusal)) from refusal

@@ -1,0 +1,135 @@
+"""The desk's panel: an order becomes a check."""
+
+from functools import cached_property
+
+from django import forms
+from django.http import QueryDict
+
+from acts.desk.models.act import REASON_LIMIT
+from acts.desk.seat import Seat
+from acts.games.roll_form import RollForm, counter_field, modifier_field, offer
+from acts.games.viviiix.check import Check, Side, ways_to_act
+from acts.games.viviiix.forms.sheets import stat_field
+from acts.games.viviiix.models import NAME_LIMIT, PROMPT_LIMIT, HouseRules, Sheet
+from acts.rules.viviiix.stats import MOST_SKILL
+from characters.sheets.models import Character, CharacterQuerySet
+from kh_site.web.forms import LineField, WholeNumberField
+
+MADE_UP = "made-up"
+MOST_THRESHOLD = 99
+
+
+def threshold_field() -> WholeNumberField:
+    return WholeNumberField(least=0, most=MOST_THRESHOLD, required=False)
+
+
+def sheet_if_any(character: Character | None) -> Sheet | None:
+    return getattr(character, "viviiix_sheet", None)
+
+
+class PanelForm(RollForm):
+    skill = forms.ChoiceField(required=False)
+    opponent = forms.ChoiceField(label="Against", required=False)
+    threshold = threshold_field()
+    opponent_skill = forms.ChoiceField(label="Their skill", required=False)
+    opponent_name = LineField(label="Name", limit=NAME_LIMIT, required=False)
+    opponent_known = stat_field("Known", required=False)
+    opponent_unknown = stat_field("Unknown", required=False)
+    opponent_level = WholeNumberField(label="Skill", least=0, most=MOST_SKILL, required=False)
+    opponent_bonus = modifier_field("Their modifier")
+    opponent_starts = forms.BooleanField(label="They start it, and lose a tie", required=False)
+    tosser = forms.ChoiceField(
+        label="Who tosses",
+        choices=[
+            ("player", "The Player"),
+            ("creator", "I do, for them"),
+            ("secret", "I do, in secret"),
+        ],
+        initial="player",
+    )
+    prompt = LineField(
+        label="What the Player is told (optional)", limit=PROMPT_LIMIT, required=False
+    )
+
+    parties = ("character", "opponent")
+
+    def __init__(self, seat: Seat, data: QueryDict | None = None) -> None:
+        super().__init__(seat, data)
+        self.rules = HouseRules.of(seat.scene.land)
+        self.sheet = sheet_if_any(self.party("character"))
+        self.opposing = sheet_if_any(self.party("opponent"))
+        self.is_made_up = self["opponent"].value() == MADE_UP
+        others = [(key, one.name) for key, one in self.characters.items() if sheet_if_any(one)]
+        offer(self, "opponent", [("", "A threshold"), (MADE_UP, "Someone made up now"), *others])
+        for field, sheet in [("skill", self.sheet), ("opponent_skill", self.opposing)]:
+            ways = ways_to_act(sheet, self.rules) if sheet else {}
+            labels = {
+                key: f"{name} {level}" if ":" in key else name
+                for key, (name, level, _) in ways.items()
+            }
+            offer(self, field, labels.items())
+            if self.is_redrawn and self.data.get(field) not in ways:
+                self.forget(field)
+
+    def at_hand(self) -> CharacterQuerySet:
+        return super().at_hand().select_related("viviiix_sheet__unknown")
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        needed = ["opponent_known", "opponent_unknown", "opponent_level"] if self.is_made_up else []
+        needed += ["skill", "opponent_skill"] if self.opposing else ["skill"]
+        needed += [] if self["opponent"].value() else ["threshold"]
+        self.missing = [name for name in needed if data.get(name) in (None, "")]
+        for name in self.missing if self.is_rolling else []:
+            if name not in self.errors:
+                self.add_error(name, "The check needs this.")
+        if self.opposing and self.opposing == self.sheet:
+            self.add_error("opponent", "Choose someone else.")
+        if (
+            self.is_made_up
+            and not self.missing
+            and data["opponent_unknown"] > data["opponent_known"]
+        ):
+            self.add_error("opponent_unknown", "It cannot be above the Known Stat.")
+
+    @cached_property
+    def check(self) -> Check | None:
+        if not (self.sheet and self.is_bound and self.is_valid()) or self.missing:
+            return None
+        data = self.cleaned_data
+        modifiers = [(pick.label, pick.value) for pick in self.picker.picks] + self._other("bonus")
+        sides = [Side.of(self.sheet, self.rules, data["skill"], modifiers)]
+        theirs = self._other("opponent_bonus")
+        if self.opposing:
+            sides.append(Side.of(self.opposing, self.rules, data["opponent_skill"], theirs))
+        elif self.is_made_up:
+            stats = data["opponent_known"], data["opponent_unknown"]
+            row = self.rules.table[data["opponent_level"]]
+            sides.append(
+                Side(data["opponent_name"] or "The opponent", "Skill", *stats, row, theirs)
+            )
+        return Check(
+            sides,
+            threshold=None if sides[1:] else data["threshold"],
+            opponent_starts=bool(sides[1:]) and data["opponent_starts"],
+            is_secret=data["tosser"] == "secret",
+        )
+
+    @property
+    def due_to_grow(self) -> list[tuple[Character, str, str, int]]:
+        return [
+            (one, stat, self.rules.names[stat], sheet.unknown.stats[stat])
+            for one in self.characters.values()
+            if (sheet := sheet_if_any(one))
+            for stat in sheet.unknown.due(self.rules)
+        ]
+
+    def _other(self, field: str) -> list[tuple[str, int]]:
+        return [("Other", self.cleaned_data[field])] if self.cleaned_data[field] else []
+
+
+class CorrectionForm(forms.Form):
+    version = counter_field()
+    modifier = modifier_field("A further modifier")
+    threshold = threshold_field()
+    reason = LineField(limit=REASON_LIMIT)

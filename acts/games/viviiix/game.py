@@ -1,0 +1,56 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Q
+from django.urls import reverse
+
+from acts.desk.seat import Seat
+from acts.games.base import Game, Owed
+from acts.games.viviiix import KEY
+from acts.games.viviiix.forms.panel import PanelForm
+from acts.games.viviiix.models import Toss
+from acts.scenes.models import Scene
+from kh_site.lands.models import Land
+from kh_site.lands.viewer import Viewer
+
+TOSSES_SHOWN = 30
+FALLEN_SHOWN = 6
+
+
+class ViViiiX(Game):
+    key = KEY
+    title = "VI·VIII·X"
+    summary = "Players toss their own die, yet never know enough to work out what came of it."
+    sheet_template = "acts/games/viviiix/_sheet.html"
+    panel_template = "acts/games/viviiix/_panel.html"
+    act_template = "acts/games/viviiix/_act.html"
+    scene_template = "acts/games/viviiix/_tosses.html"
+    assets_template = "acts/games/viviiix/_assets.html"
+
+    def panel_context(self, seat: Seat) -> dict[str, Any]:
+        return {"panel": PanelForm(seat)}
+
+    def scene_context(self, viewer: Viewer, scene: Scene) -> dict[str, Any] | None:
+        if not viewer.belongs_to(scene.land):
+            return None
+        own = Toss.objects.of_player(viewer).filter(act__scene=scene, is_called_off=False)
+        latest = own.select_related("character").alias(
+            has_fallen=Q(face__isnull=False)
+        )
+        tosses = list(latest.order_by("has_fallen", "-pk")[:TOSSES_SHOWN])
+        waiting = [toss for toss in reversed(tosses) if toss.is_waiting]
+        fallen = [toss for toss in tosses if toss.face][:FALLEN_SHOWN]
+        return {"waiting": waiting, "fallen": fallen} if tosses else None
+
+    def owed(self, viewer: Viewer, lands: Sequence[Land]) -> list[Owed]:
+        waiting = Toss.objects.of_player(viewer).waiting()
+        waiting = waiting.filter(act__land__in=lands, act__scene__closed_at=None)
+        return [
+            Owed(toss.act.scene, toss.owed, toss.get_absolute_url(), toss.asked_at)
+            for toss in waiting.select_related("character", "act__scene__land").defer(
+                "act__details", "act__summary", "act__order_text"
+            )
+        ]
+
+    def settings_url(self, land: Land) -> str:
+        return reverse("viviiix_house_rules", args=[land.slug])

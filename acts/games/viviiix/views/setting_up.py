@@ -1,0 +1,45 @@
+"""A Character's sheet, and the Land's table and names."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from acts.games.sheet_access import about, character_to_set_up, land_to_set_up
+from acts.games.viviiix import KEY
+from acts.games.viviiix.forms.house_rules import HouseRulesForm
+from acts.games.viviiix.forms.sheets import SheetForm
+from acts.games.viviiix.models import HouseRules, Unknown
+from acts.games.viviiix.writes.sheets import set_house_rules, set_sheet
+from acts.rules.viviiix.table import RECONSTRUCTION
+from kh_site.web.forms import posted, refusals_on
+from kh_site.web.http import SignedInRequest
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def sheet(request: SignedInRequest, public_id: str) -> HttpResponse:
+    character = character_to_set_up(request.viewer, public_id, KEY)
+    secret = Unknown.objects.visible_to(request.viewer).filter(pk=character.pk).first()
+    form = SheetForm(posted(request), HouseRules.of(character.land), secret)
+    if form.is_valid():
+        with refusals_on(form):
+            set_sheet(actor=request.user, character=character, **form.changes)
+            return redirect(character)
+    return render(request, "acts/games/viviiix/sheet.html", about(character, form=form))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def house_rules(request: SignedInRequest, slug: str) -> HttpResponse:
+    land = land_to_set_up(request.viewer, slug, KEY)
+    rules = HouseRules.of(land)
+    form = HouseRulesForm(posted(request), rules)
+    if form.is_valid():
+        values = form.values | ({"table": RECONSTRUCTION} if "restore" in request.POST else {})
+        set_house_rules(actor=request.user, land=land, **values)
+        messages.success(request, "Saved. Checks already called keep their dice.")
+        return redirect("viviiix_house_rules", slug)
+    context = {"land": land, "tab": "settings", "form": form, "rules": rules}
+    return render(request, "acts/games/viviiix/house_rules.html", context)

@@ -1,0 +1,118 @@
+"""Two worlds that differ only in Unknown Stats and thresholds look the same to a Player."""
+
+import random
+import re
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
+from urllib.parse import urldefrag, urljoin
+
+import pytest
+from django.core.cache import cache
+from django.db import transaction
+from django.urls import reverse
+
+from acts.desk.models import Act
+from acts.desk.writes import reveal_act
+from kh_site import clock, ids
+from tests.support.jobs import mailbox, run_jobs  # noqa: F401
+from tests.support.other_games import viviiix_table
+from tests.support.tab import Tab
+
+TOKENS = re.compile(r'(name="(?:csrfmiddlewaretoken|once)" value=")[^"]*')
+SWORDPLAY = "skill:Swordplay"
+
+
+@pytest.fixture
+def step(monkeypatch):
+    """`step(n)` stops the clock at the nth hour, and starts the nth run of ids."""
+    moment = None
+
+    class Stopped(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return moment
+
+    def go_to(number):
+        nonlocal moment
+        moment = start + timedelta(hours=number)
+        monkeypatch.setattr(ids, "secrets", SimpleNamespace(choice=random.Random(number).choice))
+        monkeypatch.setattr(clock, "datetime", Stopped)
+
+    start = datetime.now(UTC)
+    return go_to
+
+
+def crawl(user, *starts):
+    """Every page that links lead to, but for the manual and the account's own."""
+    tab, pages, queue = Tab(user), {}, list(starts)
+    while queue:
+        url = queue.pop()
+        if url in pages or re.match(r"(?!/)|/(help|accounts?|static)/|.*saltmere", url):
+            continue
+        tab.get(url)
+        pages[url] = (tab.status, TOKENS.sub(r"\1", tab.html))
+        queue += [urldefrag(urljoin(tab.url, a["href"])).url for a in tab.page.select("a[href]")]
+    return pages
+
+
+def play(cast, step, script_dice, mail, *, accuracy, others, threshold):
+    """Returns the verdicts, all that the Player was served, and the Creator's view of the sheet."""
+    step(0)
+    table, served = viviiix_table(cast), {}
+    table.give(table.hero, control=7, accuracy=accuracy, level=4, others=others)
+    table.give(table.first, control=6, accuracy=others, level=3)
+    Tab(cast.creator, reverse("viviiix_house_rules", args=["veil"])).submit("Save", grows_after=2)
+    step(1)
+    order = table.order()
+    step(2)
+    table.desk(order).submit("Roll", skill=SWORDPLAY, threshold=threshold, question="Does she?")
+    run_jobs(after=timedelta(minutes=30))
+    served["waiting"] = [TOKENS.sub(r"\1", table.in_scene(cast.player1).html)]
+    served["waiting"].append(TOKENS.sub(r"\1", Tab(cast.player1, "/").html))
+    step(3)
+    script_dice(2, 4, 3)
+    served["tossed"] = TOKENS.sub(r"\1", table.in_scene(cast.player1).submit("Toss the d6").html)
+    step(4)
+    desk = table.desk(order).submit("Update", opponent=table.first.public_id)
+    desk.submit("Roll", skill=SWORDPLAY, opponent_skill=SWORDPLAY).submit("Toss for Hild")
+    step(5)
+    if "Raise it" in table.desk().text:
+        table.desk().submit("Raise it")
+    acts = list(Act.objects.filter(land=table.land))
+    for act in acts:
+        reveal_act(actor=cast.creator, act=act)
+    step(6)
+    table.desk(order).submit("Publish", body="Steel rings, and the fog closes in.")
+    step(7)
+    run_jobs()
+    starts = ["/", "/inbox/", "/search/?q=Swordplay", "/search/?q=steel", "/lands/veil/"]
+    starts += [toss.get_absolute_url() for act in acts for toss in act.tosses.all()]
+    starts += [act.get_absolute_url() for act in acts]
+    served |= crawl(cast.player1, *starts)
+    letters = [letter for letter in mail if letter.to == [cast.player1.email]]
+    served["mail"] = [(m.subject, m.body, getattr(m, "alternatives", [])) for m in letters]
+    outcome = [act.summary.split()[-1] for act in acts], table.unknown(table.hero).stats["accuracy"]
+    return outcome, served
+
+
+def test_a_player_cannot_tell_the_worlds_apart(cast, step, script_dice, mailbox):  # noqa: F811
+    worlds = []
+    for secrets in [
+        {"accuracy": 7, "others": 1, "threshold": 8},
+        {"accuracy": 1, "others": 5, "threshold": 19},
+    ]:
+        with transaction.atomic():
+            worlds.append(play(cast, step, script_dice, mailbox, **secrets))
+            transaction.set_rollback(True)
+        mailbox.clear()
+        cache.clear()
+    (strong, seen), (weak, seen_too) = worlds
+
+    assert (strong, weak) == ((["success."] * 2, 7), (["failure."] * 2, 2))
+    everything = repr(seen)
+    for met in ("Hild tossed a d6 for Swordplay", "Stats and skills", "/history/", "Toss the d6"):
+        assert met in everything
+    assert "has a d6 to toss" in repr(seen["mail"])
+    assert seen.keys() == seen_too.keys()
+    for where, served in seen.items():
+        assert served == seen_too[where], where

@@ -1,0 +1,84 @@
+"""A turn in each of the other games, from the order to the published result."""
+
+from playwright.sync_api import expect
+
+from tests.support.chromium import PHONE, assert_accessible
+from tests.support.other_games import krendel_table, viviiix_table
+
+
+def press(page, label):
+    page.get_by_role("button", name=label).click()
+
+
+def send_order(page, words):
+    page.locator("textarea[name=body]").fill(words)
+    press(page, "Send order")
+    expect(page.locator(".prose", has_text=words)).to_be_visible()
+
+
+def publish(desk, player, words):
+    desk.reload()
+    desk.locator("#result textarea[name=body]").fill(words)
+    with desk.expect_response(lambda response: "publish" in response.url):
+        press(desk, "Publish")
+    player.reload()
+    expect(player.locator(".prose", has_text=words)).to_be_visible()
+
+
+def test_a_turn_of_krendel(cast, visit, script_dice):
+    table = krendel_table(cast)
+    table.give(table.hero, karma=2)
+    player = visit(cast.player1, table.scene.get_absolute_url(), size=PHONE)
+    send_order(player, "Hild swings her axe at the wight.")
+
+    desk = visit(cast.creator, f"/desk/scenes/{table.scene.public_id}/")
+    desk.get_by_label("Against").select_option(label="Wight")
+    desk.get_by_label("Melee 3").check()
+    expect(desk.locator("#roll-odds")).to_contain_text("70% to hit · 49% to get past a counter")
+    script_dice(8, 2)
+    desk.locator("#roll-button").click()
+    expect(desk.locator("#resolution")).to_contain_text("Hild has to answer a miss")
+
+    player.reload()
+    player.locator("textarea[name=body]").fill("Half a thought")
+    press(player, "Turn the miss")
+    press(player, "Keep the 8")
+    left = player.locator("[data-divide] output")
+    expect(left).to_have_text("All 6 spent")
+    press(player, "A bonus action: one more")
+    expect(player.get_by_role("textbox", name="Extra damage")).to_have_value("2")
+    press(player, "Karma: one more")
+    expect(left).to_contain_text("1 left")
+    press(player, "Extra damage: one more")
+    assert_accessible(player)
+    press(player, "Spend them")
+    expect(player.locator("#dice")).to_contain_text("Wight takes 5 damage")
+    expect(player.locator("#krendel-vitals")).to_contain_text("Karma 0")
+    expect(player.locator("textarea[name=body]")).to_have_value("Half a thought")
+
+    publish(desk, player, "The wight comes apart at the shoulder.")
+    assert (table.sheet(table.first).health, table.scene.orders.get().status) == (7, "answered")
+
+
+def test_a_turn_of_vi_viii_x(cast, visit, script_dice):
+    table = viviiix_table(cast)
+    player = visit(cast.player1, table.scene.get_absolute_url(), size=PHONE)
+    send_order(player, "Hild lunges at the wight.")
+
+    desk = visit(cast.creator, f"/desk/scenes/{table.scene.public_id}/")
+    desk.get_by_label("Swordplay 4").check()
+    desk.get_by_label("Against").select_option(label="Wight")
+    desk.get_by_label("Swordplay 3").check()
+    expect(desk.locator("#roll-odds")).to_contain_text("58% (7 in 12)")
+    script_dice(4, 2)
+    desk.locator("#roll-button").click()
+    expect(desk.locator("#resolution")).to_contain_text("Toss for Hild")
+
+    player.reload()
+    press(player, "Toss the d6")
+    expect(player.locator("#dice")).to_contain_text("A roll modifier of +2")
+    assert_accessible(player)
+
+    publish(desk, player, "Her point finds the gap.")
+    assert table.scene.acts.get().summary == "Swordplay: 13 against Wight’s 10, success."
+    assert table.scene.orders.get().status == "answered"
