@@ -51,7 +51,8 @@ class Table:
         return submit_order(actor=who.player, scene=self.scene, character=who, body=body)
 
     def desk_path(self, order=None):
-        return f"/desk/scenes/{self.scene.public_id}/?order={order.post.public_id if order else 'none'}"
+        in_hand = order.post.public_id if order else "none"
+        return f"/desk/scenes/{self.scene.public_id}/?order={in_hand}"
 
     def desk(self, order=None):
         return Tab(self.creator, self.desk_path(order))

@@ -34,9 +34,7 @@ class ViViiiX(Game):
         if not viewer.belongs_to(scene.land):
             return None
         own = Toss.objects.of_player(viewer).filter(act__scene=scene, is_called_off=False)
-        latest = own.select_related("character").alias(
-            has_fallen=Q(face__isnull=False)
-        )
+        latest = own.select_related("character").alias(has_fallen=Q(face__isnull=False))
         tosses = list(latest.order_by("has_fallen", "-pk")[:TOSSES_SHOWN])
         waiting = [toss for toss in reversed(tosses) if toss.is_waiting]
         fallen = [toss for toss in tosses if toss.face][:FALLEN_SHOWN]

@@ -8,12 +8,13 @@ import pytest
 from kh_site.lands import games
 
 ROOT = Path(__file__).parents[3]
-#: These list the games' apps, routes and demo Lands, or name the default. They choose nothing.
+#: These list the games' apps, routes, help and demo Lands, or name the default. They choose nothing.
 REGISTRIES = {
     "kh_site/settings/core.py",
     "kh_site/urls.py",
     "kh_site/lands/games.py",
     "acts/demo/build.py",
+    "kh_site/manual/pages.py",
 }
 LITERAL_TEST = re.compile(
     r"""\b(game|rules\.key|game\.key|rules\.title|game\.title) *(==|!=|(not )?in) *[(\[{]?["']"""

@@ -70,7 +70,7 @@ def play(cast, step, script_dice, mail, *, accuracy, others, threshold):
     served["waiting"] = [TOKENS.sub(r"\1", table.in_scene(cast.player1).html)]
     served["waiting"].append(TOKENS.sub(r"\1", Tab(cast.player1, "/").html))
     step(3)
-    script_dice(2, 4, 3)
+    script_dice(2, 3, 3)
     served["tossed"] = TOKENS.sub(r"\1", table.in_scene(cast.player1).submit("Toss the d6").html)
     step(4)
     desk = table.desk(order).submit("Update", opponent=table.first.public_id)
