@@ -98,6 +98,8 @@ def choose(*, actor: User, test: SkillTest, move: Move, die: DieSource = system_
     seen = act.version
     act.refresh_from_db(fields=["details", "version", "waiting_on"])
     test.refresh_from_db(fields=["chooser", "waiting_since"])
+    # A refresh drops the Act, which is the key. The one above is the one that is kept current.
+    test.act = act
     if act.version != seen or not test.waiting_since:
         raise ValidationError(ALREADY_MADE)
     chooser = test.chooser

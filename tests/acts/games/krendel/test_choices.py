@@ -77,7 +77,7 @@ def test_only_the_side_that_is_due_may_choose(cast, table):
         with pytest.raises(PermissionDenied):
             choose(actor=actor, test=test, move=move)
     choose(actor=cast.player2, test=test, move=Play.go_on)
-    assert test.chooser == table.hero
+    assert (unread(cast.player1), unread(cast.player2)) == (["Hild has to divide 6 successes"], [])
 
 
 def test_standing_choices_on_an_order_settle_a_test_in_one_pass(cast, table, script_dice):
