@@ -1,9 +1,8 @@
 """Notices put into words for one reader, at the moment of showing or mailing them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-from django.utils.text import Truncator
 
 from acts.notices.models import Needs, Notice, NoticeQuerySet
 from acts.scenes.models import Order, Post
@@ -29,7 +28,10 @@ class Worded:
         first = self.stretches[0] if self.stretches and not self.text else None
         words = prose.to_text(first.html) if first else self.text
         label = f"({first.label}) " if first and first.private_to is not None else ""
-        return label + Truncator(" ".join(words.split())).chars(EXCERPT)
+        words = " ".join(words.split())
+        if len(words) > EXCERPT:
+            words = re.sub(r"\W+\w{0,20}$", "", words[:EXCERPT]) + "…"
+        return label + words
 
 
 def notices_of(viewer: Viewer) -> NoticeQuerySet:

@@ -63,7 +63,7 @@ class AwayForm(forms.Form):
             self.fields[name] = TextField(
                 label=f"Standing order for {character} ({character.land})",
                 limit=STANDING_ORDER_LIMIT,
-                rows=2,
+                rows=3,
                 required=False,
             )
 

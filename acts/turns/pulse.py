@@ -113,11 +113,13 @@ def _players(viewer: Viewer, land: Land, turns: list[Turn], start: datetime) -> 
         # Time away is not silence.
         free_since = max(member.joined_at, absence.ends_at) if absence else member.joined_at
         weeks = min(WEEKS, max(1, (now - member.joined_at) / WEEK))
+        joined = max(0, _week(member.joined_at, start))
+        weekly = [n if n or at >= joined else None for at, n in enumerate(counts[user.pk])]
         players.append(
             PlayerPulse(
                 name=user.username,
                 characters=names[user.pk],
-                chart=bar_chart(counts[user.pk], mark=land.turns_per_week, top=top),
+                chart=bar_chart(weekly, mark=land.turns_per_week, top=top),
                 per_week=sum(counts[user.pk]) / weeks,
                 away_to=absence.last_day if absence and absence.ends_at > now else None,
                 quiet_since=owed if now - max(owed, free_since) > quiet_after(land) else None,

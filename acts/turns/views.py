@@ -77,7 +77,7 @@ def away(request: SignedInRequest, public_id: str | None = None) -> HttpResponse
     planned = request.user.absences.not_over()
     absence = get_object_or_404(planned, public_id=public_id) if public_id else None
     characters = Character.objects.played_by(request.viewer).active().select_related("land")
-    initial: dict[str, object] = {"first_day": timezone.localdate(clock.now())}
+    initial: dict[str, object] = {} if planned else {"first_day": timezone.localdate(clock.now())}
     if absence:
         initial = {"first_day": absence.first_day, "last_day": absence.last_day}
     if source := absence or request.user.absences.order_by("pk").last():

@@ -25,7 +25,7 @@ def test_a_turn_passes_from_the_players_home_to_the_creators_and_back(cast):
     assert "Nobody is waiting for you" in Tab(cast.creator, "/").text
     Tab(cast.player1, cast.scene.get_absolute_url())
     order = cast.order(cast.isolde)
-    assert sections(cast.player1) == {"With the others": gate}
+    assert sections(cast.player1) == {"Waiting on others": gate}
     assert sections(cast.creator) == {"Orders to answer": gate, "Unread": gate}
     cast.result(orders=[order])
     assert sections(cast.player1) == {"Your turn": gate, "Unread": gate}

@@ -22,7 +22,7 @@ def test_turns_and_waits_are_counted_by_the_week(cast, travel):
         travel(days=rest, hours=-4 * (rest == 1))
     pulse = pulse_of(Viewer(cast.creator), cast.land)
     hers, his = ([bar.label for bar in player.chart.bars] for player in pulse.players)
-    assert (hers[-3:], his) == (["1", "2", "1"], ["0"] * 8)
+    assert (hers[-3:], his) == (["1", "2", "1"], ["–"] * 5 + ["0"] * 3)
     assert [bar.label for bar in pulse.answer_chart.bars][-3:] == ["10", "40", "4"]
     assert round(pulse.answer_hours) == 15
 
