@@ -44,7 +44,7 @@ _draining: dict[str, threading.Lock] = {}
 
 
 def call_worker(lane: str) -> None:
-    drain_lane.apply_async([str(lane)])
+    drain_lane.delay(str(lane))
 
 
 @app.task

@@ -42,7 +42,7 @@ def notices_of(viewer: Viewer) -> NoticeQuerySet:
 def worded(viewer: Viewer, notices: Sequence[Notice]) -> list[Worded]:
     """`notices` have come through `notices_of`."""
     posts = [notice.post for notice in notices if notice.post and not notice.title]
-    read = {entry.post.pk: entry for entry in entries(viewer, posts)}
+    read: dict[int | None, Entry] = {entry.post.pk: entry for entry in entries(viewer, posts)}
     return [
         Worded(notice, notice.title, notice.text, notice.url)
         if notice.title

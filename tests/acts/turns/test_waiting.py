@@ -29,7 +29,7 @@ def test_the_scene_says_who_is_in_who_is_not_and_since_when(cast, travel):
     travel(hours=20)
     cast.order(cast.isolde)
     travel(hours=11)
-    assert "Waiting on B Bram for 31 h I Isolde ✓ in 11 h ago" in foot(cast.player2, cast.scene)
+    assert "Waiting on B Bram for 31 h I Isolde ✓ wrote 11 h ago" in foot(cast.player2, cast.scene)
     assert foot(cast.stranger, cast.scene) == foot(None, cast.scene) == ""
 
 
