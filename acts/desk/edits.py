@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
-from acts.desk.seat import Slip
+from acts.desk.slips import Slip
 
 
 @dataclass(frozen=True)

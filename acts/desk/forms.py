@@ -2,19 +2,23 @@ from datetime import datetime
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 
 from acts.desk.models.work import NOTES_LIMIT, PURPOSE_LIMIT
-from acts.desk.seat import Seat, Slip
+from acts.desk.seat import Seat
+from acts.desk.slips import Slip
 from acts.scenes.forms import body_field
 from acts.scenes.thread import from_cursor, to_cursor
 from acts.scenes.writes.orders import RETURN_NOTE_LIMIT
 from acts.turns.forms import DeadlineField
 from characters.sheets.models import Character
+from characters.sheets.writes import belongings
 from kh_site import clock
+from kh_site.lands.models import Land
+from kh_site.prepared import prepared
 from kh_site.web.forms import DiceField, LineField, TextField, WholeNumberField
 
 ANSWER_LIMIT = 5_000
-MAX_CONDITION = 99
 
 
 class ResultForm(forms.Form):
@@ -26,15 +30,14 @@ class ResultForm(forms.Form):
     def __init__(self, seat: Seat, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.seat = seat
-        named = seat.scene.land.characters.active().filter(is_throwaway=False)
-        self.characters = {one.public_id: one for one in named}
+        self.characters = {one.public_id: one for one in _named(seat.scene.land)}
         npcs = [(key, one.name) for key, one in self.characters.items() if one.is_npc]
         players = [(key, one.name) for key, one in self.characters.items() if not one.is_npc]
         for name, first, choices in [("speaker", "Myself", npcs), ("view_as", "Myself", players)]:
             field = self.fields[name]
             assert isinstance(field, forms.ChoiceField)
             field.choices = [("", first), *choices]
-        self.has_npcs = bool(npcs)
+        self.npcs, self.players = npcs, players
         #: When the Creator last had every result before them. It goes back with the form.
         self.caught_up = self.data.get("caught_up") or to_cursor(clock.now())
 
@@ -84,9 +87,16 @@ class PlainRollForm(forms.Form):
 
 
 class ConditionForm(forms.Form):
-    condition = LineField(label="New condition", limit=80)
-    difficulty = WholeNumberField(least=-MAX_CONDITION, most=MAX_CONDITION, required=False)
+    condition = LineField(label="New condition", limit=belongings.CONDITION_NAME_LIMIT)
+    difficulty = WholeNumberField(
+        least=-belongings.DIFFICULTY_LIMIT, most=belongings.DIFFICULTY_LIMIT, required=False
+    )
 
 
 class PossessionForm(forms.Form):
-    possession = LineField(label="New possession", limit=120)
+    possession = LineField(label="New possession", limit=belongings.POSSESSION_NAME_LIMIT)
+
+
+@prepared
+def _named(land: Land) -> QuerySet[Character]:
+    return Character.objects.active().filter(land=land, is_throwaway=False)

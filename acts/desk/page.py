@@ -9,9 +9,10 @@ from django_htmx.http import reswap, retarget
 from acts.desk.edits import change_in
 from acts.desk.forms import ResultForm
 from acts.desk.models import Act
-from acts.desk.queue import next_elsewhere
-from acts.desk.seat import NO_ORDER, ORDERS_SHOWN, Seat, desk_url
-from acts.desk.writes.asides import ooc_in
+from acts.desk.queue import count_waiting, next_elsewhere
+from acts.desk.seat import NO_ORDER, Seat, desk_url
+from acts.desk.slips import ORDERS_SHOWN
+from acts.desk.writes.asides import asks_in_private
 from kh_site.web.http import Request
 
 
@@ -41,10 +42,12 @@ def render_drawer(request: Request, seat: Seat, template: str, **given: Any) -> 
 
 
 def side_columns(seat: Seat) -> dict[str, Any]:
-    is_cut_short = len(seat.slips) == ORDERS_SHOWN
+    is_cut_short = len(seat.slips) >= ORDERS_SHOWN
     return _basics(seat) | {
         "open_acts": seat.open_acts,
-        "more_orders": seat.scene.orders.waiting().count() - ORDERS_SHOWN if is_cut_short else 0,
+        "more_orders": count_waiting(seat.viewer, seat.scene) - len(seat.slips)
+        if is_cut_short
+        else 0,
     }
 
 
@@ -74,8 +77,7 @@ def _middle_column(seat: Seat) -> dict[str, Any]:
     if slip:
         context["change"] = change_in(slip)
         if slip.order.has_ooc:
-            context["questions"] = questions = ooc_in(seat.viewer, slip.order)
-            context["is_asked_privately"] = any(is_private for _, is_private in questions)
+            context["is_asked_privately"] = asks_in_private(slip.order)
     elif not is_free:
         context["elsewhere"] = next_elsewhere(seat.viewer, seat.scene)
     return context

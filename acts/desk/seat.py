@@ -1,79 +1,30 @@
 """What a Creator has before them: a scene, its waiting orders, and the one in hand."""
 
 import hashlib
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from urllib.parse import urlencode
 
-from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Q, QuerySet, Subquery
 from django.http import Http404, HttpResponseRedirect, QueryDict
 from django.urls import reverse
 
-from acts.desk.models import Act, Handling
+from acts.desk.models import Act
+from acts.desk.slips import Slip, slips_in
+from acts.desk.writes import rolls_so_far
 from acts.games.base import Game, game_of
 from acts.scenes.access import scene_to_run
 from acts.scenes.models import Order, Post, Scene
 from acts.scenes.reading import Entry, entries
 from characters.sheets.models import Character
 from kh_site.lands.viewer import Viewer
+from kh_site.prepared import prepared
 from kh_site.web.http import Request
 
 #: In place of an order's id, for an Act that answers none.
 NO_ORDER = "none"
-#: A scene's desk shows its oldest orders. The rest come up as these are answered.
-ORDERS_SHOWN = 24
-
-
-@dataclass
-class Slip:
-    """An order, and how far the Creators have got with it."""
-
-    order: Order
-    judged_version: int | None
-    is_ticked: bool
-    is_ooc_answered: bool
-    acts: list[Act] = field(default_factory=list)
-
-    @property
-    def id(self) -> str:
-        return self.order.post.public_id
-
-    @property
-    def is_waiting(self) -> bool:
-        return self.order.status == Order.Status.WAITING
-
-    @property
-    def is_handled(self) -> bool:
-        return self.judged_version is not None
-
-    @property
-    def is_edited(self) -> bool:
-        return self.is_handled and self.judged_version != self.order.post.version
-
-    @property
-    def is_done(self) -> bool:
-        return self.is_handled and not self.is_edited and not self.waiting_on
-
-    @property
-    def state(self) -> str:
-        if self.is_edited:
-            return "Edited since"
-        if self.waiting_on:
-            return f"Waits for {self.waiting_on}"
-        if len(self.acts) > 1:
-            return f"{len(self.acts)} Acts"
-        return ("Rolled" if self.acts else "No Act") if self.is_handled else ""
-
-    @property
-    def stamp(self) -> str:
-        """Changes when the order is edited, rolled for, or stops waiting."""
-        return f"{self.order.post.version}-{len(self.acts)}-{self.order.status}"
-
-    @property
-    def waiting_on(self) -> str:
-        return next((act.waiting_on for act in self.acts if act.waiting_on), "")
 
 
 @dataclass
@@ -89,7 +40,7 @@ class Seat:
 
     @cached_property
     def slips(self) -> list[Slip]:
-        return self._slips(self.scene.orders.waiting(), ORDERS_SHOWN)
+        return slips_in(self.viewer, self.scene)
 
     @property
     def oldest(self) -> datetime | None:
@@ -106,9 +57,11 @@ class Seat:
         return None if wanted == NO_ORDER else self.slip_called(wanted)
 
     def slip_called(self, public_id: str) -> Slip:
-        found = [slip for slip in self.slips if slip.id == public_id]
+        # A write needs only its own order, so the queue is not fetched for it.
+        at_hand = self.slips if "slips" in vars(self) else []
+        found = [slip for slip in at_hand if slip.id == public_id]
         if not found and public_id.isalnum():
-            found = self._slips(self.scene.orders.filter(post__public_id=public_id), 1)
+            found = slips_in(self.viewer, self.scene, public_id)
         if not found:
             raise Http404
         return found[0]
@@ -128,21 +81,19 @@ class Seat:
 
     @cached_property
     def cast(self) -> list[Character]:
-        return list(self.scene.cast().select_related("species"))
+        return _cast(self.scene)
 
     @cached_property
     def open_acts(self) -> list[Act]:
         """What the next result has to tell: waiting orders' Acts, and others since the last."""
-        results = self.scene.posts.standing().filter(kind=Post.Kind.RESULT)
-        last = results.order_by("-posted_at").values("posted_at")[:1]
-        slips = {slip.order.pk: slip for slip in [*self.slips, self.slip] if slip}
-        is_untold = Q(rolled_at__gt=Subquery(last)) | ~Q(waiting_on="")
-        acts = self.scene.acts.filter(Q(order__in=slips) | Q(order=None) & is_untold)
-        found = list(acts.to_show(self.game))
+        slips = [*self.slips, *filter(None, [self.slip])]
+        orders = {slip.order.pk: slip.order for slip in slips}
+        found = _open_acts_for(self.game)(self.scene, list(orders))
         for act in found:
             if act.order_id:
-                act.order = slips[act.order_id].order
-                slips[act.order_id].acts.append(act)
+                act.order = orders[act.order_id]
+        for slip in slips:
+            slip.acts = [act for act in found if act.order_id == slip.order.pk]
         return found
 
     @property
@@ -168,7 +119,7 @@ class Seat:
 
     @cached_property
     def rolls_with_no_order(self) -> int:
-        return self.scene.acts.filter(order=None).count()
+        return rolls_so_far(self.scene, None)
 
     @property
     def stamp(self) -> str:
@@ -177,21 +128,6 @@ class Seat:
         waiting = {None, *(slip.order.pk for slip in self.slips)}
         acts = [(act.pk, act.version) for act in self.open_acts if act.order_id in waiting]
         return hashlib.sha256(repr((orders, acts)).encode()).hexdigest()[:16]
-
-    def _slips(self, orders: QuerySet[Order], limit: int) -> list[Slip]:
-        anyones = Handling.objects.filter(order=OuterRef("pk"))
-        judged = anyones.values("order").annotate(latest=Max("judged_version")).values("latest")
-        answered = anyones.filter(ooc_answered_version=OuterRef("post__version"))
-        found = orders.select_related("post__character__species").annotate(
-            judged=Subquery(judged),
-            ticked=Subquery(anyones.filter(creator=self.viewer.user).values("is_ticked")),
-            answered=Subquery(answered.values("pk")[:1]),
-        )
-        slips = []
-        for order in found[:limit]:
-            order.post.scene = self.scene
-            slips.append(Slip(order, order.judged, bool(order.ticked), bool(order.answered)))
-        return slips
 
 
 def seat_at(request: Request, scene_id: str) -> Seat:
@@ -218,3 +154,21 @@ def back_to_desk(
             rolled=rolled.public_id if rolled else None,
         )
     )
+
+
+@prepared
+def _cast(scene: Scene) -> QuerySet[Character]:
+    return Character.objects.active().filter(presences__scene=scene, presences__left_at=None)
+
+
+@cache
+def _open_acts_for(game: Game) -> Callable[[Scene, list[int]], list[Act]]:
+    @prepared
+    def open_acts(scene: Scene, orders: list[int]) -> QuerySet[Act]:
+        results = Post.objects.standing().filter(scene=scene, kind=Post.Kind.RESULT)
+        last = results.order_by("-posted_at").values("posted_at")[:1]
+        is_untold = Q(rolled_at__gt=Subquery(last)) | ~Q(waiting_on="")
+        wanted = Q(order__in=orders) | Q(scene=scene, order=None) & is_untold
+        return Act.objects.filter(wanted).to_show(game)
+
+    return open_acts

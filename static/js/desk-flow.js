@@ -33,6 +33,11 @@ document.addEventListener("htmx:afterSettle", ({ target: column }) => {
   if (isSame || isRefresh) column.scrollTop = scroll;
   if (isRefresh || isWriting) return;
   const isKept = isSame && column.contains(document.activeElement);
+  const task = column.querySelector("[data-start]");
+  if (isSame && task && !mistake) {
+    if (!isKept) task.querySelector("[aria-current]")?.focus({ preventScroll: true });
+    return task.scrollIntoView({ block: "start" });
+  }
   if (isKept && !mistake) return;
   const next = mistake ?? column.querySelector("[data-focus]");
   next?.focus({ preventScroll: !mistake });

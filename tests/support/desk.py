@@ -7,7 +7,10 @@ from tests.support.tab import Tab
 
 def desk_path(cast, order=None, **params):
     if order:
-        params = {"order": getattr(order, "post", None) and order.post.public_id or order, **params}
+        params = {
+            "order": (getattr(order, "post", None) and order.post.public_id) or order,
+            **params,
+        }
     query = "&".join(f"{name}={value}" for name, value in params.items())
     return f"/desk/scenes/{cast.scene.public_id}/" + (f"?{query}" if query else "")
 

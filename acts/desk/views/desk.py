@@ -4,12 +4,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from acts.desk.page import render_desk, side_columns
-from acts.desk.queue import queue_page
+from acts.desk.queue import count_waiting, queue_page, scenes_in_play
 from acts.desk.seat import seat_at
-from acts.scenes.models import Order, Scene
 from kh_site.web.http import SignedInRequest
-
-SCENES_SHOWN = 40
 
 
 @login_required
@@ -17,13 +14,12 @@ SCENES_SHOWN = 40
 def queue(request: SignedInRequest) -> HttpResponse:
     viewer, after = request.viewer, request.GET.get("after", "")
     rows, has_more = queue_page(viewer, after)
-    scenes = Scene.objects.run_by(viewer).in_play().order_by("land__name", "-opened_at")
     context = {
         "rows": rows,
         "has_more": has_more,
         "is_first_page": not after,
-        "count": Order.objects.run_by(viewer).waiting().count() if has_more or after else len(rows),
-        "scenes": scenes.values("public_id", "title", "land__name", "land__slug")[:SCENES_SHOWN],
+        "count": count_waiting(viewer) if has_more or after else len(rows),
+        "scenes": scenes_in_play(viewer),
     }
     return render(request, "acts/desk/queue.html", context)
 

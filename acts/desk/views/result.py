@@ -13,7 +13,7 @@ from acts.desk.page import render_desk, render_drawer
 from acts.desk.seat import Seat, desk_url, seat_at
 from acts.desk.writes.publishing import publish_from_desk
 from acts.scenes.models import Post
-from acts.scenes.thread import page_before, posts_of, to_cursor
+from acts.scenes.thread import Thread, to_cursor
 from acts.scenes.writes import rehearsal
 from kh_site import clock
 from kh_site.lands.viewer import Viewer
@@ -66,7 +66,7 @@ def _as_seen(request: SignedInRequest, form: ResultForm, result: Post) -> dict[s
     """The end of the scene, through the same door that will serve the chosen Player."""
     character = form.character("view_as")
     reader = Viewer(character.player, borrowed=True) if character else request.viewer
-    entries = page_before(reader, posts_of(reader, result.scene)).entries
+    entries = Thread(reader, result.scene).before().entries
     return {
         "character": character,
         "reader": reader,

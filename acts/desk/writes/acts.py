@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.db.models import Count, QuerySet
 
 from acts.desk.models import Act, ActChange, Handling, Mark
 from acts.desk.models.act import QUESTION_LIMIT, REASON_LIMIT
@@ -14,6 +15,7 @@ from acts.scenes.writes import lock
 from characters.sheets.models import Character
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
+from kh_site.prepared import prepared
 from kh_site.web.forms import check_length
 
 
@@ -27,12 +29,16 @@ class Judged(NamedTuple):
 
 def rolls_so_far(scene: Scene, order: Order | None) -> int:
     """The Acts of an order, or the scene's Acts that have none."""
-    return scene.acts.filter(order=order).count()
+    return sum(_count_acts(scene, order))
 
 
 def check_not_rolled(scene: Scene, order: Order | None, seen: int | None) -> None:
-    """Lock the scene, and refuse a roll from a page that has not shown every earlier one."""
+    """Before any die is thrown: lock the scene, and refuse a roll from a page that is stale."""
     lock(scene)
+    if scene.closed_at:
+        raise ValidationError(f"“{scene}” has been closed. Reopen it to roll.")
+    if order:
+        require_waiting(order)
     if seen is not None and seen != rolls_so_far(scene, order):
         raise ValidationError(
             "This was rolled from another tab or by another Creator, so no dice were thrown. "
@@ -65,11 +71,8 @@ def record_act(
     if order and order.scene_id != scene.pk:
         raise PermissionDenied("That order belongs to another scene.")
     check_length(question, QUESTION_LIMIT)
-    lock(scene)
-    if scene.closed_at:
-        raise ValidationError(f"“{scene}” has been closed. Reopen it to roll.")
+    check_not_rolled(scene, order, None)
     if order:
-        require_waiting(order)
         order_version = note_judged(actor, order, order_version, ticked=not waiting_on)
     act = Act.objects.create(
         land=scene.land,
@@ -159,3 +162,9 @@ def _add_to_history(actor: User, act: Act, what: str, reason: str = "") -> None:
 
 def _store_marks(act: Act, marks: Iterable[Judged]) -> None:
     Mark.objects.bulk_create(Mark(act=act, **mark._asdict()) for mark in marks)
+
+
+@prepared
+def _count_acts(scene: Scene, order: Order | None) -> QuerySet[Any, int]:
+    acts = Act.objects.filter(scene=scene, order=order).values("scene")
+    return acts.annotate(count=Count("pk")).values_list("count", flat=True)

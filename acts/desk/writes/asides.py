@@ -2,6 +2,7 @@
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 
 from acts.desk.models import Handling, PlainRoll, SceneNotes
 from acts.desk.models.work import NOTES_LIMIT, PURPOSE_LIMIT
@@ -11,25 +12,22 @@ from acts.scenes.writes import lock, post_talk
 from kh_site.accounts.models import User
 from kh_site.dice import Dice, system_die
 from kh_site.lands.access import require_creator
-from kh_site.lands.viewer import Viewer
+from kh_site.prepared import prepared
 from kh_site.web.forms import check_length
 
 
-def ooc_in(viewer: Viewer, order: Order) -> list[tuple[str, bool]]:
-    """Each out-of-character stretch of an order, and whether it was private."""
-    passages = Passage.objects.visible_to(viewer).filter(post=order.pk)
-    rows = passages.values_list("ooc", "is_private")
-    return [(aside, is_private) for asides, is_private in rows for aside in asides]
+def asks_in_private(order: Order) -> bool:
+    """Whether the order, or any out-of-character talk in it, is kept from the other Players."""
+    return not order.post.is_open or any(_private_asides(order))
 
 
 @transaction.atomic
 def answer_question(*, actor: User, order: Order, answer: str, privately: bool = False) -> Post:
     """Answer out of character, and leave the order waiting. A private question stays private."""
-    viewer = require_creator(actor, order.scene.land)
+    require_creator(actor, order.scene.land)
     asker = order.post.character
     assert asker is not None
-    was_private = not order.post.is_open or any(secret for _, secret in ooc_in(viewer, order))
-    privately = privately or was_private
+    privately = privately or asks_in_private(order)
     body = f"[private={asker.name}]{answer}[/private]" if privately else f"@{asker.name} {answer}"
     talk = post_talk(actor=actor, scene=order.scene, body=body)
     if privately and talk.is_open:
@@ -67,3 +65,9 @@ def save_notes(*, actor: User, scene: Scene, text: str, version: int | None = No
     notes.text, notes.version = text, notes.version + 1
     notes.save(update_fields=["text", "version"])
     return notes
+
+
+@prepared
+def _private_asides(order: Order) -> QuerySet[Passage, list[str]]:
+    passages = Passage.objects.filter(post=order.pk, is_current=True, is_private=True)
+    return passages.values_list("ooc", flat=True)

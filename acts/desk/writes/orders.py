@@ -2,12 +2,14 @@
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 
 from acts.desk.models import Handling
 from acts.scenes.models import Order
 from acts.scenes.writes import lock, return_order
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
+from kh_site.prepared import prepared
 
 
 @transaction.atomic
@@ -37,8 +39,7 @@ def hand_back(*, actor: User, order: Order, note: str) -> None:
 
 def require_waiting(order: Order) -> None:
     """The scene must be locked."""
-    fresh = Order.objects.filter(pk=order.pk).values_list("status", "post__version")
-    order.status, order.post.version = fresh.get()
+    [(order.status, order.post.version)] = _standing(order)
     if order.status != Order.Status.WAITING:
         raise ValidationError(f"{order.post.byline}’s order has been {order.status}.")
 
@@ -54,3 +55,8 @@ def keep(handling: Handling, *fields: str) -> None:
     Handling.objects.bulk_create(
         [handling], update_conflicts=True, unique_fields=["order", "creator"], update_fields=fields
     )
+
+
+@prepared
+def _standing(order: Order) -> QuerySet[Order, tuple[str, int]]:
+    return Order.objects.filter(pk=order.pk).values_list("status", "post__version")

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import QuerySet
 from rapidfuzz import fuzz
 
 from acts.desk.models import Act, Mark
 from acts.scenes.models import Order
 from characters.sheets.models import Character
+from kh_site.prepared import prepared
 
 RECENT_MARKS = 5
 #: How alike two names must be, out of 100, to be taken for one creation.
@@ -33,10 +35,7 @@ class Award:
 
 def awards_of(character: Character, before: Act | None = None) -> list[Award]:
     """The Character's Creativity so far, latest first."""
-    marks = Mark.objects.filter(act__character=character, name="Creativity").exclude(value=0)
-    if before:
-        marks = marks.filter(act__lt=before.pk)
-    return [Award(*row) for row in marks.order_by("-act").values_list(*_AWARD)]
+    return [Award(*row) for row in _awards(character, before)]
 
 
 def earlier_award(awards: Iterable[Award], creation: str) -> Award | None:
@@ -47,13 +46,21 @@ def recent_writing(order: Order) -> list[int]:
     """The marks that this order's Player had for their last few in the Land, oldest first."""
     character = order.post.character
     assert character is not None
-    marks = Mark.objects.filter(
-        name="Writing", act__player=character.player_id, act__land=character.land_id
-    ).exclude(act__order=order)
-    return list(marks.order_by("-act__pk").values_list("value", flat=True)[:RECENT_MARKS])[::-1]
+    return _writing(character.land_id, character.player_id, order)[::-1]
 
 
-_AWARD = ("label", "value", "act__rolled_at")
+@prepared
+def _awards(character: Character, before: Act | None) -> QuerySet[Mark, tuple[str, int, datetime]]:
+    marks = Mark.objects.filter(act__character=character, name="Creativity").exclude(value=0)
+    marks = marks.filter(act__lt=before.pk) if before else marks
+    return marks.order_by("-act__pk").values_list("label", "value", "act__rolled_at")
+
+
+@prepared
+def _writing(land: int, player: int | None, order: Order) -> QuerySet[Mark, int]:
+    marks = Mark.objects.filter(name="Writing", act__player=player, act__land=land)
+    earlier = marks.exclude(act__order=order).order_by("-act__pk")
+    return earlier.values_list("value", flat=True)[:RECENT_MARKS]
 
 
 def _key(text: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 
 from acts.desk.models import Act
 from acts.desk.writes import Judged, change_act, check_not_rolled, record_act
@@ -24,6 +25,7 @@ from kh_site.ids import new_public_id
 from kh_site.lands.access import require_creator
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
+from kh_site.prepared import prepared
 from kh_site.web.forms import check_length
 
 GAME = "kingdoms"
@@ -192,7 +194,7 @@ def _rejudge(act: Act, old: Reckoning, attempt: Attempt, keep_skill: bool) -> Re
 
 
 def _acts_of(order: Order | None) -> list[Act]:
-    return list(order.acts.defer("order_text")) if order else []
+    return _acts(order) if order else []
 
 
 def _share_writing(actor: User, acts: list[Act], writing: int, but: Act | None = None) -> None:
@@ -230,7 +232,6 @@ def _record_of(rolled: Reckoning, *, marks_writing: bool) -> dict[str, Any]:
 
 def _record_uses(viewer: Viewer, act: Act, attempt: Attempt) -> None:
     assert viewer.user is not None
-    passages = Passage.objects.visible_to(viewer).filter(post=act.order_id)
     record_uses(
         actor=viewer.user,
         land=act.land,
@@ -239,5 +240,15 @@ def _record_uses(viewer: Viewer, act: Act, attempt: Attempt) -> None:
         url=act.get_absolute_url(),
         question=act.question,
         order=act.order,
-        text="\n".join(passages.values_list("text", flat=True)) if act.order_id else "",
+        text="\n".join(_words(viewer, act.order_id)) if act.order_id else "",
     )
+
+
+@prepared
+def _acts(order: Order) -> QuerySet[Act]:
+    return Act.objects.filter(order=order).defer("order_text")
+
+
+@prepared
+def _words(viewer: Viewer, post: int) -> QuerySet[Passage, str]:
+    return Passage.objects.visible_to(viewer).filter(post=post).values_list("text", flat=True)

@@ -4,7 +4,8 @@ from django.db.models import Q
 from django.http import QueryDict
 
 from acts.desk.models import Act
-from acts.desk.seat import Seat, Slip
+from acts.desk.seat import Seat
+from acts.desk.slips import Slip
 from acts.games.kingdoms.panel.forms import QuestionForm
 from acts.games.kingdoms.panel.side import Side
 from acts.scenes.reading import Entry
@@ -104,7 +105,7 @@ class Panel:
             self.data[f"{prefix}writing"] = str(acts[0].details["writing"])
 
     def _characters(self) -> CharacterQuerySet:
-        return self.land.characters.active().select_related("species")
+        return self.land.characters.active()
 
 
 def words_of(entry: Entry | None) -> str:

@@ -27,7 +27,7 @@ class ContestPanel(Panel):
         theirs = self.slip_for(self.foe, "b")
         if theirs:
             self.foe_entry = next(iter(entries(seat.viewer, [theirs.order.post])), None)
-        if self.is_fresh:
+        if self.is_fresh and theirs and not theirs.is_handled:
             self.data["b-with_order"] = "on"
         self.keep_writing(seat.slip, "a-")
         self.keep_writing(theirs, "b-")

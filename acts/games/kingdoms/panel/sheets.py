@@ -4,11 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
+from django.db.models import QuerySet
+
 from acts.rules.kingdoms.modifiers import Item
 from characters.sheets.models import Character, Condition, Skill
-from characters.species.models import Trait
+from characters.species.models import Species, Trait
 from kh_site.dice import Dice
 from kh_site.lands.models import Land
+from kh_site.prepared import prepared
 
 
 class Sheets:
@@ -17,10 +20,12 @@ class Sheets:
         self.skills: dict[int, list[Skill]] = defaultdict(list)
         self.conditions: dict[int, list[Item]] = defaultdict(list)
         self._dice: dict[int, dict[int, Dice]] = {}
-        for skill in Skill.objects.filter(character__in=characters).select_related("trait"):
+        species = {one.pk: one for one in _species(list({one.species_id for one in characters}))}
+        for character in characters:
+            character.species = species[character.species_id]
+        for skill in _skills(characters):
             self.skills[skill.character_id].append(skill)
-        ailments = Condition.objects.filter(character__in=characters, lifted_at=None)
-        for pk, name, value in ailments.values_list("character", "name", "difficulty"):
+        for pk, name, value in _conditions(characters):
             self.conditions[pk].append(Item(name, value))
 
     def dice_of(self, character: Character) -> dict[int, Dice]:
@@ -30,4 +35,25 @@ class Sheets:
 
     @cached_property
     def traits(self) -> list[Trait]:
-        return list(Trait.objects.available_in(self.land))
+        return _traits(self.land)
+
+
+@prepared
+def _skills(characters: Sequence[Character]) -> QuerySet[Skill]:
+    return Skill.objects.filter(character__in=characters).select_related("trait")
+
+
+@prepared
+def _conditions(characters: Sequence[Character]) -> QuerySet[Condition, tuple[int, str, int]]:
+    ailments = Condition.objects.filter(character__in=characters, lifted_at=None)
+    return ailments.values_list("character", "name", "difficulty")
+
+
+@prepared
+def _traits(land: Land) -> QuerySet[Trait]:
+    return Trait.objects.available_in(land)
+
+
+@prepared
+def _species(ids: list[int]) -> QuerySet[Species]:
+    return Species.objects.filter(pk__in=ids)

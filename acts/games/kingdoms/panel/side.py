@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from acts.desk.models import Act
-from acts.desk.seat import Slip
+from acts.desk.slips import Slip
 from acts.difficulty.picker import Picker
 from acts.games.kingdoms import memory
 from acts.games.kingdoms.attempt import Attempt, against_rank

@@ -1,3 +1,5 @@
+from functools import lru_cache
+
 from django import template
 from django.forms import BoundField
 from django.utils.html import format_html_join
@@ -31,12 +33,16 @@ def added(net: int) -> str:
 @register.filter
 def scale(field: BoundField) -> SafeString:
     """A radio button for each mark from −3 to +3."""
-    chosen = field.form.cleaned_data.get(field.name) or 0
+    return _radios(field.html_name, field.auto_id, field.form.cleaned_data.get(field.name) or 0)
+
+
+@lru_cache(maxsize=256)
+def _radios(name: str, id_: str, chosen: int) -> SafeString:
     return format_html_join(
         "",
         '<label><input type="radio" name="{0}" id="{1}_{2}" value="{2}"{3}>{4}</label>',
         (
-            (field.html_name, field.auto_id, mark, " checked" * (mark == chosen), signed(mark))
+            (name, id_, mark, " checked" * (mark == chosen), signed(mark))
             for mark in range(-MAX_MARK, MAX_MARK + 1)
         ),
     )

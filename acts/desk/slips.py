@@ -1,0 +1,95 @@
+"""Orders as the desk holds them."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
+
+from acts.desk.models import Act, Handling
+from acts.scenes.models import Order, Scene
+from kh_site.lands.viewer import Viewer
+from kh_site.prepared import prepared
+
+#: A scene's desk shows its oldest orders. The rest come up as these are answered.
+ORDERS_SHOWN = 24
+
+
+@dataclass
+class Slip:
+    """An order, and how far the Creators have got with it."""
+
+    order: Order
+    judged_version: int | None
+    is_ticked: bool
+    is_ooc_answered: bool
+    acts: list[Act] = field(default_factory=list)
+
+    @property
+    def id(self) -> str:
+        return self.order.post.public_id
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.order.status == Order.Status.WAITING
+
+    @property
+    def is_handled(self) -> bool:
+        return self.judged_version is not None
+
+    @property
+    def is_edited(self) -> bool:
+        return self.is_handled and self.judged_version != self.order.post.version
+
+    @property
+    def is_done(self) -> bool:
+        return self.is_handled and not self.is_edited and not self.waiting_on
+
+    @property
+    def state(self) -> str:
+        if self.is_edited:
+            return "Edited since"
+        if self.waiting_on:
+            return f"Waits for {self.waiting_on}"
+        if len(self.acts) > 1:
+            return f"{len(self.acts)} Acts"
+        return ("Rolled" if self.acts else "No Act") if self.is_handled else ""
+
+    @property
+    def stamp(self) -> str:
+        """Changes when the order is edited, rolled for, or stops waiting."""
+        return f"{self.order.post.version}-{len(self.acts)}-{self.order.status}"
+
+    @property
+    def waiting_on(self) -> str:
+        return next((act.waiting_on for act in self.acts if act.waiting_on), "")
+
+
+def slips_in(viewer: Viewer, scene: Scene, public_id: str | None = None) -> list[Slip]:
+    """The oldest waiting orders or, given an id, that one whatever has become of it."""
+    orders = _orders(viewer, scene, public_id, only_ticked=False)
+    if len(orders) == ORDERS_SHOWN:
+        # One that the Creator reached for, further down, must stay among the Answers.
+        ticked = _orders(viewer, scene, None, only_ticked=True)
+        orders += [order for order in ticked if order not in orders]
+    slips = []
+    for order in orders:
+        order.scene = order.post.scene = scene
+        slips.append(Slip(order, order.judged, bool(order.ticked), order.is_ooc_answered))
+    return slips
+
+
+@prepared
+def _orders(
+    viewer: Viewer, scene: Scene, public_id: str | None, only_ticked: bool
+) -> QuerySet[Any]:
+    orders = Order.objects.run_by(viewer).filter(scene=scene)
+    orders = orders.filter(post__public_id=public_id) if public_id else orders.waiting()
+    if only_ticked:
+        orders = orders.filter(handlings__creator=viewer.user, handlings__is_ticked=True)
+    anyones = Handling.objects.filter(order=OuterRef("pk"))
+    judged = anyones.values("order").annotate(latest=Max("judged_version")).values("latest")
+    return orders.select_related("post__character").annotate(
+        judged=Subquery(judged),
+        ticked=Subquery(anyones.filter(creator=viewer.user).values("is_ticked")),
+        is_ooc_answered=Exists(anyones.filter(ooc_answered_version=OuterRef("post__version"))),
+    )[:ORDERS_SHOWN]
