@@ -10,6 +10,8 @@ from django.test import Client
 DESKTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+RUN_AXE = """async options => (await axe.run(document, options)).violations
+    .map(found => [found.id, found.nodes.slice(0, 3).map(node => node.html.slice(0, 160))])"""
 
 
 def find_chromium():
@@ -54,10 +56,20 @@ def visit(browser, live_server, transactional_db):
     assert errors == []
 
 
-def assert_accessible(page):
-    """axe finds nothing in either theme, and the page does not scroll sideways."""
-    for scheme in ("light", "dark"):
+def accessibility_faults(page):
+    """What axe finds in either theme, and whether the page scrolls sideways."""
+    faults = []
+    page.evaluate(Axe().axe_script)
+    # Only colours differ between the themes.
+    for scheme, options in [("light", {}), ("dark", {"runOnly": ["color-contrast"]})]:
         page.emulate_media(color_scheme=scheme)
-        found = Axe().run(page)
-        assert not found.violations_count, f"{page.url}, {scheme}: {found.generate_report()}"
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
+        found = page.evaluate(RUN_AXE, options | {"resultTypes": ["violations"]})
+        faults += [f"{scheme}, {rule}: {where}" for rule, where in found]
+    if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+        faults.append("scrolls sideways")
+    return faults
+
+
+def assert_accessible(page):
+    faults = accessibility_faults(page)
+    assert not faults, f"{page.url}: {faults}"

@@ -1,0 +1,59 @@
+from io import StringIO
+
+import pytest
+from django.apps import apps
+from django.core.management import CommandError, call_command
+
+from acts.desk.models import Act
+from acts.scenes.models import Order, Passage, Post, Scene
+from characters.sheets.models import Character
+from characters.species import built_in
+from kh_site.accounts.models import User
+from kh_site.lands.viewer import Viewer
+from tests.support.tab import Tab
+
+
+def demo(*arguments):
+    call_command("demo", *arguments, stdout=(printed := StringIO()))
+    return printed.getvalue().split()[-1]
+
+
+def test_the_demo_has_its_fixed_names_a_story_and_orders_waiting(db, settings):
+    settings.DEMO = True
+    built_in.install(apps)
+    demo()
+    posts = Post.objects.count()
+    demo()
+    assert Post.objects.count() == posts
+
+    saltmere = Post.objects.filter(scene__land__slug="saltmere", scene__kind="story")
+    gate = Scene.objects.get(title="The Tide Gate")
+    players = dict(gate.cast().values_list("name", "player__username"))
+    assert (players["Isolde"], players["Bram"]) == ("player1", "player2")
+    assert saltmere.count() >= 20
+    assert gate.orders.waiting().count() == 4
+    assert Act.objects.filter(scene=gate).exists()
+    assert Character.objects.get(name="Tuppence").species.name == "Housecat"
+    assert Viewer(User.objects.get(username="stranger")).roles == {}
+    assert Viewer(User.objects.get(username="creator2")).creator_of
+
+    tab = Tab(None, "/").submit("Enter as Player: Isolde").get("/lands/saltmere/")
+    tab.follow("The Tide Gate").submit("Send order", body="She lands.")
+    assert gate.orders.waiting().count() == 5
+
+    path = demo("--long-scene", 100)
+    scene = Scene.objects.get(public_id=path.split("/")[2])
+    secrets = Passage.objects.filter(post__scene=scene, is_private=True)
+    assert (scene.posts.count(), secrets.count(), secrets.exclude(audience=None).count()) == (
+        100,
+        10,
+        10,
+    )
+    assert Order.objects.filter(scene=scene, status="answered").count() == 66
+    assert len(tab.get(f"{path}?page=last").page.select(".posts .post")) == 25
+
+
+def test_a_real_site_has_no_demo_and_no_way_in_without_a_password(cast):
+    with pytest.raises(CommandError, match="only in demo mode"):
+        demo()
+    assert "/demo/enter/" not in Tab(None, "/").html

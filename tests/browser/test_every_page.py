@@ -1,0 +1,25 @@
+"""Every page in the table of routes: on a phone, in both themes, with no error logged."""
+
+import pytest
+from django.test import override_settings
+from django.urls import reverse
+
+from tests.access.table import every_route, make_world
+from tests.support.chromium import PHONE, accessibility_faults
+
+#: Whoever sees the most of a page looks at it.
+READERS = ["creator", "player1", "player2", "creator2", "administrator", "stranger", "visitor"]
+PARTS = 4
+
+
+@pytest.mark.parametrize("part", range(PARTS))
+def test_axe_finds_nothing_on_any_page(visit, part):
+    world, pages, faults = make_world(), {}, []
+    for route in [route for route in every_route() if route.is_page and route.get][part::PARTS]:
+        who = next(name for name in READERS if name in route.get)
+        if who not in pages:
+            pages[who] = visit(getattr(world, who), "/help/", PHONE)
+        with override_settings(**route.settings):
+            pages[who].goto(reverse(route.name, args=route.args(world), query=route.query(world)))
+        faults += [f"{route}: {fault}" for fault in accessibility_faults(pages[who])]
+    assert not faults, "\n".join(faults)
