@@ -19,6 +19,7 @@ PARTS = [
     "silent_bell",
     "tide_gate",
     "around_the_story",
+    "map_of_saltmere",
     "desk_habits",
     "sharing",
     "krendel_land",
