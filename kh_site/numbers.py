@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 MINUS_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒﹣－", "-"))
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９＋．，", "0123456789+.,")
 
 _WHOLE = re.compile(r"([+-]?)\s*([0-9]{1,9})(?:[.,]0{1,2})?")
 _AMOUNT = re.compile(r"[0-9]{1,9}(?:[.,][0-9]{1,2})?|[.,][0-9]{1,2}")
@@ -12,7 +13,7 @@ _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[,'’ \u00a0\u202f][0-9]{3}){1,2}(?:\
 
 def read_whole(text: str) -> int:
     """Read "-3", "−3", "- 3", "+2" or "2.0". Raises ValueError on anything else."""
-    match = _WHOLE.fullmatch(text.translate(MINUS_SIGNS).strip())
+    match = _WHOLE.fullmatch(text.translate(MINUS_SIGNS | _FULL_WIDTH).strip())
     if not match:
         raise ValueError(f"“{text.strip()}” is not a whole number.")
     return int(match[1] + match[2])
@@ -28,7 +29,7 @@ def signed(number: int) -> str:
 
 def read_amount(text: str) -> Decimal:
     """Read "16", "2.5", "2,5" or "1,200": a measure, never negative. Raises ValueError."""
-    typed = text.strip().removeprefix("+").strip()
+    typed = text.translate(_FULL_WIDTH).strip().removeprefix("+").strip()
     if _GROUPED.fullmatch(typed):
         return Decimal(re.sub(r"[^0-9.]", "", typed))
     if _AMOUNT.fullmatch(typed):

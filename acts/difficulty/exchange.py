@@ -26,6 +26,7 @@ COLUMNS = Columns(
     required=("situation", "modifier"),
     key="entries",
 )
+TOTALS = {"total", "totals", "grand total", "sum"}
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,9 @@ def lines_in(table: Table) -> list[Line]:
     lines: dict[str, Line] = {}
     faults = []
     for record in table.records:
+        if record is table.records[-1] and record.line("situation").casefold().strip(":") in TOTALS:
+            table.remark(f"{record.place} is a total, and is left out.")
+            continue
         ruling, wrong = _read(record)
         faults += [record.fault(name, cause) for name, cause in wrong.items()]
         if wrong:

@@ -5,16 +5,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from threading import Lock
 
+from django.db.models import QuerySet
+
 from acts.difficulty.matching.index import Index
 from acts.difficulty.matching.suggest import suggest
 from acts.difficulty.matching.type_ahead import look_up
 from acts.difficulty.models import DifficultyList, Entry, Use
 from acts.difficulty.ruling import Ruling
 from kh_site.lands.models import Land
+from kh_site.prepared import prepared
 
 #: How many entries a process keeps indexed, over all Lands.
 INDEXED_ENTRIES = 40_000
 LESSONS = 400
+MOST_USED_READ = 10
 
 _indexes: OrderedDict[int, tuple[str, Index]] = OrderedDict()
 _guard = Lock()
@@ -34,9 +38,7 @@ class Finder:
     def suggest(self, text: str) -> list[Suggested]:
         if not text.strip() or not self._indexes:
             return []
-        uses = Use.objects.filter(land=self.land).exclude(terms="")
-        lessons = list(uses.values_list("entry_id", "terms")[:LESSONS])
-        found = suggest(self._indexes, text, lessons)
+        found = suggest(self._indexes, text, _lessons(self.land))
         entries = self._fetch([each.id for each in found])
         return [Suggested(entries[each.id], each.quantity) for each in found if each.id in entries]
 
@@ -45,17 +47,37 @@ class Finder:
         entries = self._fetch(ids)
         return [entries[pk] for pk in ids if pk in entries]
 
-    def most_used(self, limit: int) -> list[Entry]:
-        used = Entry.objects.in_use().filter(land=self.land, use_count__gt=0)
-        return list(used.select_related("list").order_by("-use_count", "pk")[:limit])
+    def most_used(self) -> list[Entry]:
+        return _most_used(self.land)
 
     def _fetch(self, ids: list[int]) -> dict[int, Entry]:
-        return Entry.objects.select_related("list").in_bulk(ids)
+        return {entry.pk: entry for entry in _entries(ids)} if ids else {}
 
     @cached_property
     def _indexes(self) -> list[Index]:
-        lists = DifficultyList.objects.filter(land=self.land)
-        return [_index(*row) for row in lists.values_list("pk", "stamp", "source")]
+        return [_index(*row) for row in _stamps(self.land)]
+
+
+@prepared
+def _stamps(land: Land) -> QuerySet[DifficultyList, tuple[int, str, int | None]]:
+    return DifficultyList.objects.filter(land=land).values_list("pk", "stamp", "source")
+
+
+@prepared
+def _lessons(land: Land) -> QuerySet[Use, tuple[int, str]]:
+    uses = Use.objects.filter(land=land).exclude(terms="")
+    return uses.values_list("entry_id", "terms")[:LESSONS]
+
+
+@prepared
+def _entries(ids: list[int]) -> QuerySet[Entry]:
+    return Entry.objects.filter(pk__in=ids).select_related("list")
+
+
+@prepared
+def _most_used(land: Land) -> QuerySet[Entry]:
+    used = Entry.objects.in_use().filter(land=land, use_count__gt=0)
+    return used.select_related("list").order_by("-use_count", "pk")[:MOST_USED_READ]
 
 
 def _index(pk: int, stamp: str, source: int | None) -> Index:

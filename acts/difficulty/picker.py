@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from django.db.models import QuerySet
 from django.http import QueryDict
 
 from acts.difficulty.finding import Finder
@@ -12,6 +13,7 @@ from acts.difficulty.ruling import key_of
 from acts.difficulty.uses import Pick, entries_called
 from kh_site.lands.models import Land
 from kh_site.numbers import amount
+from kh_site.prepared import prepared
 
 __all__ = ["Pick", "Picker"]
 
@@ -88,7 +90,9 @@ class Picker:
 
     @cached_property
     def rulings(self) -> list[RulingRow]:
-        rows = [RulingRow(self.data, self.prefix, number) for number in range(MAX_ROWS)]
+        sent = (n for n in range(MAX_ROWS) if self._has_row(n))
+        count = min(max(sent, default=-1) + 1 + BLANK_ROWS, MAX_ROWS)
+        rows = [RulingRow(self.data, self.prefix, number) for number in range(count)]
         filled = [number for number, row in enumerate(rows) if row.is_active]
         if filled:
             called = entries_called(self.land, (rows[number].label for number in filled))
@@ -103,7 +107,7 @@ class Picker:
         suggested = finder.suggest(self.text)
         rows = {"suggested": [self._row(each.entry, each.quantity) for each in suggested]}
         shown = {each.entry.key for each in suggested}
-        usual = [entry for entry in finder.most_used(2 * MOST_USED) if entry.key not in shown]
+        usual = [entry for entry in finder.most_used() if entry.key not in shown]
         rows["usual"] = [self._row(entry) for entry in usual[:MOST_USED]]
         seen = {row.key for group in rows.values() for row in group}
         rows["chosen"] = [row for key, row in self._picked.items() if key not in seen]
@@ -116,11 +120,18 @@ class Picker:
     @cached_property
     def _picked(self) -> dict[str, EntryRow]:
         keys = [key for key in self._ticked[:MAX_ROWS] if key.isalnum()]
-        entries = Entry.objects.filter(land=self.land, public_id__in=keys).select_related("list")
-        by_key = {entry.public_id: entry for entry in entries}
+        by_key = {entry.public_id: entry for entry in _entries(self.land, keys)} if keys else {}
         return {key: EntryRow(self.data, self.prefix, by_key[key]) for key in keys if key in by_key}
+
+    def _has_row(self, number: int) -> bool:
+        return any(f"{self.prefix}-{field}-{number}" in self.data for field in ("label", "value"))
 
     def _row(self, entry: Entry, quantity: str = "") -> EntryRow:
         return self._picked.get(entry.public_id) or EntryRow(
             self.data, self.prefix, entry, quantity
         )
+
+
+@prepared
+def _entries(land: Land, keys: list[str]) -> QuerySet[Entry]:
+    return Entry.objects.filter(land=land, public_id__in=keys).select_related("list")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from unicodedata import normalize
 
 from characters.species import tree as traits
 from characters.species.models import Species
@@ -54,7 +55,9 @@ def drafts_in(table: Table) -> list[Draft]:
         if not 0 < len(name) <= NAME_LIMIT:
             faults.append(record.fault("species", f"Give a name of 1 to {NAME_LIMIT} characters."))
             continue
-        draft = drafts.setdefault(name.casefold(), Draft(name, record))
+        draft = drafts.setdefault(
+            normalize("NFKC", name).casefold().rstrip("."), Draft(name, record)
+        )
         faults += _describe(draft, record)
         others = [column for column in record.cells if column not in COLUMNS.names]
         if "trait" not in record.cells:

@@ -115,9 +115,8 @@ def _require_offer(actor: User, land: Land, source: Shareable) -> None:
     if not kind.works().offered_to([land.pk]).filter(pk=source.pk).exists():
         raise PermissionDenied(f"That has not been shared with {land}.")
     if (game := kind.game_of(source)) != land.game:
-        raise ValidationError(
-            f"This {kind.noun} is for {games.find(game).title}, and {land} plays {land.rules.title}."
-        )
+        theirs, ours = games.find(game).title, land.rules.title
+        raise ValidationError(f"This {kind.noun} is for {theirs}, and {land} plays {ours}.")
 
 
 def _bring(actor: User, land: Land, source: Work, *, follows: bool) -> Work:

@@ -66,7 +66,7 @@ def suggest(
             for number, weight in heard[feature]:
                 strength = weight * features[feature] * rarity[feature]
                 evidence[number] = max(strength, evidence.get(number, 0))
-        strongest = heapq.nlargest(5, evidence, lambda number: evidence[number])
+        strongest = heapq.nlargest(5, evidence, evidence.__getitem__)
         score = sum(evidence[number] * FADE**rank for rank, number in enumerate(strongest))
         score *= 0.6 + 0.6 * _coverage(ruling, heard)
         quantity = _quantity(ruling, features, quantities, [clues[n] for n in strongest[:2]])
@@ -177,7 +177,7 @@ def _counts(quantity: Quantity, ruling: Ruling, features: Features) -> bool:
 
 
 def _offered(ruling: Ruling, quantity: Quantity | None) -> str:
-    """In another unit it is offered with that unit's name, or not at all: never as a bare number."""
+    """In another unit it is offered with that unit's name, or not at all."""
     if quantity is None:
         return ""
     number, wanted = amount(round(quantity.number, 2)), unit_called(ruling.unit)

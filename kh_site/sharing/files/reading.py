@@ -13,7 +13,10 @@ from kh_site.sharing.files.workbook import sheets_of
 
 #: What people put in a cell to say that it is empty.
 _BLANKS = {"", "-", "–", "—", "n/a", "na", "none", "null"}
-_UNSEEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\u2060\ufeff\ud800-\udfff]")
+_FENCE = re.compile(r"\A\s*```\w*\n|\n```\s*\Z")
+_UNSEEN = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\u2060\ufeff\ud800-\udfff]"
+)
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,8 @@ def read_table(data: bytes, columns: Columns) -> Table:
     text = re.sub(r"\r\r?\n?", "\n", decode(data)).lstrip("\ufeff").rstrip("\x1a\0")
     if "\0" in text:
         raise Refused("This is not text. Give a CSV, XLSX or JSON file.")
+    # A table copied from a chat comes fenced.
+    text = _FENCE.sub("\n", text) if text.lstrip().startswith("```") else text
     if looks_like_json(text):
         return _from_json(text, columns)
     return _from_grids([Grid(delimited_rows(text, columns.fitness))], columns)
@@ -122,6 +127,8 @@ def _from_grids(grids: list[Grid], columns: Columns) -> Table:
             table.remarks.append(f"Sheet {quoted(grid.sheet)} has no header, and is left out.")
     if not read:
         raise Refused(_no_header(grids, columns))
+    if not table.records:
+        table.remark("There are no rows under the header.")
     if len(read) > 1:
         table.remarks.append(f"These sheets are read together: {', '.join(read)}.")
     if len(table.records) > limits.MAX_ROWS:

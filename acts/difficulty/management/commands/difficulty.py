@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError, transaction
 
-from acts.difficulty.exchange import COLUMNS, lines_in, rows_of
+from acts.difficulty.exchange import COLUMNS, Line, lines_in, rows_of
 from acts.difficulty.importing import import_entries, one_for_each
 from acts.difficulty.lists import start_list
 from acts.difficulty.matching.index import Index
@@ -68,13 +68,13 @@ class Command(BaseCommand):
             raise CommandError(f"The site's database could not be used: {error}") from error
 
     def _check(self, file: str, **_: Any) -> None:
-        rulings = (line.ruling for line in lines_in(self._table(file)))
+        rulings = (line.ruling for line in self._lines(file))
         self.stdout.write(as_csv(COLUMNS, rows_of(rulings)), ending="")
 
     def _suggest(self, file: str, quantities: bool, **_: Any) -> None:
         if file == "-":
             raise CommandError("The orders come on standard input, so the list must be a file.")
-        index = Index(dict(enumerate(line.ruling for line in lines_in(self._table(file)))))
+        index = Index(dict(enumerate(line.ruling for line in self._lines(file))))
         # Line by line for someone typing, and whole for a file, which may be in UTF-16.
         for text in sys.stdin if sys.stdin.isatty() else [decode(sys.stdin.buffer.read())]:
             for order in io.StringIO(text, newline=None):
@@ -98,6 +98,7 @@ class Command(BaseCommand):
                 actor=found.keeper, into=into, table=table, across_lists=not name
             )
             transaction.set_rollback(dry_run)
+        self._remark(table)
         if dry_run:
             for sign, lines in (("+", outcome.added), ("~", outcome.changed)):
                 for situation, details in lines:
@@ -123,9 +124,17 @@ class Command(BaseCommand):
                 table = read_table(file.read(MAX_BYTES + 1), COLUMNS)
         except OSError as error:
             raise CommandError(f"{name} cannot be read: {error.strerror}.") from error
+        return table
+
+    def _lines(self, name: str) -> list[Line]:
+        table = self._table(name)
+        lines = lines_in(table)
+        self._remark(table)
+        return lines
+
+    def _remark(self, table: Table) -> None:
         for remark in table.remarks:
             self.stderr.write(remark)
-        return table
 
 
 def _land(slug: str) -> Land:

@@ -1,0 +1,137 @@
+from dataclasses import replace
+
+import pytest
+from django.core.exceptions import PermissionDenied, ValidationError
+
+from acts.difficulty.lists import delete_list, start_list
+from acts.difficulty.models import Entry
+from acts.difficulty.picker import Pick
+from acts.difficulty.ruling import Ruling
+from acts.difficulty.writes import add_entry, drop_override, edit_entry, retire_entry
+from kh_site.lands.writes import found_land
+from kh_site.sharing.writes import copy, follow, share
+from tests.support.difficulty import JUMP, RAIN, add, use
+from tests.support.tab import Tab
+
+
+@pytest.fixture
+def shared(cast):
+    work = start_list(actor=cast.creator, land=cast.land, name="Roofs")
+    for ruling in (JUMP, RAIN):
+        add_entry(actor=cast.creator, into=work, ruling=ruling)
+    share(actor=cast.creator, work=work, audience="all")
+    return work
+
+
+@pytest.fixture
+def followed(cast, shared):
+    return follow(actor=cast.creator2, land=cast.other_land, source=shared)
+
+
+def modifiers(of):
+    return dict(of.entries.in_use().values_list("situation", "modifier"))
+
+
+def rule(creator, of, situation, modifier):
+    entry = of.entries.get(situation=situation)
+    edit_entry(actor=creator, entry=entry, ruling=replace(entry.ruling, modifier=modifier))
+    return entry
+
+
+def test_a_follower_is_kept_current_and_a_copy_is_not(cast, shared, followed):
+    copied = copy(actor=cast.creator2, land=cast.other_land, source=shared)
+    rule(cast.creator, shared, "Light rain", -2)
+    add_entry(actor=cast.creator, into=shared, ruling=Ruling("Fog", -3))
+    retire_entry(actor=cast.creator, entry=shared.entries.get(situation="Running jump"))
+    assert modifiers(followed) == {"Light rain": -2, "Fog": -3}
+    assert modifiers(copied) == {"Running jump": -1, "Light rain": -1}
+    assert follow(actor=cast.creator2, land=cast.other_land, source=shared) == followed
+
+
+def test_an_override_stands_until_it_is_dropped(cast, shared, followed):
+    own = rule(cast.creator2, followed, "Light rain", 0)
+    rule(cast.creator, shared, "Light rain", -2)
+    assert (modifiers(followed)["Light rain"], modifiers(shared)["Light rain"]) == (0, -2)
+    drop_override(actor=cast.creator2, entry=own)
+    assert modifiers(followed)["Light rain"] == -2
+
+
+def test_a_follower_keeps_what_it_had_when_the_list_is_unshared(cast, shared, followed):
+    share(actor=cast.creator, work=shared, audience="nobody")
+    rule(cast.creator, shared, "Light rain", -5)
+    assert modifiers(followed) == {"Running jump": -1, "Light rain": -1}
+    with pytest.raises(PermissionDenied):
+        copy(actor=cast.creator2, land=cast.other_land, source=shared)
+
+
+def test_a_follower_keeps_what_it_had_when_the_list_is_deleted(cast, shared, followed):
+    use(cast.creator, cast.land, Pick("Light rain", -1))
+    delete_list(actor=cast.creator, of=shared)
+    assert modifiers(followed) == {"Running jump": -1, "Light rain": -1}
+    assert "From Saltmere" in Tab(cast.creator2, followed.get_absolute_url()).text
+
+
+def test_a_ruling_from_play_crosses_only_once_it_is_released(cast, rain):
+    share(actor=cast.creator, work=rain.list, audience="all")
+    followed = follow(actor=cast.creator2, land=cast.other_land, source=rain.list)
+    use(cast.creator, cast.land, Pick("Abbot’s poison", -3))
+    rule(cast.creator, rain.list, "Abbot’s poison", -4)
+    library = Tab(cast.creator2, "/library/?q=poison")
+    assert modifiers(followed) == {"Light rain": -1}
+    assert "Nothing like that is shared" in library.text
+    held = Entry.objects.get(is_held=True).public_id
+    tab = Tab(cast.creator, rain.list.get_absolute_url()).follow("Choose which to share")
+    tab.submit("Save sharing", release=held)
+    assert modifiers(followed)["Abbot’s poison"] == -4
+    assert "Abbot’s poison −4" in library.get(library.url).text
+
+
+def test_a_members_only_land_is_chosen_by_its_code(cast, shared):
+    third = found_land(actor=cast.stranger, name="Thirdland")
+    library = Tab(cast.creator2, "/library/")
+    code = library.page.select_one("code").text
+    tab = Tab(cast.creator, shared.get_absolute_url()).follow("Share")
+    assert "Highfell" not in tab.text
+    assert (
+        "No Land has that code"
+        in tab.submit("Save sharing", audience="chosen", code="highfell").text
+    )
+    tab.submit("Save sharing", code=code)
+    assert "Highfell now follows" in library.get("/library/").follow("Roofs").submit("Follow").text
+    assert "Roofs" not in Tab(cast.stranger, "/library/").text
+    with pytest.raises(PermissionDenied):
+        follow(actor=cast.stranger, land=third, source=shared)
+
+
+def test_a_list_is_for_one_game_and_a_follower_cannot_share_it_on(cast, shared, followed):
+    krendel = found_land(actor=cast.stranger, name="Thirdland", game="krendel")
+    with pytest.raises(ValidationError, match="is for Kingdoms and Honor"):
+        follow(actor=cast.stranger, land=krendel, source=shared)
+    with pytest.raises(ValidationError, match="Only Saltmere"):
+        share(actor=cast.creator2, work=followed, audience="all")
+
+
+def test_counts_cross_the_border_and_nothing_else_of_a_use(cast, shared, followed):
+    use(cast.creator2, cast.other_land, Pick("Light rain", -1), question="Does Wenna slip?")
+    tab = Tab(cast.creator, shared.entries.get(situation="Light rain").get_absolute_url())
+    assert "Used 1 time in 1 other Land" in tab.text
+    assert not [word for word in ("Wenna", "creator2", "Highfell") if word in tab.html]
+
+
+def test_compare_draws_each_lands_ruling_in_one_unit(cast, shared):
+    add(cast.creator2, cast.other_land, Ruling("Jump, running", -1, 1, "yards", 3))
+    add(cast.creator2, cast.other_land, RAIN)
+    tab = Tab(cast.creator2, "/lands/highfell/difficulty/compare/")
+    assert "2 situations in common, and agree on 2" in tab.text
+    tab.submit("Compare", situation="running jump").submit("Redraw", quantity="10")
+    assert [each["aria-label"] for each in tab.page.select(".plot [role=img]")] == ["−7", "−9"]
+    unshared = Tab(cast.creator, "/lands/saltmere/difficulty/compare/?situation=running+jump")
+    assert "No other Land shares a ruling" in unshared.text
+
+
+def test_compare_shows_where_a_land_stands_apart_without_naming_a_follower(cast, followed):
+    rule(cast.creator2, followed, "Light rain", -3)
+    assert "Light rain 2 harsher" in Tab(cast.creator2, "/lands/highfell/difficulty/compare/").text
+    tab = Tab(cast.creator, "/lands/saltmere/difficulty/compare/").follow("Light rain")
+    assert "1 following Land" in tab.text
+    assert "Highfell" not in tab.html

@@ -1,0 +1,135 @@
+from decimal import Decimal
+
+import pytest
+
+from acts.difficulty.matching.index import Index
+from acts.difficulty.matching.quantities import read_quantity
+from acts.difficulty.matching.suggest import suggest
+from acts.difficulty.matching.type_ahead import look_up
+from acts.difficulty.matching.words import likeness_of, stem
+from acts.difficulty.ruling import Ruling
+from tests.support.suggestions import INDEX, SAMPLE, ours, plain_stemming, read, recall
+
+
+@pytest.mark.parametrize("name", ["orders.tsv", "harder.tsv"])
+def test_the_right_entries_are_among_the_five_with_their_quantity(name):
+    found, total = recall(name, ours)
+    assert found / total >= 0.95
+    for row in read(name):
+        offers = suggest([INDEX], row["order"])
+        offered = [each.quantity for each in offers if each.situation in row["entries"]]
+        assert list(filter(None, offered)) == list(filter(None, [row["quantity"]])), row["order"]
+
+
+def test_on_orders_kept_aside_it_finds_more_than_plain_stemming():
+    assert recall("held-out.tsv", ours)[0] >= recall("held-out.tsv", plain_stemming)[0] + 12
+
+
+def test_the_lexicon_serves_another_list_that_has_no_keywords():
+    names = ["Poisoned", "Thick undergrowth", "Haggling", "Shackled", "Blazing heat", "Deciphering"]
+    index = Index({number: Ruling(name, -1) for number, name in enumerate(names)})
+    found = suggest([index], "With the adder's venom in me, I push through the brambles.")
+    assert {each.situation for each in found} == {"Poisoned", "Thick undergrowth"}
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "armour armor armoured",
+        "metre meters",
+        "swim swam swimming",
+        "travelling traveled",
+        "recognise recognized",
+        "defence defense",
+        "grey gray",
+        "knife knives",
+        "manoeuvre maneuver",
+        "plough plow",
+    ],
+)
+def test_forms_and_spellings_meet(words):
+    assert len(set(map(stem, words.split()))) == 1
+
+
+def test_words_that_only_look_alike_stay_apart():
+    assert stem("lightning") != stem("lighting")
+    assert likeness_of("Climbing a wall") == likeness_of("wall climb")
+    assert likeness_of("Climbing with a rope") != likeness_of("Climbing without a rope")
+
+
+@pytest.mark.parametrize(
+    ("words", "offered"),
+    [
+        ("the 16-foot gap", "16"),
+        ("forty feet", "40"),
+        ("16ft", "16"),
+        ("the 16' gap", "16"),
+        ("twenty-five feet", "25"),
+        ("a dozen feet", "12"),
+        ("twelve and a half feet", "12.5"),
+        ("fifteen feet six inches", "15.5"),
+        ("5 metres", "5 metres"),
+        ("5m", "5 metres"),
+        ("six yards", "6 yards"),
+        ("five paces", ""),
+        ("with 5 friends", ""),
+        ("with a 30 pound pack", ""),
+        ("and puts a foot on the sill", ""),
+    ],
+)
+def test_a_quantity_is_picked_up_in_its_own_unit(words, offered):
+    found = {each.situation: each.quantity for each in suggest([INDEX], f"She leaps {words}.")}
+    assert found["Running jump"] == offered
+
+
+def test_each_entry_takes_the_quantity_beside_its_own_words():
+    order = "I clamber up forty feet of wall, get my breath, and then leap the 14-foot gap."
+    found = {each.situation: each.quantity for each in suggest([INDEX], order)}
+    assert (found["Climbing a wall"], found["Running jump"]) == ("40", "14")
+
+
+@pytest.mark.parametrize(
+    ("typed", "unit", "meant"),
+    [
+        ("sixteen", "feet", "16"),
+        ("5 m", "feet", "16.4"),
+        ("6 yards", "ft", "18"),
+        ("5' 6\"", "feet", "5.5"),
+        ("12 stone", "pounds", "168"),
+        ("1 week", "days", "7"),
+        ("4 foes", "foes", "4"),
+        ("1,200", "yards", "1200"),
+    ],
+)
+def test_the_quantity_box_converts(typed, unit, meant):
+    assert read_quantity(typed, unit) == Decimal(meant)
+
+
+def test_a_lands_own_entries_come_first_and_stand_in_for_followed_ones():
+    own = Index({1: Ruling("Fog", -1), 2: Ruling("Slippery ground", -2)})
+    theirs = Index({3: Ruling("Fog", -4, keywords="mist"), 4: Ruling("Mist", -2)}, followed={3, 4})
+    assert [each.id for each in suggest([theirs, own], "Mist and fog, and mud.")] == [1, 2, 4]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("runing jmup", "Running jump"),
+        ("slipery", "Slippery ground"),
+        ("dar", "Darkness"),
+        ("drakn", "Darkness"),
+        ("drizzle", "Light rain"),
+        ("armor", "Swimming in armour"),
+        ("good lock", "Picking a good lock"),
+    ],
+)
+def test_type_ahead_forgives(typed, meant):
+    assert SAMPLE[look_up([INDEX], typed, 5)[0]].situation == meant
+
+
+@pytest.mark.parametrize(
+    "text", ["", "zzzzqq", "\0", "1" * 5000, "𝟙 ½ ² '", "one " * 9000], ids=len
+)
+def test_nonsense_finds_nothing(text):
+    assert suggest([INDEX], text) == []
+    assert look_up([INDEX], text.replace("one", "qq"), 5) == []
