@@ -19,7 +19,10 @@ def read(name, delimiter="\t"):
 
 
 SAMPLE = [
-    Ruling(**row | {name: int(row[name]) if row[name] else None for name in ("modifier", "per", "beyond")})
+    Ruling(
+        **row
+        | {name: int(row[name]) if row[name] else None for name in ("modifier", "per", "beyond")}
+    )
     for row in read("list.csv", ",")
 ]
 INDEX = Index(dict(enumerate(SAMPLE)))
@@ -37,7 +40,9 @@ def plain_stemming(order):
         return set(snowballstemmer.stemmer("english").stemWords(words))
 
     heard = stems(order)
-    shared = {each.situation: len(heard & stems(f"{each.situation} {each.keywords}")) for each in SAMPLE}
+    shared = {
+        each.situation: len(heard & stems(f"{each.situation} {each.keywords}")) for each in SAMPLE
+    }
     return sorted(filter(shared.get, shared), key=shared.get, reverse=True)[:5]
 
 

@@ -79,7 +79,7 @@ def test_the_commands_import_once_and_export_the_same(cast):
         (["export", "nowhere"], "no Land at /lands/nowhere/"),
         (["export", "saltmere", "--list", "Sea"], "no list called “Sea”"),
         (["check", CASES / "missing.csv"], "cannot be read"),
-        (["import", "saltmere", CASES / "orders.tsv"], "no “situation” or “modifier” column"),
+        (["import", "saltmere", CASES / "harder.tsv"], "no “situation” or “modifier” column"),
     ],
 )
 def test_a_command_names_what_is_wrong(cast, arguments, said):
