@@ -99,6 +99,15 @@ def test_a_password_changes_only_with_the_current_one(cast):
     assert is_signed_in(sign_in("player1", NEW))
 
 
+def test_a_changed_password_is_told_by_mail(cast, mailbox):  # noqa: F811
+    tab = Tab(cast.player1, "/accounts/password/change/")
+    tab.submit("Change the password", oldpassword=PASSWORD, password1=NEW, password2=NEW)
+    run_jobs()
+    assert mailbox[0].to == ["player1@example.com"]
+    assert mailbox[0].body.startswith("Your password has been changed.")
+    assert "If it was not you" in mailbox[0].body
+
+
 def test_the_profile_sets_the_zone_and_the_theme(cast):
     tab = Tab(cast.player1, "/accounts/profile/")
     assert "Select a valid choice" in tab.submit("Save", time_zone="Mars/Olympus").text
