@@ -25,6 +25,8 @@ def clean_environment(**given):
 
 
 class Site:
+    patience = PATIENCE
+
     def __init__(self, folder, command=KH, **environment):
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.data, self.command = folder, folder / "data", command
@@ -40,7 +42,7 @@ class Site:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            timeout=PATIENCE,
+            timeout=self.patience,
         )
 
     def kh(self, *arguments):
@@ -60,7 +62,10 @@ class Site:
         return self.kh("shell", "--verbosity=0", "--command", code).strip()
 
     def serve(self, *arguments):
-        command = [*self.command, "serve", "--port", str(self.port), *arguments]
+        return self.start(*self.command, "serve", *arguments)
+
+    def start(self, *command):
+        command = [*command, "--port", str(self.port)]
         server = Process(command, self.folder / "serve.log", cwd=self.folder, env=self.environment)
         try:
             server.wait_to_say("Ctrl+C")

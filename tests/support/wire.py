@@ -44,7 +44,7 @@ class Wire:
 
     def post(self, url, data, follow=False, headers=None):
         """A value that is an open file is uploaded."""
-        kind, body = _encode(data)
+        kind, body = encode_form(data)
         sent = {"Content-Type": kind, "Origin": self.origin} | (headers or {})
         response = self.request("POST", url, body, sent)
         return self._follow(url, response) if follow else response
@@ -81,7 +81,7 @@ class Wire:
         return response
 
 
-def _encode(data):
+def encode_form(data):
     pairs = [
         (name, value)
         for name, values in data.items()
