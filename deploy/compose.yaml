@@ -34,7 +34,8 @@ services:
       postgres: {condition: service_healthy}
       redis: {condition: service_started}
     healthcheck:
-      test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
+      # Not /healthz, which also fails for want of the worker that is waiting on this.
+      test: ["CMD", "python", "-c", "import socket; socket.create_connection(('127.0.0.1', 8000))"]
       interval: 10s
       start_period: 5m
 

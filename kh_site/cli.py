@@ -44,6 +44,8 @@ def main() -> None:
 
 
 def _make_ready(command: str) -> None:
+    if command in (*FOUNDING, "serve", "demo", "restore"):
+        os.umask(0o077)  # the data stays private even in a folder that others may enter
     if command in FOUNDING:
         folder.create(settings.DATA_DIR)
     elif command == "demo":

@@ -1,0 +1,154 @@
+"""Writers send orders, roll and publish, while the server is killed again and again.
+
+The full run, on both databases: python -m tests.deploy.fault_run
+"""
+
+import json
+import random
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tests.support.postgres import new_database, running_postgres
+from tests.support.processes import PATIENCE, is_listening, wait_until
+from tests.support.site import Site
+from tests.support.tab import Tab
+from tests.support.wire import NO_ANSWER, Wire
+
+WRITERS, KILLS, CALM_WRITES = 32, 20, 960
+SERVE = ("--workers", "2")
+
+
+@dataclass
+class Tally:
+    """Lists, since threads may append to one at once."""
+
+    acknowledged: list = field(default_factory=list)
+    cut_off: list = field(default_factory=list)
+    statuses: list = field(default_factory=list)
+    #: Writers finish their turn and stop, or stop at once.
+    is_over: bool = False
+    is_abandoned: bool = False
+
+
+class Writer:
+    """Like a person, it sends the same form again when no answer comes."""
+
+    def __init__(self, url, tally, scene, name, player_session, creator_session):
+        self.tally, self.scene, self.name = tally, scene, name
+        self.player, self.creator = Tab(client=Wire(url)), Tab(client=Wire(url))
+        self.player.client.cookies["sessionid"] = player_session
+        self.creator.client.cookies["sessionid"] = creator_session
+
+    def play(self):
+        number = 0
+        while not self.tally.is_over:
+            number += 1
+            turn = f"{self.name.replace(' ', '-')}-turn-{number}"
+            self._read(self.player, self.scene)
+            onward = self._write(f"order {turn}", self.player, "Send order", body=f"{turn} Leap!")
+            order = onward.partition("#post-")[2]
+            self._read(self.creator, f"/desk{self.scene}?order={order}")
+            self._write(f"roll {turn}", self.creator, "Roll", question=turn)
+            body = f"{turn} Over.\n\n[private={self.name}]Barely.[/private]\n\nThe gate holds."
+            self._write(f"result {turn}", self.creator, "Publish", body=body, answers=order)
+
+    def _read(self, tab, url):
+        self._until_answered(lambda: tab.get(url).response)
+        assert tab.status == 200, f"{url}: {tab.text}"
+
+    def _write(self, what, tab, button, **typed):
+        _, url, form = tab.fill(button, **typed)
+        response = self._until_answered(lambda: tab.client.post(url, form), what)
+        assert response.status_code == 302, f"{what}: {response.content.decode()}"
+        self.tally.acknowledged.append(what)
+        return response.headers["Location"]
+
+    def _until_answered(self, ask, write=None):
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline and not self.tally.is_abandoned:
+            try:
+                response = ask()
+            except NO_ANSWER as error:
+                if write and not isinstance(error, ConnectionRefusedError):
+                    self.tally.cut_off.append(write)
+                time.sleep(0.2)
+            else:
+                self.tally.statuses.append(response.status_code)
+                return response
+        raise TimeoutError("the server never came back")
+
+
+def fault_run(site, *, kills, calm_writes):
+    """Returns the figures. A write that is refused, or answered with a 5xx, raises."""
+    site.environment["KH_POSTS_PER_HOUR"] = "100000"
+    site.kh("migrate")
+    seats = _ask_ledger(site, f"seat_writers({WRITERS})")
+    tally, chance, server = Tally(), random.Random(8), site.serve(*SERVE)
+
+    def let_them_write(count):
+        goal = len(tally.acknowledged) + count
+
+        def is_reached():
+            for writer in writers:
+                if writer.done():
+                    raise writer.exception()
+            return len(tally.acknowledged) >= goal
+
+        server.wait_until(is_reached, "writes")
+
+    with ThreadPoolExecutor(WRITERS) as pool:
+        try:
+            began = time.monotonic()
+            writers = [pool.submit(Writer(site.url, tally, *seat).play) for seat in seats]
+            let_them_write(calm_writes)
+            figures = {
+                "calm seconds": round(time.monotonic() - began, 1),
+                "calm requests": len(tally.statuses),
+                "calm writes": len(tally.acknowledged),
+                "calm writes cut off": len(tally.cut_off),
+            }
+            for _ in range(kills):
+                time.sleep(chance.uniform(0, 0.2))
+                server.kill()
+                wait_until(lambda: not is_listening(site.port), "the port")
+                server = site.serve(*SERVE)
+                let_them_write(chance.randint(WRITERS, 2 * WRITERS))
+            tally.is_over = True
+            for writer in writers:
+                writer.result()
+        finally:
+            tally.is_abandoned = True
+            server.kill()
+    return figures | {"kills": kills} | _reconcile(tally, _ask_ledger(site, "print_ledger()"))
+
+
+def _ask_ledger(site, call):
+    return json.loads(site.python(f"from tests.deploy.fault_ledger import *; {call}"))
+
+
+def _reconcile(tally, ledger):
+    stored, kinds = ledger["stored"], Counter(what.split()[0] for what in tally.acknowledged)
+    return {
+        "acknowledged": dict(kinds),
+        "cut off and sent again": len(set(tally.cut_off)),
+        "5xx": sum(status >= 500 for status in tally.statuses),
+        "lost": [what for what in tally.acknowledged if what not in stored],
+        "doubled": [what for what, times in stored.items() if times > 1],
+        "never sent": sorted(stored.keys() - set(tally.acknowledged)),
+        "half written": ledger["broken"],
+    }
+
+
+if __name__ == "__main__":
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        running_postgres(durable=True) as postgres,
+        new_database(postgres) as postgres_url,
+    ):
+        for database, url in [("SQLite", None), ("PostgreSQL", postgres_url)]:
+            site = Site(Path(folder, database), DATABASE_URL=url)
+            print(database, fault_run(site, kills=KILLS, calm_writes=CALM_WRITES), flush=True)
