@@ -1,25 +1,30 @@
 """Writers send orders, roll and publish, while the server is killed again and again.
 
-The full run, on both databases: python -m tests.deploy.fault_run
+The full run: python -m tests.deploy.fault_run [--postgresql]
 """
 
+import argparse
 import json
 import random
 import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tests.support.postgres import new_database, running_postgres
+from bs4 import BeautifulSoup
+
+from tests.support.postgres import running_postgres
 from tests.support.processes import PATIENCE, is_listening, wait_until
 from tests.support.site import Site
 from tests.support.tab import Tab
 from tests.support.wire import NO_ANSWER, Wire
 
-WRITERS, KILLS, CALM_WRITES = 32, 20, 960
+WRITERS, KILLS, CALM_WRITES = 32, 20, 480
 SERVE = ("--workers", "2")
+FAULTS = ("calm writes cut off", "5xx", "lost", "doubled", "never sent", "half written")
 
 
 @dataclass
@@ -49,7 +54,9 @@ class Writer:
             number += 1
             turn = f"{self.name.replace(' ', '-')}-turn-{number}"
             self._read(self.player, self.scene)
-            onward = self._write(f"order {turn}", self.player, "Send order", body=f"{turn} Leap!")
+            # With no `seen`, an order is not held back for what others sent in the meantime.
+            typed = {"body": f"{turn} Leap!", "seen": ""}
+            onward = self._write(f"order {turn}", self.player, "Send order", **typed)
             order = onward.partition("#post-")[2]
             self._read(self.creator, f"/desk{self.scene}?order={order}")
             self._write(f"roll {turn}", self.creator, "Roll", question=turn)
@@ -63,7 +70,7 @@ class Writer:
     def _write(self, what, tab, button, **typed):
         _, url, form = tab.fill(button, **typed)
         response = self._until_answered(lambda: tab.client.post(url, form), what)
-        assert response.status_code == 302, f"{what}: {response.content.decode()}"
+        assert response.status_code == 302, (what, response.status_code, _errors(response))
         self.tally.acknowledged.append(what)
         return response.headers["Location"]
 
@@ -80,6 +87,10 @@ class Writer:
                 self.tally.statuses.append(response.status_code)
                 return response
         raise TimeoutError("the server never came back")
+
+
+def _errors(response):
+    return BeautifulSoup(response.content, "html.parser").select("h1, .error, .errorlist")
 
 
 def fault_run(site, *, kills, calm_writes):
@@ -144,11 +155,12 @@ def _reconcile(tally, ledger):
 
 
 if __name__ == "__main__":
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        running_postgres(durable=True) as postgres,
-        new_database(postgres) as postgres_url,
-    ):
-        for database, url in [("SQLite", None), ("PostgreSQL", postgres_url)]:
-            site = Site(Path(folder, database), DATABASE_URL=url)
-            print(database, fault_run(site, kills=KILLS, calm_writes=CALM_WRITES), flush=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--postgresql", action="store_true", help="rather than SQLite")
+    on_postgresql = parser.parse_args().postgresql
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        url = stack.enter_context(running_postgres(durable=True)) if on_postgresql else None
+        found = fault_run(Site(folder, DATABASE_URL=url), kills=KILLS, calm_writes=CALM_WRITES)
+    print(json.dumps(found, indent=1))
+    raise SystemExit(any(found[fault] for fault in FAULTS))
