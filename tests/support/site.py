@@ -17,6 +17,8 @@ from tests.support.wire import Wire
 ROOT = Path(__file__).resolve().parents[2]
 KH = (sys.executable, ROOT / "manage.py")
 NOT_INHERITED = ("KH_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "PYTHONPATH")
+# Without its cache, each command would compile the whole project again.
+NOT_INHERITED += ("PYTHONDONTWRITEBYTECODE",)
 
 
 def clean_environment(**given):
