@@ -20,6 +20,7 @@ class Machinery:
     def __init__(self, folder, smtp, redis, travel):
         self.folder, self.smtp, self.redis, self._travel = folder, smtp, redis, travel
         self.processes, self.clock_file = [], folder / "clock"
+        self.celery = [sys.executable, "-m", "celery", "-A", "kh_site"]
         self.site = Site(
             folder,
             DJANGO_SETTINGS_MODULE="tests.services.settings",
@@ -33,7 +34,7 @@ class Machinery:
 
     def start(self, web=False):
         for name in ("worker", "beat") if self.redis else ():
-            command = [sys.executable, "-m", "celery", "-A", "kh_site", name]
+            command = [*self.celery, name]
             log = self.folder / f"{name}.log"
             self.processes.append(Process(command, log, cwd=ROOT, env=self.site.environment))
         if web or not self.redis:

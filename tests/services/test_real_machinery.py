@@ -15,6 +15,7 @@ from kh_site.jobs.outbox import enqueue
 from kh_site.lands.writes import remove_member
 from tests.support.cast import make_cast, make_user
 from tests.support.servers import DiscordStandIn, words_of
+from tests.support.site import KH
 
 
 def test_play_goes_on_through_an_outage_and_the_mail_follows(machinery):
@@ -129,6 +130,7 @@ def test_nothing_that_leaves_holds_a_word_its_reader_may_not_see(machinery):
 def test_a_commit_wakes_the_jobs_without_waiting_for_a_tick(machinery):
     cast = make_cast()
     machinery.site.environment["TICK_SECONDS"] = "3600"
+    machinery.celery = [*KH, "celery"]
     machinery.start(web=True)
     player = machinery.sign_in(cast.player1).get(cast.scene.get_absolute_url())
     player.submit("Send order", body="I knock.")

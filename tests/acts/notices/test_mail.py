@@ -1,9 +1,12 @@
 from datetime import UTC, datetime, timedelta
+from io import BytesIO
 from zoneinfo import ZoneInfo
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
+from PIL import Image
 
 from acts.notices import mailing
 from acts.notices.models import MailChoice
@@ -12,6 +15,7 @@ from acts.scenes import writes
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.lands.writes import remove_member
+from kh_site.pictures.writes import store_picture
 from tests.support.jobs import run_jobs
 from tests.support.tab import Tab
 
@@ -162,3 +166,16 @@ def test_a_huge_digest_counts_what_it_leaves_out(table, post_after):
     [message] = post_after(0)
     assert message.subject.endswith("43 notices")
     assert "And 3 more" in message.body
+
+
+def test_a_picture_becomes_a_link_to_the_site(table, post_after, settings):
+    file = BytesIO()
+    Image.new("RGB", (8, 8)).save(file, "PNG")
+    upload = SimpleUploadedFile("map.png", file.getvalue())
+    picture = store_picture(actor=table.creator, land=table.land, file=upload, alt="A map")
+    table.result(f"![A <b>map</b>](/pictures/{picture.public_id}/)")
+    _, html = bodies(post_after(6)[0])
+    assert f'href="{settings.SITE_URL}/pictures/{picture.public_id}/"' in html
+    assert "[Picture: A " in html
+    assert "<img" not in html
+    assert "<b>" not in html

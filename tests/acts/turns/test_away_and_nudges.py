@@ -3,6 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from django.core.exceptions import PermissionDenied
 
+from acts.care.models import Pause
 from acts.notices.models import Notice
 from acts.turns.reminders import remind_creators, remind_of_deadlines
 from acts.turns.waiting import turn_in
@@ -154,3 +155,15 @@ def test_only_those_who_owe_are_reminded_of_a_deadline_and_once(cast, travel, is
         counts.append(reminders(cast.player2).count())
     assert counts == expected
     assert not reminders(cast.player1)
+
+
+def test_nobody_is_hurried_where_a_pause_has_been_asked_for(cast, travel):
+    set_deadline(actor=cast.creator, result=cast.result(), due_at=clock.now() + timedelta(days=3))
+    cast.order(cast.isolde)
+    Pause.objects.create(scene=cast.scene)
+    travel(hours=60)
+    for expected in (0, 2):
+        remind_creators()
+        remind_of_deadlines()
+        assert Notice.objects.filter(kind=Notice.Kind.REMINDER).count() == expected
+        Pause.objects.update(heeded_at=clock.now())

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 from celery import Task
+from django.core.management import CommandError, call_command
 from django.db import connection, transaction
 from django.utils.module_loading import import_string
 
@@ -129,6 +130,11 @@ def test_every_schedule_is_a_celery_task_that_runs_and_then_rests(db, travel):
     travel(minutes=2)
     queue_scheduled()
     assert [job.title for job in Job.objects.all()] == ["Queue digests"]
+
+
+def test_a_worker_with_no_redis_says_what_to_set():
+    with pytest.raises(CommandError, match="REDIS_URL"):
+        call_command("celery", "worker")
 
 
 def test_serving_pages_does_not_import_celery(tmp_path):
