@@ -20,7 +20,8 @@ def test_an_empty_site_prints_one_link_for_its_administrator_and_stops_cleanly(n
         assert site.enter("creator").status in (403, 404)
         tab = become_administrator(site.tab(), server.output)
         assert tab.get("/administration/").status == 200
-        assert "running" in site.refusal("restore", "--replace", backup_of(site))
+        site.kh("backup", "site.zip")
+        assert "is running" in site.refusal("restore", "--replace", "site.zip")
         assert server.stop(signal.SIGINT) == 0
     assert server.output.endswith("Stopped.\n")
 
@@ -36,11 +37,6 @@ def test_an_empty_site_prints_one_link_for_its_administrator_and_stops_cleanly(n
     assert "belongs to a real site" in site.refusal("serve", "--demo", "--port", site.port)
     (site.data / "kind").unlink()
     assert re.search("database .* belongs to a real site", site.refusal("demo"))
-
-
-def backup_of(site):
-    site.kh("backup", "site.zip")
-    return "site.zip"
 
 
 def test_a_real_site_refuses_the_demos_folder_and_its_database(demo, tmp_path):
