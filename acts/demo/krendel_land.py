@@ -18,6 +18,26 @@ from acts.scenes.models import Scene
 from acts.scenes.writes import open_scene
 from kh_site.lands.models import Land
 
+PEOPLE = [
+    (
+        "Hesper",
+        "player1",
+        "A bailiff who has never come back empty-handed. Broad, grey and civil, in a very good "
+        "coat that used to be a viscount’s.",
+    ),
+    (
+        "Quill",
+        "player2",
+        "Third clerk of the Office of Dormant Claims. He has ink on one ear, and had not "
+        "previously been outdoors on business.",
+    ),
+    (
+        "The Sergeant",
+        None,
+        "Sixty years dead, and still on duty. His buttons are the only bright thing at the ford.",
+    ),
+]
+
 
 def add(stage: Stage) -> None:
     land = found(
@@ -60,11 +80,7 @@ def add(stage: Stage) -> None:
 
 def _muster(stage: Stage, land: Land) -> None:
     creator = land.keeper
-    hesper = cast(
-        stage, land, "Hesper", "player1", "A bailiff who has never come back empty-handed"
-    )
-    quill = cast(stage, land, "Quill", "player2", "Third clerk of the Office of Dormant Claims")
-    sergeant = cast(stage, land, "The Sergeant", None, "Sixty years dead, and still on duty")
+    hesper, quill, sergeant = (cast(stage, land, *one) for one in PEOPLE)
     skills = {"Melee": 3, "Acrobatics": 1, "Influence": 2}
     set_sheet(actor=creator, character=hesper, skills=skills, karma=2, full_power=3)
     set_sheet(actor=creator, character=quill, skills={"Ledgers": 4, "Influence": 1}, karma=3)
@@ -111,8 +127,8 @@ def _the_pay_book(stage: Stage, scene: Scene) -> None:
     stage.wait(3)
     plan = Plan(who["Quill"], gather, "Ledgers", picks=[Pick("By one candle", -2)])
     roll_test(actor=creator, scene=scene, order=reading, plan=plan, die=loaded(7))
-    plan = Plan(who["The Sergeant"], attack, "Melee", who["The Sergeant"].krendel_items.first())
-    plan.target = who["Hesper"]
+    sergeant = who["The Sergeant"]
+    plan = Plan(sergeant, attack, "Melee", sergeant.krendel_items.first(), target=who["Hesper"])
     swing = roll_test(actor=creator, scene=scene, plan=plan, die=loaded(4))
     stage.wait(2)
     player = stage.accounts["player1"]
@@ -164,7 +180,7 @@ def _the_halberd(stage: Stage, scene: Scene) -> None:
     )
     stage.wait(5)
     attack = Action.objects.of(scene.land)[0]
-    plan = Plan(hesper, attack, "Melee", hesper.krendel_items.first(), power=1)
-    plan.target = stage.characters["The Sergeant"]
+    axe, sergeant = hesper.krendel_items.first(), stage.characters["The Sergeant"]
+    plan = Plan(hesper, attack, "Melee", axe, target=sergeant, power=1)
     test = roll_test(actor=creator, scene=scene, order=blow, plan=plan, die=loaded(7))
     choose(actor=stage.accounts["player1"], test=test, move=Play.go_on, die=loaded(9))

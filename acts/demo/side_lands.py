@@ -25,11 +25,13 @@ def found(stage: Stage, *, game: str, name: str, premise: str, about: str, notes
     return land
 
 
-def cast(stage: Stage, land: Land, name: str, account: str | None, tagline: str) -> Character:
+def cast(stage: Stage, land: Land, name: str, account: str | None, about: str) -> Character:
+    """`about` is a tagline, a full stop, and a description."""
+    tagline, _, body = unwrap(about).partition(". ")
     player = stage.accounts[account] if account else None
     if player:
         admit_player(actor=land.keeper, land=land, user=player)
     character = create_character(actor=land.keeper, land=land, name=name, player=player)
-    describe_character(actor=land.keeper, character=character, tagline=tagline, body="")
+    describe_character(actor=land.keeper, character=character, tagline=tagline, body=body)
     stage.characters[name] = character
     return character

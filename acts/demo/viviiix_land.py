@@ -14,12 +14,13 @@ from acts.scenes.models import Scene
 from acts.scenes.writes import open_scene
 from kh_site.lands.models import Land
 
-#: Name, Player, tagline, Known Stats, Unknown Stats and skills, with stats in the sheet's order.
+#: Name, Player, description, Known Stats, Unknown Stats and skills, with stats in the sheet's order.
 COMPANY = [
     (
         "Pia",
         "player2",
-        "The prompter, who knows every part and has played none",
+        "The prompter, who knows every part and has played none. A small woman in black, "
+        "whose lips move when other people talk.",
         (4, 8, 7, 5),
         (3, 4, 7, 4, 6, 5, 2, 5),
         [("Knife-throwing", 3, "accuracy"), ("The repertory", 8, "erudition")],
@@ -27,7 +28,8 @@ COMPANY = [
     (
         "Corvin",
         "player1",
-        "A tragedian who has died eleven hundred times",
+        "A tragedian who has died eleven hundred times. He is sixty, plays thirty, and from "
+        "the back of a barn it is not a lie.",
         (6, 4, 5, 9),
         (4, 3, 2, 3, 4, 3, 8, 4),
         [("Oratory", 7, "presence"), ("Stage fencing", 4, "agility")],
@@ -35,7 +37,8 @@ COMPANY = [
     (
         "The Duke",
         None,
-        "A patron of the arts, and their only surviving critic",
+        "A patron of the arts, and their only surviving critic. He never coughs, and nobody near "
+        "him does either.",
         (5, 5, 8, 7),
         (3, 3, 4, 3, 7, 7, 6, 6),
         [("Suspicion", 5, "insight")],
@@ -83,10 +86,10 @@ def add(stage: Stage) -> None:
 
 def _engage(stage: Stage, land: Land) -> None:
     set_house_rules(actor=land.keeper, land=land, names={}, table=RECONSTRUCTION, grows_after=2)
-    for name, account, tagline, known, unknown, skills in COMPANY:
+    for name, account, about, known, unknown, skills in COMPANY:
         set_sheet(
             actor=land.keeper,
-            character=cast(stage, land, name, account, tagline),
+            character=cast(stage, land, name, account, about),
             known=dict(zip(STATS, known, strict=True)),
             unknown=dict(zip(KNOWN_ABOVE, unknown, strict=True)),
             skills=[{"name": skill, "level": level, "stat": stat} for skill, level, stat in skills],

@@ -40,8 +40,8 @@ def offer(form: forms.BaseForm, field: str, choices: Iterable[tuple[str, str]]) 
 
 
 def seat_playing(request: Request, scene_id: str, game: str) -> Seat:
-    seat = seat_at(request, scene_id)
-    if seat.scene.land.game != game:
+    seat = seat_at(request, scene_id) if scene_id.isalnum() else None
+    if seat is None or seat.scene.land.game != game:
         raise Http404
     return seat
 
@@ -50,7 +50,7 @@ def same_seat(seat: Seat, rolled: Act | None = None) -> HttpResponseRedirect:
     """After a write that leaves the same order, or none, in hand."""
     order = seat.slip.id if seat.slip else NO_ORDER
     return HttpResponseRedirect(
-        desk_url(seat.scene, order=order, rolled=rolled and rolled.public_id)
+        desk_url(seat.scene, order=order, rolled=rolled.public_id if rolled else None)
     )
 
 

@@ -7,7 +7,7 @@ from django import forms
 
 from acts.games.krendel.choices import Choice, choices_in
 from acts.games.krendel.forms.choosing import AlternateForm, DivisionForm
-from acts.games.krendel.models import SkillTest, sheet_of
+from acts.games.krendel.models import SkillTest, sheet_of, turn_in
 from acts.rules.krendel.play import Play
 from acts.rules.krendel.state import Side, Stage, State
 from characters.sheets.models import Character
@@ -53,6 +53,12 @@ class Card:
         ]
 
     @property
+    def to_tell(self) -> list[tuple[str, str, str]]:
+        """What a result should not forget: an alternate's cost, and how the target fared."""
+        lines = zip(self.state.lines, self.lines, strict=True)
+        return [shown for line, shown in lines if line.side != Side.ACTOR]
+
+    @property
     def due(self) -> Character | None:
         """The Character whose choice it is, be they a Player's or an NPC."""
         sides = {Side.ACTOR: self.test.act.character, Side.TARGET: self.test.target}
@@ -86,8 +92,7 @@ class Card:
     def play(self) -> Play:
         """For working out what is on offer. Moves are made on a locked one."""
         test, target = self.test, self.test.target
-        turn = test.round.turn_of(target) if test.round and target else None
-        defender = sheet_of(target).fighter(turn) if target else None
+        defender = sheet_of(target).fighter(turn_in(test.round, target)) if target else None
         return Play(self.state, sheet_of(test.act.character).fighter(), defender, system_die)
 
     @cached_property

@@ -13,7 +13,7 @@ from acts.games.krendel.forms.panel import PanelForm
 from acts.games.krendel.forms.sheets import FoeForm
 from acts.games.krendel.forms.standing import StandingForm
 from acts.games.krendel.in_scene import own_characters, skills_to_counter_with, table_in
-from acts.games.krendel.models import OrderChoices, SkillTest
+from acts.games.krendel.models import SkillTest, standing_on
 from acts.games.krendel.writes.sheets import attach_standing_choices
 from acts.rules.krendel.standing import Standing
 from acts.scenes.models import Order, Scene
@@ -29,6 +29,8 @@ class Krendel(Game):
     sheet_template = "acts/games/krendel/_sheet.html"
     panel_template = "acts/games/krendel/_panel.html"
     act_template = "acts/games/krendel/_act.html"
+    advice_template = "acts/games/krendel/_advice.html"
+    keys_template = "acts/games/_keys.html"
     scene_template = "acts/games/krendel/_table.html"
     assets_template = "acts/games/krendel/_assets.html"
     act_related = (
@@ -57,10 +59,9 @@ class Krendel(Game):
     def order_form(
         self, viewer: Viewer, scene: Scene, data: QueryDict | None, order: Order | None = None
     ) -> forms.BaseForm:
-        attached = OrderChoices.objects.filter(order=order).first() if order else None
         return StandingForm(
             data,
-            standing=Standing(**(attached.choices if attached else {})),
+            standing=standing_on(order),
             skills=skills_to_counter_with(own_characters(viewer, scene)),
             beneath="As on the sheet",
         )

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import F
 
 from acts.games.krendel.card import Card
-from acts.games.krendel.models import Round, SkillTest, sheet_of
+from acts.games.krendel.models import Round, SkillTest, sheet_of, turn_in
 from acts.games.krendel.models.action import BUILT_IN
 from acts.scenes.models import Scene
 from characters.sheets.models import Character
@@ -33,7 +33,7 @@ def vitals_in(viewer: Viewer, scene: Scene) -> dict[str, Any]:
         return {}
     here = list(scene.cast().played_by(viewer).select_related("krendel_sheet"))
     running = Round.objects.running_in(scene) if here else None
-    vitals = [(one, sheet_of(one), running and running.turn_of(one)) for one in here]
+    vitals = [(one, sheet_of(one), turn_in(running, one)) for one in here]
     return {"vitals": vitals, "round": running}
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from math import ceil
 
 from acts.difficulty.picker import Pick
-from acts.games.krendel.models import Action, Item, Round, sheet_of
+from acts.games.krendel.models import Action, Item, Round, sheet_of, turn_in
 from acts.rules.krendel import roll
 from acts.rules.krendel.spending import offers_for
 from acts.rules.krendel.state import Terms
@@ -18,7 +18,7 @@ CHART_HEIGHT = 40
 BAR_STEP = 18
 
 
-@dataclass
+@dataclass(frozen=True)
 class Plan:
     character: Character
     action: Action
@@ -72,7 +72,7 @@ class Plan:
     def forecast(self, running: Round | None) -> "Forecast":
         terms, counter, counter_target = self.terms, "", None
         if self.target and terms.counter_skills:
-            foe = sheet_of(self.target).fighter(running and running.turn_of(self.target))
+            foe = sheet_of(self.target).fighter(turn_in(running, self.target))
             if foe.can_counter and foe.counters_free:
                 counter = max(terms.counter_skills, key=foe.level)
                 counter_target = roll.target_number(foe.level(counter), terms.counter_modifier)

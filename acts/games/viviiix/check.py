@@ -1,7 +1,7 @@
 """A check as the record keeps it: for Creators only, but for `public_summary`."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -144,4 +144,4 @@ class Check:
             return Row(skill, sides, tuple(over))
 
         sides = [Side(**side | {"row": row(**side["row"])}) for side in data["sides"]]
-        return cls(**data | {"sides": sides})
+        return replace(cls(**data), sides=sides)

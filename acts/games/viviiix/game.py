@@ -24,6 +24,7 @@ class ViViiiX(Game):
     sheet_template = "acts/games/viviiix/_sheet.html"
     panel_template = "acts/games/viviiix/_panel.html"
     act_template = "acts/games/viviiix/_act.html"
+    keys_template = "acts/games/_keys.html"
     scene_template = "acts/games/viviiix/_tosses.html"
     assets_template = "acts/games/viviiix/_assets.html"
 

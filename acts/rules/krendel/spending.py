@@ -38,7 +38,7 @@ class Offer:
 DAMAGE = Offer("damage", "Extra damage", 1)
 INFORMATION = Offer("information", "Pieces of information", 1, further_cost=2)
 BONUS_ACTION = Offer("action", "A bonus action", 4, most=1)
-CANCEL = Offer("cancel", "Successes taken off the action", 1)
+CANCEL = Offer("cancel", "Successes cancelled", 1)
 REFUND = "refund"
 
 

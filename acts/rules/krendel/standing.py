@@ -1,6 +1,7 @@
 """Choices made in advance, so that a test need not wait a day for each."""
 
 from dataclasses import asdict, dataclass
+from typing import Any
 
 from acts.rules.krendel import spending
 from acts.rules.krendel.play import Play
@@ -37,7 +38,7 @@ class Standing:
     def over(self, beneath: "Standing") -> "Standing":
         return Standing(**beneath.to_data() | self.to_data())
 
-    def to_data(self) -> dict[str, object]:
+    def to_data(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value is not None}
 
 

@@ -131,7 +131,7 @@ class State:
             name: [Offer(**offer) for offer in data["terms"][name]]
             for name in ("offers", "counter_offers")
         }
-        typed = {
+        typed: dict[str, Any] = {
             "terms": Terms(**data["terms"] | offers),
             "roll": Roll(**data["roll"]),
             "stage": Stage(data["stage"]),

@@ -10,7 +10,7 @@ from acts.desk.seat import Seat
 from acts.games.krendel.forms.options import TAKES
 from acts.games.krendel.forms.sheets import points
 from acts.games.krendel.forms.standing import in_words
-from acts.games.krendel.models import Action, Item, OrderChoices, Round, Sheet, sheet_of
+from acts.games.krendel.models import Action, Item, Round, Sheet, sheet_of, standing_on, turn_in
 from acts.games.krendel.models.action import NAME_LIMIT
 from acts.games.krendel.plan import Forecast, Plan
 from acts.games.roll_form import RollForm, modifier_field, offer
@@ -50,7 +50,7 @@ class PanelForm(RollForm):
         self.items = {i.public_id: i for i in character.krendel_items.all()} if character else {}
         offer(self, "action", ((key, action.name) for key, action in self.actions.items()))
         held = [(key, f"{item} +{item.base_damage}") for key, item in self.items.items()]
-        offer(self, "item", [("", "Best weapon, if it harms"), (NOTHING, "Nothing"), *held])
+        offer(self, "item", [("", "Best weapon"), (NOTHING, "Nothing"), *held])
         others = [(key, one.name) for key, one in self.characters.items()]
         offer(self, "target", [("", "Nobody"), *others])
         stretches = seat.entry.stretches if seat.entry else []
@@ -105,11 +105,8 @@ class PanelForm(RollForm):
     @cached_property
     def standing(self) -> list[str]:
         """What the acting Player has chosen in advance."""
-        order, choices = self.seat.order, {}
-        if order and self.seat.character == self.party("character"):
-            attached = OrderChoices.objects.filter(order=order).first()
-            choices = attached.choices if attached else {}
-        return in_words(Standing(**choices).over(self.sheet.standing))
+        order = self.seat.order if self.seat.character == self.party("character") else None
+        return in_words(standing_on(order).over(self.sheet.standing))
 
     @property
     def skills(self) -> list[tuple[str, int]]:
@@ -127,7 +124,7 @@ class PanelForm(RollForm):
         """Who is in the scene or in the round, Players' Characters first."""
         here, running = {one.pk for one in self.seat.cast}, self.round
         return [
-            (one, sheet_of(one), running and running.turn_of(one))
+            (one, sheet_of(one), turn_in(running, one))
             for one in sorted(self.characters.values(), key=lambda one: one.is_npc)
             if one.pk in here or one.is_throwaway or (running and one.public_id in running.turns)
         ]

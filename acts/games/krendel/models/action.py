@@ -40,7 +40,7 @@ class ActionQuerySet(models.QuerySet["Action"]):
         """The built-in actions first. Each has a row only once the Land has changed it."""
         stored = {action.key: action for action in self.filter(land=land).order_by("name")}
         built_in = [
-            stored.pop(key, None) or Action(land=land, key=key, **fields)
+            stored.pop(key, Action(land=land, key=key, **fields))
             for key, fields in BUILT_IN.items()
         ]
         return [*built_in, *stored.values()]

@@ -74,3 +74,8 @@ class OrderChoices(models.Model):
         Order, models.CASCADE, primary_key=True, related_name="krendel_choices"
     )
     choices = models.JSONField(default=dict)
+
+
+def standing_on(order: Order | None) -> Standing:
+    attached = OrderChoices.objects.filter(order=order).first() if order else None
+    return Standing(**attached.choices) if attached else Standing()

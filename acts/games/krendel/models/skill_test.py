@@ -43,6 +43,10 @@ class Round(models.Model):
         self.save(update_fields=["turns"])
 
 
+def turn_in(round_: Round | None, character: Character) -> Turn | None:
+    return round_.turn_of(character) if round_ else None
+
+
 class SkillTestQuerySet(models.QuerySet["SkillTest"]):
     def visible_to(self, viewer: Viewer) -> Self:
         """Both sides see a test. Others see an open one, if they were there and read its order."""

@@ -62,7 +62,7 @@ def roll_test(
     own, other = seat_sides(test, scene, plan.character, order)
     takes = plan.takes or Takes(plan.action.takes)
     with _by_the_rules():
-        play = Play.begin(plan.terms, own.fighter, other and other.fighter, die, takes)
+        play = Play.begin(plan.terms, own.fighter, other.fighter if other else None, die, takes)
     details = {"modifiers": plan.modifiers, "item": plan.item.name if plan.item else ""}
     test.act = act = record_act(
         actor=actor,
@@ -111,7 +111,7 @@ def choose(*, actor: User, test: SkillTest, move: Move, die: DieSource = system_
         raise ValidationError(f"“{act.scene}” has been closed.")
 
     own, other = seat_sides(test, act.scene, act.character, act.order)
-    play = Play(test.state, own.fighter, other and other.fighter, die)
+    play = Play(test.state, own.fighter, other.fighter if other else None, die)
     side, said = play.state.chooser, len(play.state.lines)
     with _by_the_rules():
         move(play)

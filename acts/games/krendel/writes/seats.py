@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from acts.games.krendel.models import OrderChoices, Round, Sheet, SkillTest
+from acts.games.krendel.models import Round, Sheet, SkillTest, standing_on, turn_in
 from acts.games.krendel.writes.sheets import locked_sheet
 from acts.games.sheet_access import lock_sheets
 from acts.rules.krendel.fighter import Fighter
@@ -47,7 +47,7 @@ def seat_sides(
     is_running = running is not None and running.pk == test.round_id
     rolled_in = running if is_running else Round.objects.filter(pk=test.round_id or 0).first()
     own = _seat(test, scene, character, running, order)
-    return own, test.target and _seat(test, scene, test.target, rolled_in, order)
+    return own, _seat(test, scene, test.target, rolled_in, order) if test.target else None
 
 
 def _seat(
@@ -59,7 +59,6 @@ def _seat(
     else:
         if order is None or order.post.character_id != character.pk:
             order = scene.orders.waiting().filter(post__character=character).last()
-        attached = OrderChoices.objects.filter(order=order).first() if order else None
-        standing = Standing(**(attached.choices if attached else {})).over(sheet.standing)
-    fighter = sheet.fighter(round_ and round_.turn_of(character))
+        standing = standing_on(order).over(sheet.standing)
+    fighter = sheet.fighter(turn_in(round_, character))
     return Seated(character, sheet, round_, fighter, standing)

@@ -53,8 +53,8 @@ def set_sheet(
     for name, value in numbers.items():
         setattr(sheet, name, value)
     if skills is not None:
-        names = sorted({*sheet.skills, *skills})
-        changes += [(n, sheet.skills.get(n, "none"), skills.get(n, "none")) for n in names]
+        levels: dict[str, Any] = {**dict.fromkeys(sheet.skills, "none"), **skills}
+        changes += [(name, sheet.skills.get(name, "none"), new) for name, new in levels.items()]
         sheet.skills = dict(skills)
     sheet.save()
     if told := ", ".join(f"{name} {old} → {new}" for name, old, new in changes if old != new):

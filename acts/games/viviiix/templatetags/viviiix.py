@@ -21,7 +21,7 @@ def check_of(act: Act) -> Check:
 def viviiix_sheet(viewer: Viewer, character: Character) -> dict[str, Any] | None:
     if not character.is_open_to(viewer):
         return None
-    shown = {"may_edit": character.land_id in viewer.creator_of}
+    shown: dict[str, Any] = {"may_edit": character.land_id in viewer.creator_of}
     sheet = Sheet.objects.filter(character=character).first()
     if sheet is None:
         return shown
@@ -30,7 +30,7 @@ def viviiix_sheet(viewer: Viewer, character: Character) -> dict[str, Any] | None
 
     def branch(stat: str) -> dict[str, Any]:
         skills = [(s["name"], rules.table[s["level"]]) for s in sheet.skills if s["stat"] == stat]
-        found = {"name": rules.names[stat], "skills": skills}
+        found: dict[str, Any] = {"name": rules.names[stat], "skills": skills}
         if secret:
             found |= {"value": secret.stats[stat], "uses": secret.uses.get(stat, 0)}
             found |= {"is_fixed": stat in NEVER_GROW}

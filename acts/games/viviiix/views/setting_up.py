@@ -37,7 +37,9 @@ def house_rules(request: SignedInRequest, slug: str) -> HttpResponse:
     rules = HouseRules.of(land)
     form = HouseRulesForm(posted(request), rules)
     if form.is_valid():
-        values = form.values | ({"table": RECONSTRUCTION} if "restore" in request.POST else {})
+        values = form.values
+        if "restore" in request.POST:
+            values["table"] = RECONSTRUCTION
         set_house_rules(actor=request.user, land=land, **values)
         messages.success(request, "Saved. Checks already called keep their dice.")
         return redirect("viviiix_house_rules", slug)
