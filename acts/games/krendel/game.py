@@ -15,7 +15,6 @@ from acts.games.krendel.forms.standing import StandingForm
 from acts.games.krendel.in_scene import own_characters, skills_to_counter_with, table_in
 from acts.games.krendel.models import SkillTest, standing_on
 from acts.games.krendel.writes.sheets import attach_standing_choices
-from acts.rules.krendel.standing import Standing
 from acts.scenes.models import Order, Scene
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land

@@ -8,7 +8,7 @@ import pytest
 from kh_site.lands import games
 
 ROOT = Path(__file__).parents[3]
-#: These list the games' apps, routes, help and demo Lands, or name the default. They choose nothing.
+#: These list each game's app, routes, help and demo Land, or name the default.
 REGISTRIES = {
     "kh_site/settings/core.py",
     "kh_site/urls.py",

@@ -14,7 +14,6 @@ from acts.games.krendel.models import Action, Item, Round, Sheet, sheet_of, stan
 from acts.games.krendel.models.action import NAME_LIMIT
 from acts.games.krendel.plan import Forecast, Plan
 from acts.games.roll_form import RollForm, modifier_field, offer
-from acts.rules.krendel.standing import Standing
 from acts.rules.krendel.turn import Takes, Turn
 from characters.sheets.models import Character, CharacterQuerySet
 from kh_site.web.forms import LineField
