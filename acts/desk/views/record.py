@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from acts.desk.access import act_to_run, back_from_act
-from acts.desk.models import Act, PlainRoll
+from acts.desk.models import Act, ActChange, PlainRoll
 from acts.desk.record import PAGE, fairness, page_of
 from acts.desk.writes import reveal_act
 from acts.games.base import game_of
@@ -23,7 +23,7 @@ def record(request: SignedInRequest, slug: str) -> HttpResponse:
     acts = every.filter(character__public_id=asked["character"]) if asked["character"] else every
     acts = acts.filter(skill=asked["skill"]) if asked["skill"] else acts
     if "changed" in request.GET:
-        acts = acts.filter(version__gt=1)
+        acts = acts.filter(Exists(ActChange.objects.filter(act=OuterRef("pk"))), version__gt=1)
     shown, has_more = page_of(acts, land, request.GET.get("before", ""))
     context = {
         "land": land,

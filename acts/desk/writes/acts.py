@@ -109,10 +109,12 @@ def change_act(
     marks: Iterable[Judged] | None = None,
     version: int | None = None,
     waiting_on: str = "",
+    is_step: bool = False,
 ) -> Act:
     """Add to an Act's history, keeping what it was. `version` is the one that the actor saw.
 
     The game checks the actor, since in some games a Player's toss or choice changes an Act.
+    Such a step is no correction, and is left out of the history.
     """
     check_length(reason, REASON_LIMIT)
     lock(act.scene)
@@ -121,7 +123,8 @@ def change_act(
         raise ValidationError(
             "This Act was changed while you looked at it. Check it, then try again.", code="stale"
         )
-    _add_to_history(actor, stored, what, reason)
+    if not is_step:
+        _add_to_history(actor, stored, what, reason)
     act.details, act.summary, act.public_summary = details, summary, public_summary
     act.version, act.waiting_on = stored.version + 1, waiting_on
     act.save(update_fields=["details", "summary", "public_summary", "version", "waiting_on"])
