@@ -41,7 +41,15 @@ class Game:
         self.table = Table(True, set(PLAYERS), dict(zip(self.characters, PLAYERS, strict=True)))
         self.markers = (f"marker{number}x" for number in count())
         self.open_thread("story", is_private=False)
+        self.greet()
         self.open_thread("story", is_private=True)
+
+    def greet(self):
+        """However the dice fall later, each Player and the channel have this to be told of."""
+        thread, word = self.table.threads[0], next(self.markers)
+        body = f"@Isolde @Bram @Maren {EVERYWHERE} {word}"
+        row = writes.publish_result(actor=self.creator, scene=thread.row, body=body)
+        self._wrote(thread, CREATOR, {word: None}, row)
 
     def step(self):
         moves = {self.order: 7, self.result: 7, self.talk: 2, self.summary: 1, self.edit: 5}

@@ -12,6 +12,8 @@ from tests.leaks.model import CREATOR
 from tests.support.downloads import text_of
 
 MARKER = re.compile(r"marker\d+x")
+HIT = re.compile(r'class="title-link" href="/posts/(\w+)/"')
+COUNT = re.compile(r'id="count"[^>]*>\s*(\d+)\s+post')
 #: How many posts each reader opens one by one, and how many words they look for.
 SAMPLE = 6
 LAND_PAGES = ["", "talk/", "lore/"]
@@ -22,9 +24,10 @@ class Output(NamedTuple):
     text: str
     may: set
     must: set = frozenset()
+    looked_for: re.Pattern = MARKER
 
     def faults(self):
-        found = set(MARKER.findall(self.text))
+        found = set(self.looked_for.findall(self.text))
         wrong = {"leaks": found - self.may, "lacks": self.must - found}
         return [f"{self.name} {what} {sorted(words)}" for what, words in wrong.items() if words]
 
@@ -76,18 +79,16 @@ class Reader:
             yield self.pages(f"{character.get_absolute_url()}posts/", self.words(theirs))
 
     def searches(self):
-        """A hit tells of a word even where no snippet shows it, so the hits are compared too."""
-        every = self.pages(f"/search/?q={EVERYWHERE}", set())
-        yield every
+        """A hit tells of a word even where no snippet shows it, so the hits are judged too."""
         readable = [post for post in self.table.posts if self.table.reads(self.name, post)]
-        assert _hits(every.text) == {post.row.public_id for post in readable}, every.name
-        assert not readable or re.search(rf">\s*{len(readable)}\s+posts?\s*<", every.text)
+        every = self.pages(f"/search/?q={EVERYWHERE}", set())
+        yield from (every, _hits(every, readable))
+        counted = {str(len(readable))} if readable else set()
+        yield Output(f"{every.name}, counted,", every.text, counted, counted, COUNT)
         owners = {w: post for post in self.table.posts for w in post.words | post.former_words}
         for word in self.game.random.sample(sorted(owners), SAMPLE):
             one = self.output(f"/search/?q={word}+{EVERYWHERE}", may=self.may | {word})
-            yield one
-            expected = {owners[word].row.public_id} if word in self.may else set()
-            assert _hits(one.text) == expected, f"{one.name}: {owners[word].row.source()}"
+            yield from (one, _hits(one, [owners[word]] if word in self.may else []))
 
     def threads(self):
         for thread in self.table.threads:
@@ -122,5 +123,6 @@ class Reader:
         yield self.output("/accounts/data/file/", typed, typed | self.titles)
 
 
-def _hits(page):
-    return set(re.findall(r'class="title-link" href="/posts/(\w+)/"', page))
+def _hits(search, posts):
+    expected = {post.row.public_id for post in posts}
+    return Output(f"{search.name}, by its hits,", search.text, expected, expected, HIT)

@@ -20,7 +20,8 @@ from tests.support.cast import make_user
 from tests.support.jobs import mailbox, run_jobs  # noqa: F401
 
 GAMES = int(os.environ.get("KH_LEAK_GAMES", "2"))
-ROUNDS, MOVES = 5, 12
+#: How many moves are made between one sending of the mail and the next.
+ROUNDS = [0, 12, 12, 12, 12, 12]
 
 
 @pytest.fixture
@@ -56,12 +57,12 @@ def play(cast, mailbox, channel):  # noqa: F811
         mailbox.clear()
         channel.clear()
 
-    def outputs(seed):
+    def outputs(seed, rounds=ROUNDS):
         game = Game(cast, Random(seed))
         outsiders = {"visitor": None, "administrator": administrator, "creator2": cast.creator2}
         people = game.users | outsiders
-        for _ in range(ROUNDS):
-            for _ in range(MOVES):
+        for moves in rounds:
+            for _ in range(moves):
                 game.step()
                 # Some notices are made before the next move can take their post away.
                 if game.random.random() < 0.25:
@@ -84,9 +85,11 @@ def test_every_reader_gets_their_own_words_and_no_others(play, seed):
         faults += output.faults()
         carried[output.name.split()[0]] += len(MARKER.findall(output.text))
     assert faults == []
-    assert all(carried[kind] for kind in ("mail", "webhook")), "nothing was sent out to judge"
+    assert all(carried[kind] for kind in ("mail", "digest", "webhook")), (
+        "nothing was sent out to judge"
+    )
 
 
 def test_the_game_would_notice_a_door_left_open(play, monkeypatch):
     monkeypatch.setattr(PassageQuerySet, "addressed_to", lambda self, viewer: self)
-    assert any("leaks" in fault for output in play(0) for fault in output.faults())
+    assert any("leaks" in fault for output in play(0, [0, 12]) for fault in output.faults())
