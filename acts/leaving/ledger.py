@@ -36,7 +36,8 @@ class Link:
 
     def rows(self, user: User) -> QuerySet[Any]:
         app, model, field = self.path.split(".")
-        return apps.get_model(app, model)._default_manager.filter(**{field: user})
+        rows: QuerySet[Any] = apps.get_model(app, model)._default_manager.all()
+        return rows.filter(**{field: user})
 
 
 def shared(path: str, file: str, columns: str, fate: Fate = Fate.KEPT) -> Link:
