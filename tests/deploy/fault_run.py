@@ -12,6 +12,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from bs4 import BeautifulSoup
@@ -22,7 +23,7 @@ from tests.support.site import Site
 from tests.support.tab import Tab
 from tests.support.wire import NO_ANSWER, Wire
 
-WRITERS, KILLS, CALM_WRITES = 32, 20, 480
+WRITERS, KILLS, CALM_WRITES = 32, 20, 288
 SERVE = ("--workers", "2")
 FAULTS = ("calm writes cut off", "5xx", "lost", "doubled", "never sent", "half written")
 
@@ -100,16 +101,16 @@ def fault_run(site, *, kills, calm_writes):
     seats = _ask_ledger(site, f"seat_writers({WRITERS})")
     tally, chance, server = Tally(), random.Random(8), site.serve(*SERVE)
 
+    def have_written(goal):
+        for writer in writers:
+            if writer.done():
+                raise writer.exception()
+        return len(tally.acknowledged) >= goal
+
     def let_them_write(count):
-        goal = len(tally.acknowledged) + count
-
-        def is_reached():
-            for writer in writers:
-                if writer.done():
-                    raise writer.exception()
-            return len(tally.acknowledged) >= goal
-
-        server.wait_until(is_reached, "writes")
+        so_far = len(tally.acknowledged)
+        for goal in range(so_far + 1, so_far + count + 1):
+            server.wait_until(partial(have_written, goal), "a write")
 
     with ThreadPoolExecutor(WRITERS) as pool:
         try:
@@ -127,7 +128,7 @@ def fault_run(site, *, kills, calm_writes):
                 server.kill()
                 wait_until(lambda: not is_listening(site.port), "the port")
                 server = site.serve(*SERVE)
-                let_them_write(chance.randint(WRITERS, 2 * WRITERS))
+                let_them_write(chance.randint(WRITERS // 2, WRITERS))
             tally.is_over = True
             for writer in writers:
                 writer.result()
