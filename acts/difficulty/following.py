@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from django.db.models import Q
+
 from acts.difficulty.models import DifficultyList, Entry, EntryChange, new_stamp
 from acts.difficulty.ruling import FIELDS
 from kh_site import clock
@@ -24,23 +26,31 @@ def restamp(of: DifficultyList) -> None:
 
 
 def mirror(entries: Sequence[Entry], into: DifficultyList) -> None:
-    theirs = into.entries.filter(origin__in=entries) if len(entries) <= FEW else into.entries.all()
-    mirrors = {entry.origin_id: entry for entry in theirs}
-    new, altered, notes = [], [], []
+    theirs = into.entries.all()
+    if len(entries) <= FEW:
+        theirs = theirs.filter(Q(origin__in=entries) | Q(key__in=[each.key for each in entries]))
+    mirrors = {own.origin_id: own for own in theirs}
+    loose = {own.key: own for own in theirs if not (own.origin_id or own.retired_at)}
+    new, altered, notes = [], {}, []
     for entry in entries:
         own = mirrors.get(entry.pk)
+        is_released = not (entry.is_held or entry.retired_at)
+        if own is None and is_released and (own := loose.pop(entry.key, None)):
+            # The follower has this situation already. If that was its own ruling, it stands.
+            own.origin, own.is_overridden = entry, own.is_overridden or own.added_by_id is not None
+            altered[own.pk] = own
         if own is None:
-            if not (entry.is_held or entry.retired_at):
+            if is_released:
                 new.append(Entry(land_id=into.land_id, list=into, origin=entry).take(entry.ruling))
         elif entry.is_held:
             # Held back again: the follower keeps what it had, and hears no more.
             own.origin = None
-            altered.append(own)
+            altered[own.pk] = own
         elif not own.is_overridden and (news := catch_up(own, entry)):
-            altered.append(own)
+            altered[own.pk] = own
             notes.append(EntryChange(entry=own, summary="\n".join(news)))
     Entry.objects.bulk_create(new, batch_size=500)
-    save_all(altered)
+    save_all(list(altered.values()))
     EntryChange.objects.bulk_create(notes, batch_size=500)
     if new or altered:
         restamp(into)

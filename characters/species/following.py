@@ -40,8 +40,7 @@ def dice_from(source: Species, tree: Tree) -> dict[int, int]:
 
 
 def overrides_in(follower: Species, tree: Tree, sides: Mapping[int, int]) -> list[int]:
-    assert follower.source
-    theirs = dice_from(follower.source, tree)
+    theirs = dice_from(Species.objects.get(followers=follower), tree)
     return sorted(pk for pk in {*theirs, *sides} if theirs.get(pk) != sides.get(pk))
 
 

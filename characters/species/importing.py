@@ -63,11 +63,11 @@ def _grow(actor: User, tree: Tree, cells: list[Cell], outcome: Outcome) -> None:
             if cell.trait.casefold() not in known:
                 parent = known[cell.parent.casefold()]
                 try:
-                    trait = add_trait(actor=actor, land=tree.land, name=cell.trait, parent=parent)
+                    added = add_trait(actor=actor, land=tree.land, name=cell.trait, parent=parent)
                 except ValidationError as error:
                     raise Refused(cell.record.fault(cell.column, error.messages[0])) from error
-                known[cell.trait.casefold()] = tree.traits[trait.pk] = trait
-                outcome.added.append((trait.name, [f"A new Trait under {parent}"]))
+                known[cell.trait.casefold()] = tree.traits[added.pk] = added
+                outcome.added.append((added.name, [f"A new Trait under {parent}"]))
         waiting = [cell for cell in waiting if cell.trait.casefold() not in known]
     faults = [
         cell.record.fault(

@@ -52,9 +52,9 @@ def set_dice(*, actor: User, species: Species, sides: Mapping[int, int]) -> None
 def drop_overrides(*, actor: User, species: Species) -> None:
     require_owner(actor, species)
     lock(species)
-    if species.source:
+    if source := Species.objects.filter(followers=species).first():
         species.overrides = []
-        mirror(species.source, species)
+        mirror(source, species)
 
 
 @transaction.atomic

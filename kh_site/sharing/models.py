@@ -50,6 +50,7 @@ class Shareable(PublicModel):
 
     if TYPE_CHECKING:
         land_id: int | None
+        source_id: int | None
 
     class Meta:
         abstract = True

@@ -11,7 +11,7 @@ from acts.difficulty.matching.senses import lexicon, parts_of, phrases_in
 from acts.difficulty.matching.words import placed_words, stem, vague_stems, word_class
 
 #: A shared sense counts for less than the very word.
-BY_SENSE = 0.8
+BY_SENSE = 0.7
 DENIED = 0.5
 MISSPELT = 0.55
 
@@ -38,10 +38,12 @@ def clues_in(folded: str, indexes: Sequence[Index]) -> list[Clue]:
     for start, _, phrase in phrases_in(stems):
         note(phrase, _senses(phrase), start)
     stop, denial = word_class("stop"), word_class("denial")
+    read: dict[str, Features] = {}
     for number, (word, _) in enumerate(placed):
         if word not in stop:
+            features = read[word] = read.get(word) or _word(word, indexes)
             is_denied = number > 0 and placed[number - 1][0] in denial
-            note(stems[number], _word(word, indexes), number, DENIED if is_denied else 1.0)
+            note(stems[number], features, number, DENIED if is_denied else 1.0)
     return list(clues.values())
 
 

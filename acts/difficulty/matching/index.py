@@ -63,13 +63,14 @@ def typed_words(text: str) -> list[str]:
     return words_of(text) + [part for part in text.replace(",", " ").split() if part.isdigit()]
 
 
+@lru_cache(maxsize=2_000)
 def features_of(ruling: Ruling) -> Features:
     found = dict.fromkeys(terms_of(ruling.category), CATEGORY)
-    for text, weight, for_sense in (
-        (ruling.keywords, KEYWORD, KEYWORD_SENSE),
-        (ruling.situation, SITUATION, 1.0),
+    for ideas, weight, for_sense in (
+        (ideas_in(ruling.keywords, joins="," in ruling.keywords), KEYWORD, KEYWORD_SENSE),
+        (ideas_in(ruling.situation), SITUATION, 1.0),
     ):
-        for idea in ideas_in(text, joins=text is ruling.situation or "," in text):
+        for idea in ideas:
             for feature, strength in idea.items():
                 strength *= for_sense if feature[0] == "#" else weight
                 if strength > found.get(feature, 0):
@@ -80,6 +81,7 @@ def features_of(ruling: Ruling) -> Features:
     return found
 
 
+@lru_cache(maxsize=2_000)
 def ideas_in(text: str, *, joins: bool = True) -> list[Features]:
     """The features of each word of an entry. With `joins`, "higher ground" is one idea."""
     words = [word for word in words_of(text) if word not in word_class("filler")]
@@ -96,7 +98,7 @@ def ideas_in(text: str, *, joins: bool = True) -> list[Features]:
 @lru_cache(maxsize=20_000)
 def _idea(word: str) -> Features:
     term = stem(word)
-    found = {}
+    found: Features = {}
     for part in parts_of(word):
         found |= {name: 0.6 * w for name, w in _senses(part).items()} | {part: 0.6}
     found |= _senses(term) | {term: 1.0}

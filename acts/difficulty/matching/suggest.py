@@ -18,10 +18,10 @@ from kh_site.numbers import amount
 
 SHOWN = 5
 #: A quick pass over this many postings, rarest first, picks the few that are weighed with care.
-POSTINGS_READ = 12_000
+POSTINGS_READ = 8_000
 WEIGHED = 40
 #: Each further clue to one entry counts for this much of the one before.
-FADE = 0.65
+FADE = 0.5
 WEAKEST = 0.1
 MEASURED = 0.4
 LEARNED = 1.1

@@ -7,7 +7,14 @@ from acts.difficulty.lists import delete_list, start_list
 from acts.difficulty.models import Entry
 from acts.difficulty.picker import Pick
 from acts.difficulty.ruling import Ruling
-from acts.difficulty.writes import add_entry, drop_override, edit_entry, retire_entry
+from acts.difficulty.writes import (
+    add_entry,
+    drop_override,
+    edit_entry,
+    hold_entry,
+    release_entries,
+    retire_entry,
+)
 from kh_site.lands.writes import found_land
 from kh_site.sharing.writes import copy, follow, share
 from tests.support.difficulty import JUMP, RAIN, add, use
@@ -84,6 +91,22 @@ def test_a_ruling_from_play_crosses_only_once_it_is_released(cast, rain):
     tab.submit("Save sharing", release=held)
     assert modifiers(followed)["Abbot’s poison"] == -4
     assert "Abbot’s poison −4" in library.get(library.url).text
+
+
+def test_an_entry_that_is_held_back_and_released_again_is_followed_once(cast, shared, followed):
+    entry = shared.entries.get(situation="Light rain")
+    hold_entry(actor=cast.creator, entry=entry)
+    rule(cast.creator, shared, "Light rain", -2)
+    assert modifiers(followed)["Light rain"] == -1
+    release_entries(actor=cast.creator, of=shared, entries=[entry])
+    assert followed.entries.get(situation="Light rain").modifier == -2
+
+
+def test_a_followers_own_ruling_stands_when_the_source_rules_on_it_too(cast, shared, followed):
+    add_entry(actor=cast.creator2, into=followed, ruling=Ruling("Fog", -1))
+    add_entry(actor=cast.creator, into=shared, ruling=Ruling("Fog", -3))
+    own = followed.entries.get(situation="Fog")
+    assert (own.modifier, own.is_overridden) == (-1, True)
 
 
 def test_a_members_only_land_is_chosen_by_its_code(cast, shared):
