@@ -1,6 +1,6 @@
 """What an order's words point to."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from rapidfuzz import process
@@ -24,7 +24,8 @@ class Clue:
     places: list[int]
 
 
-def clues_in(folded: str, indexes: Sequence[Index]) -> list[Clue]:
+def clues_in(folded: str, indexes: Sequence[Index], units_at: Collection[int | None]) -> list[Clue]:
+    """A word at one of `units_at` is only a measure: "ten yards" has no courtyard in it."""
     placed = [pair for pair in placed_words(folded) if pair[0] not in word_class("filler")]
     stems = [stem(word) for word, _ in placed]
     clues: dict[str, Clue] = {}
@@ -39,8 +40,8 @@ def clues_in(folded: str, indexes: Sequence[Index]) -> list[Clue]:
         note(phrase, _senses(phrase), start)
     stop, denial = word_class("stop"), word_class("denial")
     read: dict[str, Features] = {}
-    for number, (word, _) in enumerate(placed):
-        if word not in stop:
+    for number, (word, at) in enumerate(placed):
+        if word not in stop and at not in units_at:
             features = read[word] = read.get(word) or _word(word, indexes)
             is_denied = number > 0 and placed[number - 1][0] in denial
             note(stems[number], features, number, DENIED if is_denied else 1.0)

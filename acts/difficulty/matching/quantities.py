@@ -32,10 +32,12 @@ class Quantity:
     #: With no unit, the next few words, one of which may say what was counted.
     counted: tuple[str, ...]
     at: int
+    #: Where its unit stands in the text.
+    unit_at: int | None = None
 
 
 def quantities_in(folded: str) -> list[Quantity]:
-    matches = list(_TOKEN.finditer(folded.replace("½", ".5").replace("1⁄2", ".5")))
+    matches = list(_TOKEN.finditer(folded.replace("1⁄2", ".5 ")))
     tokens, found, place = [match[0] for match in matches], [], 0
     while place < len(tokens):
         at = matches[place].start()
@@ -48,7 +50,7 @@ def quantities_in(folded: str) -> list[Quantity]:
         measured, unit, after = _measure(tokens, number, end)
         is_vague = number == 1 and not tokens[place].isdigit()
         if unit and not (is_vague and tokens[after - 1] in EVERYDAY):
-            found.append(Quantity(measured, unit, (), at))
+            found.append(Quantity(measured, unit, (), at, matches[after - 1].start()))
         elif not is_vague:
             found.append(Quantity(number, None, _clause(tokens[end : end + 4]), at))
         place = after

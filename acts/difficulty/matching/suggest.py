@@ -43,7 +43,8 @@ def suggest(
 ) -> list[Suggestion]:
     """Five at most: the Land's own, then those that it follows, each best first."""
     folded = fold(text[:MAX_TEXT])
-    clues, quantities = clues_in(folded, indexes), quantities_in(folded)
+    quantities = quantities_in(folded)
+    clues = clues_in(folded, indexes, {each.unit_at for each in quantities})
     heard: dict[str, list[tuple[int, float]]] = defaultdict(list)
     for number, clue in enumerate(clues):
         for feature, weight in clue.features.items():

@@ -82,6 +82,10 @@ def test_a_quantity_is_picked_up_in_its_own_unit(words, offered):
     assert found["Running jump"] == offered
 
 
+def test_a_unit_is_no_clue_to_a_situation():
+    assert not {"Narrow footing", "Forcing a barred door"} & set(ours("16 feet, and 9 pounds."))
+
+
 def test_each_entry_takes_the_quantity_beside_its_own_words():
     order = "I clamber up forty feet of wall, get my breath, and then leap the 14-foot gap."
     found = {each.situation: each.quantity for each in suggest([INDEX], order)}
