@@ -79,7 +79,7 @@ class Picker:
         if len(self._ticked) > MAX_ROWS:
             return f"An Act takes {MAX_ROWS} entries at most."
         if len(self._picked) < len(self._ticked):
-            return "An entry that you ticked has been deleted. Check the rest, and go on."
+            return "An entry that you ticked has been deleted. Go on without it."
         return ""
 
     @property
