@@ -14,7 +14,7 @@ from acts.scenes.models import Scene
 from acts.scenes.writes import open_scene
 from kh_site.lands.models import Land
 
-#: Name, Player, description, Known Stats, Unknown Stats and skills, with stats in the sheet's order.
+#: Name, Player, description, Known and Unknown Stats in the sheet's order, and skills.
 COMPANY = [
     (
         "Pia",

@@ -14,9 +14,9 @@ from acts.games.asking import tell_creators, tell_player
 from acts.games.sheet_access import lock_sheets, require_in_hand
 from acts.games.viviiix import KEY
 from acts.games.viviiix.check import Check, Side
-from acts.games.viviiix.models import HouseRules, Toss
-from acts.games.viviiix.writes.sheets import growth_key, locked_unknown
-from acts.notices.sending import notify_creators, settle
+from acts.games.viviiix.models import Toss
+from acts.games.viviiix.writes.sheets import locked_unknown
+from acts.notices.sending import settle
 from acts.scenes.models import Order, Scene
 from acts.scenes.writes import lock
 from characters.sheets.models import Character
@@ -154,21 +154,11 @@ def _fields(check: Check) -> dict[str, Any]:
 
 
 def _let_fall(side: Side, character: Character | None, die: DieSource) -> int:
-    """Toss, count the use, and prompt the Creators if the stat is now due to grow."""
+    """Toss, and count the use."""
     side.face = side.arc.toss(die)
-    secret = locked_unknown(character) if character else None
-    if character and secret:
-        rules = HouseRules.of(character.land)
-        was_due = side.stat in secret.due(rules)
+    if character and (secret := locked_unknown(character)):
         secret.uses[side.stat] = secret.uses.get(side.stat, 0) + 1
         secret.save(update_fields=["uses"])
-        if side.stat in secret.due(rules) and not was_due:
-            notify_creators(
-                land=character.land,
-                title=f"{character}’s {side.unknown_name} is due to grow",
-                url=character.get_absolute_url(),
-                key=growth_key(character, side.stat),
-            )
     return side.face
 
 

@@ -5,9 +5,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from acts.games.sheet_access import lock_sheets
-from acts.games.viviiix import KEY
 from acts.games.viviiix.models import HouseRules, Sheet, Unknown
-from acts.notices.sending import settle
 from acts.rules.viviiix.stats import KNOWN_ABOVE, above_their_known
 from acts.rules.viviiix.table import RECONSTRUCTION, Row
 from characters.sheets.models import Character
@@ -20,10 +18,6 @@ from kh_site.lands.models import Land
 def locked_unknown(character: Character) -> Unknown | None:
     lock_sheets(character)
     return Unknown.objects.select_related("sheet").filter(pk=character.pk).first()
-
-
-def growth_key(character: Character, stat: str) -> str:
-    return f"{KEY}:{character.public_id}:{stat}"
 
 
 @transaction.atomic
@@ -75,7 +69,6 @@ def rule_on_growth(*, actor: User, character: Character, stat: str, agrees: bool
     moved = f"{before} → {before + 1}" if agrees else f"left at {before}"
     summary = f"{rules.names[stat]} {moved}, after {uses} uses"
     record_change(actor=actor, character=character, summary=summary, for_creators_only=True)
-    settle(growth_key(character, stat))
 
 
 @transaction.atomic

@@ -121,7 +121,7 @@ def test_the_creator_is_prompted_after_enough_uses(cast, table, answer, accuracy
     table.check(tosses_now=True)
     assert "well used" not in table.desk().text
     table.check(tosses_now=True)
-    assert Notice.objects.get(title="Hild’s Accuracy is due to grow").user == cast.creator
+    assert "Raise it secretly from 4 to 5?" in table.desk().text
     stale = Tab(cast.creator, table.hero.get_absolute_url())
     assert "well used" not in table.desk().submit(answer).text
     assert "no longer due" in stale.submit("Raise it").text
