@@ -21,7 +21,8 @@ APPLICATION_NAME = "kingdoms-and-honor"
 SQLITE_OPTIONS = {
     # A writer that starts as a reader cannot wait its turn, and fails at once.
     "transaction_mode": "IMMEDIATE",
-    "timeout": 30,
+    # Waiting writers form no queue, so on a swamped machine one may be passed over many times.
+    "timeout": 120,
     "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
 }
 

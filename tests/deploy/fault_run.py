@@ -132,6 +132,9 @@ def fault_run(site, *, kills, calm_writes):
             tally.is_over = True
             for writer in writers:
                 writer.result()
+        except AssertionError as error:
+            error.add_note(f"The server said:\n{server.output}")
+            raise
         finally:
             tally.is_abandoned = True
             server.kill()
