@@ -30,7 +30,7 @@ def queue_page(viewer: Viewer, after: str = "") -> tuple[list[Waiting], bool]:
     last = None
     if after.isalnum():
         last = Order.objects.run_by(viewer).filter(post__public_id=after).first()
-    ids = _oldest(viewer, last and last.sent_at, last)
+    ids = _oldest(viewer, last.sent_at if last else None, last)
     page = _in_full(viewer, ids[:PAGE])
     rows = [Waiting(order, order.excerpt, order.is_handled, order.waiting_on) for order in page]
     return rows, len(ids) > PAGE

@@ -10,8 +10,8 @@ from acts.scenes.models import Order, Scene
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 
-#: A scene's desk shows its oldest orders. The rest come up as these are answered.
-ORDERS_SHOWN = 24
+#: A scene's desk shows the oldest few orders that are not ticked. The rest come up in their turn.
+ORDERS_SHOWN = 12
 
 
 @dataclass
@@ -66,30 +66,29 @@ class Slip:
 
 def slips_in(viewer: Viewer, scene: Scene, public_id: str | None = None) -> list[Slip]:
     """The oldest waiting orders or, given an id, that one whatever has become of it."""
-    orders = _orders(viewer, scene, public_id, only_ticked=False)
-    if len(orders) == ORDERS_SHOWN:
-        # One that the Creator reached for, further down, must stay among the Answers.
-        ticked = _orders(viewer, scene, None, only_ticked=True)
-        orders += [order for order in ticked if order not in orders]
+    orders = _orders(viewer, scene, public_id, ticked=None)
+    if len(orders) == ORDERS_SHOWN and (ticked := _orders(viewer, scene, None, ticked=True)):
+        orders = ticked + _orders(viewer, scene, None, ticked=False)
+        orders.sort(key=lambda order: (order.sent_at, order.pk))
     slips = []
     for order in orders:
         order.scene = order.post.scene = scene
-        slips.append(Slip(order, order.judged, bool(order.ticked), order.is_ooc_answered))
+        slips.append(Slip(order, order.judged, order.ticked, order.is_ooc_answered))
     return slips
 
 
 @prepared
 def _orders(
-    viewer: Viewer, scene: Scene, public_id: str | None, only_ticked: bool
+    viewer: Viewer, scene: Scene, public_id: str | None, ticked: bool | None
 ) -> QuerySet[Any]:
     orders = Order.objects.run_by(viewer).filter(scene=scene)
     orders = orders.filter(post__public_id=public_id) if public_id else orders.waiting()
-    if only_ticked:
-        orders = orders.filter(handlings__creator=viewer.user, handlings__is_ticked=True)
     anyones = Handling.objects.filter(order=OuterRef("pk"))
     judged = anyones.values("order").annotate(latest=Max("judged_version")).values("latest")
-    return orders.select_related("post__character").annotate(
+    found = orders.select_related("post__character").annotate(
         judged=Subquery(judged),
-        ticked=Subquery(anyones.filter(creator=viewer.user).values("is_ticked")),
+        ticked=Exists(anyones.filter(creator=viewer.user, is_ticked=True)),
         is_ooc_answered=Exists(anyones.filter(ooc_answered_version=OuterRef("post__version"))),
-    )[:ORDERS_SHOWN]
+    )
+    found = found if ticked is None else found.filter(ticked=ticked)
+    return found if ticked else found[:ORDERS_SHOWN]

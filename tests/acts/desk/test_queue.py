@@ -3,6 +3,7 @@ from django.test.utils import CaptureQueriesContext
 
 from acts.desk.queue import PAGE
 from acts.desk.slips import ORDERS_SHOWN
+from acts.scenes.models import Order
 from acts.scenes.writes import open_scene
 from characters.sheets.writes import create_character
 from kh_site.lands.writes import admit_player, found_land
@@ -42,10 +43,11 @@ def test_a_long_queue_is_paged_and_any_order_in_it_can_be_opened_and_answered(ca
     assert shown == [f"Step {number}." for number in range(count)]
 
     tab = at_desk(cast, orders[-1])
-    assert "2 more will come up" in tab.text
-    tab.submit("No Act").submit("Publish", body="She arrives.")
-    orders[-1].refresh_from_db()
-    assert orders[-1].status == "answered"
+    assert f"{count - ORDERS_SHOWN} more will come up" in tab.text
+    tab.submit("No Act").submit("No Act")
+    assert len(tab.page.select(".slips a")) == ORDERS_SHOWN + 2
+    tab.submit("Publish", body="She arrives.")
+    assert list(Order.objects.waiting()) == orders[1:-1]
 
 
 def test_no_page_makes_more_queries_as_orders_and_acts_grow(cast):

@@ -6,7 +6,7 @@ from acts.desk.models import Act
 from acts.difficulty.picker import Picker
 from acts.games.kingdoms.panel.forms import CorrectionForm
 from acts.games.kingdoms.panel.sheets import Sheets
-from acts.games.kingdoms.panel.side import Side, fields_as_in
+from acts.games.kingdoms.panel.side import Side, fill_in
 from acts.games.kingdoms.reckoning import Reckoning
 from acts.games.kingdoms.writes import correct_act
 from kh_site.accounts.models import User
@@ -50,8 +50,8 @@ class Correction:
 
     def _as_judged(self, sheets: Sheets) -> QueryDict:
         old = self.old
-        data = fields_as_in(old, sheets, self.act.character)
-        data.update(Picker.data_for([(one.label, one.value) for one in old.rulings], "correct"))
+        rulings = Picker.data_for([(one.label, one.value) for one in old.rulings], "correct")
+        data = fill_in(rulings, old, sheets, self.act.character)
         data.setlist("conditions", [str(one) for one in old.conditions])
         data["creativity"], data["creation"] = str(old.creativity), old.creation
         return data

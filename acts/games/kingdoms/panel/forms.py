@@ -93,7 +93,8 @@ class ThrowawayForm(forms.Form):
     )
 
     def __init__(self, *args: Any, land: Land, **options: Any) -> None:
-        super().__init__(*args, auto_id="npc_%s", **options)
+        super().__init__(*args, **options)
+        self.auto_id = "npc_%s"
         species, trait = self.fields["species"], self.fields["trait"]
         assert isinstance(species, forms.ModelChoiceField)
         assert isinstance(trait, forms.ModelChoiceField)

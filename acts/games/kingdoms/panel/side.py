@@ -37,7 +37,8 @@ class Side:
     ) -> None:
         self.character, self.sheets, self.slip, self.text = character, sheets, slip, text
         self.prefix, self.correcting = f"{prefix}-" if prefix else "", correcting
-        self.order: Order | None = slip.order if slip else correcting and correcting.order
+        holder = slip or correcting
+        self.order: Order | None = holder.order if holder else None
         self.skills = sheets.skills[character.pk]
         self.conditions = list(dict.fromkeys([*more_conditions, *sheets.conditions[character.pk]]))
         self.form = JudgementForm(
@@ -122,9 +123,8 @@ class Side:
         return memory.recent_writing(self.order) if self.order else []
 
 
-def fields_as_in(old: Reckoning, sheets: Sheets, character: Character) -> QueryDict:
-    """A side's data for an earlier Act, but for its Creativity and the Land's rulings."""
-    data = QueryDict(mutable=True)
+def fill_in(data: QueryDict, old: Reckoning, sheets: Sheets, character: Character) -> QueryDict:
+    """Add an earlier Act's Skills, Strategy, Writing and opponent to a picker's data."""
     relevant = {item.label for item in old.relevant}
     skills = sheets.skills[character.pk]
     data.setlist("skills", [skill.public_id for skill in skills if skill.name in relevant])

@@ -3,7 +3,7 @@ from acts.difficulty.models import Use
 from acts.difficulty.picker import Pick, Picker
 from acts.games.kingdoms.panel.base import Panel, words_of
 from acts.games.kingdoms.panel.sheets import Sheets
-from acts.games.kingdoms.panel.side import Side, fields_as_in
+from acts.games.kingdoms.panel.side import Side, fill_in
 from acts.games.kingdoms.reckoning import Reckoning
 from acts.games.kingdoms.writes import roll_act
 from kh_site.accounts.models import User
@@ -38,8 +38,7 @@ class SinglePanel(Panel):
             else Pick(one.label, one.value)
             for one in old.rulings
         ]
-        self.data.update(fields_as_in(old, sheets, act.character))
-        self.data.update(Picker.data_for(picks))
+        self.data = fill_in(Picker.data_for(picks), old, sheets, act.character)
         unlifted = [one for one in old.conditions if one in sheets.conditions[act.character_id]]
         self.data.setlist("conditions", [str(one) for one in unlifted])
         self.data["question"] = act.question
