@@ -25,7 +25,7 @@ NOTES = """
 
 def add(stage: Stage) -> None:
     scene, who = stage.scenes["tide_gate"], stage.characters
-    land, creator = scene.land, scene.land.keeper
+    creator = scene.land.keeper
     look = scene.acts.get(character=who["Isolde"])
     with clock.set_to(look.rolled_at + timedelta(minutes=5)):
         reveal_act(actor=creator, act=look)

@@ -41,7 +41,7 @@ document.addEventListener(
 );
 
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && !event.target.closest(".desk-result, #keys")) closeWhenSaved();
+  if (event.key === "Escape" && !event.target.closest(".result-text, #keys")) closeWhenSaved();
 });
 
 drawer.addEventListener("input", ({ target }) => {
@@ -67,7 +67,7 @@ document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
     }
     column.inert = true;
     const field = drawer.querySelector("[aria-invalid=true], textarea, .inline-form input[type=text]");
-    if (!drawer.contains(document.activeElement)) (field ?? drawer).focus();
+    if (!document.activeElement.closest("#drawer, #id_view_as")) (field ?? drawer).focus();
   } else if (target === column) {
     if (parameters.update === undefined && !drawer.querySelector("[data-unsaved]")) close();
     column.inert = drawer.firstElementChild !== null;

@@ -32,7 +32,7 @@ function targetOf(key) {
 function press(target) {
   if (target.matches(TYPING)) return target.focus();
   target.click();
-  if (target.matches("details[open] > summary")) target.parentElement.querySelector(TYPING)?.focus();
+  if (target.matches("details[open] > summary")) target.parentElement.querySelector("textarea")?.focus();
 }
 
 function send(form) {

@@ -203,6 +203,9 @@ def test_a_turn_needs_no_mouse_and_focus_is_never_dropped(visit, cast, listed, s
     expect(page.locator(".just-rolled")).to_be_focused()
     assert "Jumping +4; Writing −2; Light rain −1" in Act.objects.get(question="Far?").summary
 
+    keys.press("b")
+    expect(page.locator("#return-note")).to_be_focused()
+    keys.press("Escape")
     keys.press("n")
     comes_up(page, "Every order here is handled")
     expect(page.locator("#resolution h2")).to_be_focused()

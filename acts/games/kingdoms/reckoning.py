@@ -97,9 +97,8 @@ class Reckoning:
         given = self.modifiers
         parts = [str(self.relevant[0]) if self.relevant else self._basis]
         if self.strategies:
-            is_itemised = len(self.strategies) > 1 or self.strategies[0].label
-            reasons = f" ({_listed(self.strategies)})" if is_itemised else ""
-            parts.append(f"Strategy {signed(given.strategy)}{reasons}")
+            why = _listed(self.strategies) if self.strategies[1:] else self.strategies[0].label
+            parts.append(f"Strategy {signed(given.strategy)}" + (f" ({why})" if why else ""))
         if self.writing:
             parts.append(f"Writing {signed(self.writing)}")
         if self.creativity:
