@@ -119,8 +119,10 @@ def choose(*, actor: User, test: SkillTest, move: Move, die: DieSource = system_
     if stood_in_for and side and move is not Play.call_off:
         play.state.credit(side, said, "decided by a Creator")
     fields = _carry_on(actor, test, play, own, other, act.details)
-    what = "; ".join(line.text for line in play.state.lines[said:]) or "lets the roll stand"
-    change_act(actor=actor, act=act, what=what[0].upper() + what[1:], **fields)
+    # The test tells its own steps. The Act's history is for where a Creator stepped in.
+    what = "Called off" if move is Play.call_off else f"Decided for {stood_in_for}"
+    is_step = not stood_in_for and move is not Play.call_off
+    change_act(actor=actor, act=act, what=what, is_step=is_step, **fields)
     test.save()
 
     _ask_next(actor, test)

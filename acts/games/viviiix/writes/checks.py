@@ -96,7 +96,7 @@ def toss_die(*, actor: User, toss: Toss, die: DieSource = system_die) -> None:
     toss.is_by_proxy = toss.character.player_id != actor.pk
     toss.save(update_fields=["face", "is_by_proxy"])
     what = f"Tossed {side.name}’s d{side.row.sides}: {toss.face}"
-    change_act(actor=actor, act=act, what=what, **_fields(check))
+    change_act(actor=actor, act=act, what=what, is_step=not toss.is_by_proxy, **_fields(check))
     settle(_key(toss))
     title, url = f"A Creator tossed for {toss.character}", toss.get_absolute_url()
     tell_player(actor=actor, act=act, character=toss.character, title=title, url=url)

@@ -67,6 +67,7 @@ def test_the_creator_may_decide_for_a_late_player_and_it_is_marked(cast, table):
     test = table.attack(table.hero, table.first, 6, 9, order=order)
     table.desk(order).submit("Spend them")
     assert table.sheet(table.first).health == 4
+    assert test.act.changes.get().what == "Decided for Hild"
     assert "decided by a Creator" in page_of(test, cast.player1).text
     assert unread(cast.player1) == ["A Creator decided for Hild"]
 
