@@ -12,6 +12,7 @@ from kh_site.accounts.models import User
 from kh_site.drafts.slots import Slot, slots_in
 from kh_site.drafts.writes import close_slot, save_slot
 from kh_site.web.http import Request
+from kh_site.web.once import when_sent
 
 _SLOTS, _KEEP = "kh.draft_slots", "kh.keep_draft"
 
@@ -29,11 +30,11 @@ class DraftMiddleware:
 
     def __call__(self, request: Request) -> HttpResponse:
         response = self.get_response(request)
-        was_sent = response.status_code in (302, 303) and _KEEP not in request.META
-        for slot in request.META.get(_SLOTS, ()):
-            # The response has the text, or the news that it was sent, and must get through.
-            with suppress(ValidationError, DatabaseError):
-                _settle(request, slot, was_sent=was_sent)
+        # The response has the text, or the news that it was sent, and must get through.
+        with suppress(ValidationError, DatabaseError):
+            if response.status_code in (302, 303):
+                _close(request)
+            _save(request)
         return response
 
     def process_view(self, request: Request, *_: Any) -> None:
@@ -41,15 +42,21 @@ class DraftMiddleware:
         if request.method == "POST":
             slots = slots_in(request.POST)
             request.META[_SLOTS] = [slot for slot in slots if slot.field in request.POST]
+            when_sent(request, lambda: _close(request))
 
 
-def _settle(request: Request, slot: Slot, *, was_sent: bool) -> None:
-    actor: User | None = request.viewer.owner
-    text = request.POST.get(slot.field, "")
-    if actor is None:
-        return
-    if was_sent:
-        close_slot(actor=actor, slot=slot, text=text)
-    else:
+def _close(request: Request) -> None:
+    if _KEEP not in request.META:
+        for actor, slot, text in _take_slots(request):
+            close_slot(actor=actor, slot=slot, text=text)
+
+
+def _save(request: Request) -> None:
+    for actor, slot, text in _take_slots(request):
         # Under htmx the page lives on, and may already have saved newer words.
         save_slot(actor=actor, slot=slot, text=text, stamp=1 if request.htmx else None)
+
+
+def _take_slots(request: Request) -> list[tuple[User, Slot, str]]:
+    slots, actor = request.META.pop(_SLOTS, ()), request.viewer.owner
+    return [(actor, slot, request.POST.get(slot.field, "")) for slot in slots] if actor else []

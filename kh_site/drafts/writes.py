@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
+from django.db import connection, transaction
 
 from kh_site import clock
 from kh_site.accounts.models import User
@@ -44,7 +44,8 @@ def save_slot(*, actor: User, slot: Slot, text: str, stamp: int | None = None) -
     text = _tidied(text)
     if len(text) > TEXT_LIMIT:
         raise ValidationError(f"A draft holds {TEXT_LIMIT:,} characters at most.")
-    draft = _locked(actor, slot)
+    _lock(actor)
+    draft, _ = Draft.objects.get_or_create(user=actor, key=slot.key, tab=slot.tab)
     if draft.stamp == SENT or (stamp is not None and stamp <= draft.stamp):
         return draft
     _take_over(actor, slot, text)
@@ -56,11 +57,10 @@ def save_slot(*, actor: User, slot: Slot, text: str, stamp: int | None = None) -
     return draft
 
 
+@transaction.atomic(savepoint=False)
 def close_slot(*, actor: User, slot: Slot, text: str) -> None:
-    """The tab's text has been sent. Another tab's different words stay.
-
-    Each step stands alone, so it holds no lock that a save in another tab could wait on.
-    """
+    """The tab's text has been sent. Another tab's different words stay."""
+    _lock(actor)
     Draft.objects.bulk_create(
         [Draft(user=actor, key=slot.key, tab=slot.tab, stamp=SENT)],
         update_conflicts=True,
@@ -74,11 +74,11 @@ def forget_emptied() -> None:
     Draft.objects.filter(text="", saved_at__lt=clock.now() - EMPTIED_KEPT_FOR).delete()
 
 
-def _locked(actor: User, slot: Slot) -> Draft:
-    # One lock for all of a writer's tabs, since each may empty another's row.
-    User.objects.select_for_update(no_key=True).filter(pk=actor.pk).values_list("pk").get()
-    rows = Draft.objects.select_for_update()
-    return rows.get_or_create(user=actor, key=slot.key, tab=slot.tab)[0]
+def _lock(actor: User) -> None:
+    """One lock for all of a writer's tabs, since each may empty another's row."""
+    # SQLite has locked the whole database already.
+    if connection.features.has_select_for_update:
+        User.objects.select_for_update(no_key=True).filter(pk=actor.pk).values_list("pk").get()
 
 
 def _take_over(actor: User, slot: Slot, text: str) -> None:

@@ -28,7 +28,7 @@ RULE = r"(?:[*_~=—–-][ \t]*+){3,}+$|⁂ *$"
 OOC_LEAD = r"(?:\*\*?|\[b\])OOC(?::(?:\*\*?|\[/b\])|(?:\*\*?|\[/b\]):)|OOC ?:"
 
 _MARKUP = re.compile(
-    rf"""(?P<newline>\n)
+    rf"""(?=[\n¯\\`\[\]<!()|hw])(?:(?P<newline>\n)
     |(?P<shrug>¯\\_\(ツ\)_/¯)
     |(?P<escape>\\[!-/:-@\[-`{{-~•])
     |(?P<ticks>`++)
@@ -46,7 +46,7 @@ _MARKUP = re.compile(
     |(?P<parens>\(++)
     |(?P<unparens>\)++)
     |(?P<bars>\|\|)
-    |(?P<address_alone><{BARE}>|(?<![\w/@.]){BARE})""",
+    |(?P<address_alone><{BARE}>|(?<![\w/@.]){BARE}))""",
     re.I | re.X,
 )
 _QUOTING = re.compile(r"[^\S\n]*+(?:>(?![_.:][<(])[^\S\n]*+)*+")

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.writing import box_of, press, select
+from tests.browser.writing import box_of, equipped_box_of, press, select
 from tests.support.chromium import PHONE, assert_accessible
 from tests.support.pictures import picture_file
 from tests.support.tab import Tab
@@ -21,7 +21,7 @@ style="font-weight:400;font-style:italic">very</span><span style="font-weight:40
 
 def test_the_toolbar_and_shortcuts_format_undo_and_send(visit, cast):
     page = visit(cast.player1, cast.scene.get_absolute_url())
-    box = box_of(page)
+    box = equipped_box_of(page)
     box.fill("She leaps the gap. How far?")
     select(box, "leaps ")
     box.press("Control+b")
@@ -52,7 +52,7 @@ def test_the_toolbar_and_shortcuts_format_undo_and_send(visit, cast):
 
 def test_a_secret_and_a_mention_need_no_typed_tag_even_on_a_phone(visit, cast):
     page = visit(cast.creator, cast.scene.get_absolute_url(), PHONE, has_touch=True)
-    box = box_of(page)
+    box = equipped_box_of(page)
     box.press_sequentially("Look, @b")
     expect(page.get_by_role("option")).to_have_text(["Bram"])
     box.press("Enter")
@@ -81,7 +81,7 @@ def test_a_secret_and_a_mention_need_no_typed_tag_even_on_a_phone(visit, cast):
 def test_a_paste_from_word_or_google_docs_keeps_its_paragraphs_and_emphasis(visit, cast):
 
     page = visit(cast.player1, cast.scene.get_absolute_url())
-    box = box_of(page)
+    box = equipped_box_of(page)
     for html in (WORD, DOCS):
         box.fill("")
         box.evaluate(
@@ -100,8 +100,10 @@ def test_a_paste_from_word_or_google_docs_keeps_its_paragraphs_and_emphasis(visi
 
 def test_a_picture_is_described_uploaded_and_shown(visit, cast):
     page = visit(cast.player1, cast.scene.get_absolute_url())
-    box_of(page).fill("She unrolls it.")
-    press(page, "Add a picture")
+    box_of(page)
+    # The first tap comes before the tools have been fetched.
+    page.get_by_role("button", name="Add a picture").dispatch_event("click")
+    expect(page.get_by_label("Picture file")).to_be_visible()
     file = {"name": "map.png", "mimeType": "image/png", "buffer": picture_file().read()}
     page.get_by_label("Picture file").set_input_files(file)
     press(page, "Add it")

@@ -11,6 +11,13 @@ def box_of(page):
     return page.locator("textarea[name=body]")
 
 
+def equipped_box_of(page):
+    """The same, with the tools that are fetched on first use."""
+    box_of(page).focus()
+    page.wait_for_selector(".composer[data-equipped]")
+    return box_of(page)
+
+
 def select(box, words):
     box.evaluate(
         """(box, words) => {

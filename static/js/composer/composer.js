@@ -3,11 +3,6 @@
 import { count } from "./count.js";
 import { saveDrafts } from "./drafts.js";
 import { insertBlock } from "./editing.js";
-import { completeMentions } from "./mentions.js";
-import { tidyPastes } from "./paste.js";
-import { addPictures } from "./pictures.js";
-import { pickReaders } from "./readers.js";
-import { wireTools } from "./tools.js";
 
 const awake = new WeakSet();
 
@@ -16,27 +11,33 @@ function wake(root) {
   awake.add(root);
   grow(box);
   count(root, box);
-  wireTools(root, box);
-  tidyPastes(box);
+  equipOnApproach(root, box);
   box.addEventListener("composer:insert", ({ detail }) => insertBlock(box, detail.text));
   if (root.dataset.owner) saveDrafts(root, box);
-  if (root.dataset.names) {
-    const characters = charactersAt(root.dataset.names);
-    // Fetched early, so that the picker still works if the network goes.
-    box.addEventListener("focus", characters, { once: true });
-    pickReaders(root, box, characters);
-    completeMentions(root, box, characters);
-    addPictures(root, box);
-  }
   root.dataset.awake = "";
 }
 
-function charactersAt(url) {
-  let asked = null;
-  return () =>
-    (asked ??= fetch(url, { headers: { "HX-Request": "true" } })
-      .then(async (response) => (await response.json()).characters)
-      .catch(() => (asked = null)));
+// Most visits only read, so the tools are fetched when someone first comes near the box.
+function equipOnApproach(root, box) {
+  let equipped = null;
+  const isEquipped = () => "equipped" in root.dataset;
+  const equip = () =>
+    (equipped ??= import(root.dataset.tools).then(({ equip }) => {
+      equip(root, box);
+      root.dataset.equipped = "";
+    }, () => {
+      // Offline, it is still a box that keeps its draft.
+      root.querySelector(".composer-tools").hidden = true;
+    }));
+  for (const approach of ["focusin", "pointerover", "dragenter"]) {
+    root.addEventListener(approach, equip, { once: true });
+  }
+  if (root.contains(document.activeElement)) equip();
+  // A tap can arrive before the tools do.
+  root.querySelector(".composer-tools").addEventListener("click", ({ target }) => {
+    if (isEquipped()) return;
+    equip().then(() => isEquipped() && target.closest("button")?.click());
+  });
 }
 
 function grow(box) {

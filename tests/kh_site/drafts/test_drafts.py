@@ -7,9 +7,11 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from acts.scenes.views import replying
 from acts.scenes.writes import edit_post
 from kh_site import clock
 from kh_site.drafts import writes
+from kh_site.drafts.middleware import keep_draft
 from kh_site.drafts.models import Draft
 from kh_site.drafts.slots import Slot
 from kh_site.drafts.tasks import forget_emptied_drafts
@@ -188,3 +190,13 @@ def test_a_save_that_races_the_sending_never_wins(transactional_db, cast):
             pool.submit(race, writes.close_slot).result()
             saving.result()
             assert unsent(cast.player1) == []
+
+
+def test_a_view_can_redirect_and_still_keep_the_draft(cast, open_tab, monkeypatch):
+    def only_look(request, *_):
+        keep_draft(request)
+        return cast.scene.posts.get(), []
+
+    monkeypatch.setattr(replying, "write_or_preview", only_look)
+    open_tab().submit("Send order", body="Not sent.")
+    assert unsent(cast.player1) == ["Not sent."]
