@@ -7,6 +7,7 @@ from django.urls import reverse
 from kh_site.dice import Dice
 from kh_site.ids import PublicModel
 from kh_site.lands.models import Land
+from kh_site.prepared import prepared
 from kh_site.sharing.models import Shareable, ShareableQuerySet
 
 
@@ -60,9 +61,9 @@ class Species(Shareable):
 
     def dice_by_trait(self, land: Land) -> dict[int, Dice]:
         """The dice for every Trait of `land` that has any, own or inherited, by Trait id."""
-        dice = {trait: Dice(2, sides) for trait, sides in self.own_sides().items()}
+        dice = {trait: Dice(2, sides) for trait, sides in _own_dice(self)}
         # A parent is always older than its children.
-        for pk, parent in Trait.objects.available_in(land).values_list("pk", "parent_id"):
+        for pk, parent in _parents(land):
             if pk not in dice and parent in dice:
                 dice[pk] = dice[parent]
         return dice
@@ -75,3 +76,13 @@ class TraitDice(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("species", "trait", name="one_die_for_a_trait")]
+
+
+@prepared
+def _own_dice(species: Species) -> models.QuerySet[TraitDice, tuple[int, int]]:
+    return TraitDice.objects.filter(species=species).values_list("trait_id", "sides")
+
+
+@prepared
+def _parents(land: Land) -> models.QuerySet[Trait, tuple[int, int | None]]:
+    return Trait.objects.available_in(land).values_list("pk", "parent_id")

@@ -50,6 +50,13 @@ def test_the_odds_are_exact(size):
     assert odds_of(size).beats_human == (roll > 2 @ icepool.d(10)).probability(True)
 
 
+def test_a_trait_rolls_its_nearest_ancestors_dice(cast, otter):
+    horse = Species.objects.built_in("Horse").dice_by_trait(cast.land)
+    swimming = Trait.objects.get(name="Swimming").pk
+    assert (str(horse[trait("Might").pk]), str(horse[swimming])) == ("2d18", "2d6")
+    assert str(otter.dice_by_trait(cast.land)[swimming]) == "2d16"
+
+
 def test_the_editor_shows_own_and_inherited_dice_with_their_odds(cast):
     tab = Tab(cast.creator, HOME).follow("Horse")
     assert "Strength 2d18 83%" in tab.text
