@@ -49,7 +49,9 @@ class Schema:
     def create(self) -> None:
         """Migrate an empty database this far."""
 
-        def settle(action: str, migration: Migration | None = None, fake: bool | None = None) -> None:
+        def settle(
+            action: str, migration: Migration | None = None, fake: bool | None = None
+        ) -> None:
             # In one transaction, PostgreSQL will not alter a table that has checks pending.
             if action == "apply_success" and connection.in_atomic_block:
                 connection.check_constraints()
