@@ -8,6 +8,8 @@ MAX_ROWS = 10_000
 MAX_COLUMNS = 250
 #: How far down a header may be, under titles and the like.
 HEADER_DEPTH = 30
+#: The fitness of a row that will do as a header.
+WILL_DO = 100
 FAULTS_NAMED = 20
 
 TOO_BIG = "The file is over the limit of 5 MB. Split it into smaller ones."

@@ -42,10 +42,10 @@ class Columns:
         return self._known.get(_plain(heading[:100]))
 
     def fitness(self, cells: list[str]) -> int:
-        """How like a header a row is: 100 or more if it will do as one."""
+        """How like a header a row is, by the columns that it names."""
         names = {self.name_of(cell) for cell in cells[: limits.MAX_COLUMNS]} - {None}
         will_do = names >= set(self.required) and sum(map(bool, cells)) > 1
-        return len(names) + 100 * will_do
+        return len(names) + limits.WILL_DO * will_do
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ def _from_grids(grids: list[Grid], columns: Columns) -> Table:
     for grid in grids:
         top = grid.rows[: limits.HEADER_DEPTH]
         fits = [columns.fitness(cells) for _, cells in top]
-        if max(fits, default=0) >= 100:
+        if max(fits, default=0) >= limits.WILL_DO:
             read.append(grid.sheet)
             _read_grid(grid, fits.index(max(fits)), columns, table, is_named=len(grids) > 1)
         elif grid.rows:

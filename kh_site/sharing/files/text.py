@@ -7,7 +7,15 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from kh_site.sharing.files.grid import HEADER_DEPTH, MAX_BYTES, MAX_ROWS, TOO_LONG, Refused, Rows
+from kh_site.sharing.files.grid import (
+    HEADER_DEPTH,
+    MAX_BYTES,
+    MAX_ROWS,
+    TOO_LONG,
+    WILL_DO,
+    Refused,
+    Rows,
+)
 
 DELIMITERS = ",;\t|"
 #: What makes a spreadsheet run a cell. Such text is written behind an apostrophe.
@@ -53,7 +61,8 @@ def delimited_rows(text: str, fitness: Callable[[list[str]], int]) -> Rows:
     if delimiter in ' "':
         raise Refused("Line 1: separate the columns with commas, semicolons or tabs.")
     try:
-        return _rows(text, delimiter)
+        # With no header the delimiter is a guess, and the header is the fault to name.
+        return _rows(text, delimiter, strict=_best_header(text, delimiter, fitness) >= WILL_DO)
     except csv.Error:
         pass
     try:
@@ -72,11 +81,11 @@ def _best_header(text: str, delimiter: str, fitness: Callable[[list[str]], int])
     return max(map(fitness, islice(rows, HEADER_DEPTH)), default=0)
 
 
-def _rows(text: str, delimiter: str) -> Rows:
+def _rows(text: str, delimiter: str, *, strict: bool = True) -> Rows:
     rows: Rows = []
     number = 0
     try:
-        for number, cells in enumerate(_reader(text, delimiter, strict=True), 1):
+        for number, cells in enumerate(_reader(text, delimiter, strict=strict), 1):
             if not "".join(cells).strip() or all(_RULE.fullmatch(cell.strip()) for cell in cells):
                 continue
             rows.append((number, [_unguarded(cell) for cell in cells]))
