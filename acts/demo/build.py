@@ -1,9 +1,22 @@
 """The demo, played into being through the real write functions."""
 
-from importlib import import_module
-
 from django.db import transaction
 
+from acts.demo import (
+    around_the_story,
+    company,
+    desk_habits,
+    krendel_land,
+    looking_after,
+    map_of_saltmere,
+    precedents,
+    sharing,
+    sheets,
+    silent_bell,
+    tide_gate,
+    turn_keeping,
+    viviiix_land,
+)
 from acts.demo.stage import Stage
 from acts.scenes.models import Scene
 from acts.scenes.unread import mark_read
@@ -11,21 +24,21 @@ from kh_site.jobs.outbox import Lane
 from kh_site.jobs.runner import drain
 from kh_site.lands.viewer import Viewer
 
-#: Modules beside this one. Each has `add(stage)`, and may use what those before it made.
+#: Each has `add(stage)`, and may use what those before it made.
 PARTS = [
-    "company",
-    "sheets",
-    "precedents",
-    "silent_bell",
-    "tide_gate",
-    "around_the_story",
-    "map_of_saltmere",
-    "desk_habits",
-    "sharing",
-    "krendel_land",
-    "viviiix_land",
-    "looking_after",
-    "turn_keeping",
+    company,
+    sheets,
+    precedents,
+    silent_bell,
+    tide_gate,
+    around_the_story,
+    map_of_saltmere,
+    desk_habits,
+    sharing,
+    krendel_land,
+    viviiix_land,
+    looking_after,
+    turn_keeping,
 ]
 
 
@@ -34,11 +47,7 @@ def build_demo() -> None:
     with Stage() as stage:
         for part in PARTS:
             stage.go_back(days=14)
-            try:
-                module = import_module(f"acts.demo.{part}")
-            except ModuleNotFoundError:
-                continue
-            module.add(stage)
+            part.add(stage)
     drain(Lane.QUICK)
     _catch_up()
 
