@@ -13,6 +13,7 @@ from django.urls import reverse
 
 from acts.desk.models import Act
 from acts.desk.writes import reveal_act
+from acts.notices.models import MailChoice
 from kh_site import clock, ids
 from tests.support.jobs import mailbox, run_jobs  # noqa: F401
 from tests.support.other_games import viviiix_table
@@ -56,7 +57,7 @@ def crawl(user, *starts):
 
 
 def play(cast, step, script_dice, mail, *, accuracy, others, threshold):
-    """Returns the verdicts, all that the Player was served, and the Creator's view of the sheet."""
+    """Returns the verdicts with the hero's final Accuracy, and all that her Player was served."""
     step(0)
     table, served = viviiix_table(cast), {}
     table.give(table.hero, control=7, accuracy=accuracy, level=4, others=others)
@@ -78,10 +79,10 @@ def play(cast, step, script_dice, mail, *, accuracy, others, threshold):
     step(5)
     if "Raise it" in table.desk().text:
         table.desk().submit("Raise it")
+    step(6)
     acts = list(Act.objects.filter(land=table.land))
     for act in acts:
         reveal_act(actor=cast.creator, act=act)
-    step(6)
     table.desk(order).submit("Publish", body="Steel rings, and the fog closes in.")
     step(7)
     run_jobs()
@@ -96,17 +97,19 @@ def play(cast, step, script_dice, mail, *, accuracy, others, threshold):
 
 
 def test_a_player_cannot_tell_the_worlds_apart(cast, step, script_dice, mailbox):  # noqa: F811
-    worlds = []
-    for secrets in [
-        {"accuracy": 7, "others": 1, "threshold": 8},
-        {"accuracy": 1, "others": 5, "threshold": 19},
-    ]:
+    # Her link to unsubscribe is made once, and is the same in both.
+    MailChoice.objects.get_or_create(user=cast.player1)
+
+    def world(**secrets):
         with transaction.atomic():
-            worlds.append(play(cast, step, script_dice, mailbox, **secrets))
+            played = play(cast, step, script_dice, mailbox, **secrets)
             transaction.set_rollback(True)
         mailbox.clear()
         cache.clear()
-    (strong, seen), (weak, seen_too) = worlds
+        return played
+
+    strong, seen = world(accuracy=7, others=1, threshold=8)
+    weak, seen_too = world(accuracy=1, others=5, threshold=19)
 
     assert (strong, weak) == ((["success."] * 2, 7), (["failure."] * 2, 2))
     everything = repr(seen)
