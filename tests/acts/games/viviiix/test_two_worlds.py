@@ -60,6 +60,8 @@ def play(cast, step, script_dice, mail, *, accuracy, others, threshold):
     """Returns the verdicts with the hero's final Accuracy, and all that her Player was served."""
     step(0)
     table, served = viviiix_table(cast), {}
+    # With two to notify, the order in which the database lists them would decide their ids.
+    cast.player2.memberships.all().delete()
     table.give(table.hero, control=7, accuracy=accuracy, level=4, others=others)
     table.give(table.first, control=6, accuracy=others, level=3)
     Tab(cast.creator, reverse("viviiix_house_rules", args=["veil"])).submit("Save", grows_after=2)
