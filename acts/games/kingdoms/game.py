@@ -11,6 +11,7 @@ class Kingdoms(Game):
     title = "Kingdoms and Honor"
     summary = "Players write and read prose. Only a Creator meets the dice."
     sheet_template = "characters/sheets/_skills_and_traits.html"
+    has_species = True
     panel_template = "acts/games/kingdoms/_panel.html"
     act_template = "acts/games/kingdoms/_rolled.html"
     advice_template = "acts/games/kingdoms/_advice.html"
