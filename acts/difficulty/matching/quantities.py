@@ -52,7 +52,7 @@ def quantities_in(folded: str) -> list[Quantity]:
         if unit and not (is_vague and tokens[after - 1] in EVERYDAY):
             found.append(Quantity(measured, unit, (), at, matches[after - 1].start()))
         elif not is_vague:
-            found.append(Quantity(number, None, _clause(tokens[end : end + 4]), at))
+            found.append(Quantity(number, None, _clause(tokens[end : end + 5]), at))
         place = after
     return [each for each in found if each.number <= MAX_AMOUNT]
 

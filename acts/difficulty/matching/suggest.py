@@ -23,6 +23,10 @@ WEIGHED = 40
 #: Each further clue to one entry counts for this much of the one before.
 FADE = 0.5
 WEAKEST = 0.1
+#: A faint score, in itself and beside the best, is shown only in the first few places.
+FAINT, FAINT_PLACES = 0.4, 3
+#: Under this share of the best score it is not shown at all.
+DWARFED = 0.15
 MEASURED = 0.4
 LEARNED = 1.1
 OWN_LAND = 1.15
@@ -76,15 +80,23 @@ def suggest(
             score += MEASURED * (1 if is_same_unit else 0.7) * (0.6 + min(score, 0.6))
         score = (score + LEARNED * learned.get(entry, 0)) * (1 if is_followed else OWN_LAND)
         if score >= WEAKEST:
-            ranked.append((-score, entry, is_followed, ruling, quantity))
+            ranked.append((score, entry, is_followed, ruling, quantity))
 
     chosen: dict[str, tuple[bool, Suggestion]] = {}
-    for _, entry, is_followed, ruling, quantity in sorted(ranked, key=lambda row: row[:2]):
-        twin = chosen.get(ruling.key)
-        if (twin is None and len(chosen) < SHOWN) or (twin and twin[0] and not is_followed):
+    ranked.sort(key=lambda row: (-row[0], row[1]))
+    for score, entry, is_followed, ruling, quantity in ranked:
+        twin, has_room = chosen.get(ruling.key), len(chosen) < _places(score, best=ranked[0][0])
+        if (twin is None and has_room) or (twin and twin[0] and not is_followed):
             offer = Suggestion(entry, ruling.situation, _offered(ruling, quantity))
             chosen[ruling.key] = (is_followed, offer)
     return [offer for _, offer in sorted(chosen.values(), key=lambda pair: pair[0])]
+
+
+def _places(score: float, *, best: float) -> int:
+    """How far down the suggestions an entry with this score may stand."""
+    if score >= FAINT * min(best, 1):
+        return SHOWN
+    return FAINT_PLACES if score >= DWARFED * best else 0
 
 
 def _rarity(indexes: Sequence[Index], features: list[str]) -> Features:
