@@ -21,7 +21,7 @@ from types import SimpleNamespace
 from typing import Any, ParamSpec, TypeVar
 
 from django.core.exceptions import EmptyResultSet
-from django.db import connection, models
+from django.db import connection, connections, models
 from django.db.models import Expression, QuerySet
 from django.db.models.expressions import ExpressionList
 
@@ -66,19 +66,24 @@ class _Placeholder(Expression):
 
 def _shape(given: object, values: list[Any]) -> tuple[Any, ...]:
     """All of an argument that can change the SQL. The rest goes to `values`."""
-    if given is None or isinstance(given, bool | Enum):
+    if given is None or isinstance(given, (bool, Enum)):
         return "literal", type(given), given
+    if isinstance(given, (int, str)):
+        values.append(given)
+        return "value", int if isinstance(given, int) else str
     if names := getattr(given, "FILTERS_BY", None):
-        return names, *(_shape(getattr(given, name), values) for name in names)
-    if isinstance(given, list | tuple):
-        return "list", *(_shape(one, values) for one in given)
-    value: Any = given.pk if isinstance(given, models.Model) else given
-    kind = next(kind for kind in FIELDS if isinstance(value, kind))
-    if isinstance(value, datetime):
-        values.append(connection.ops.adapt_datetimefield_value(value))
-    else:
-        values.append(connection.ops.adapt_datefield_value(value) if kind is date else value)
-    return "value", kind
+        return names, *[_shape(getattr(given, name), values) for name in names]
+    if isinstance(given, (list, tuple)):
+        return "list", *[_shape(one, values) for one in given]
+    if isinstance(given, models.Model):
+        return _shape(given.pk, values)
+    if isinstance(given, datetime):
+        values.append(connection.ops.adapt_datetimefield_value(given))
+        return "value", datetime
+    if isinstance(given, date):
+        values.append(connection.ops.adapt_datefield_value(given))
+        return "value", date
+    raise TypeError(f"A prepared query cannot take a {type(given).__name__}.")
 
 
 def _stand_in(shape: Any, numbers: Iterator[int]) -> Any:
@@ -96,11 +101,13 @@ def _stand_in(shape: Any, numbers: Iterator[int]) -> Any:
 class _Statement:
     def __init__(self, queryset: QuerySet[Any, Any]) -> None:
         self.queryset = queryset
-        self.compiler = queryset.query.get_compiler(queryset.db)
+        self.compiler: Any = queryset.query.get_compiler(queryset.db)
         try:
             self.sql, self.params = self.compiler.as_sql()
         except EmptyResultSet:
             self.sql, self.params = "", ()
+        columns = self.compiler.select[: self.compiler.col_count]
+        self.converters = self.compiler.get_converters([column[0] for column in columns])
 
     def rows(self, values: list[Any]) -> list[Any]:
         if not self.sql:
@@ -108,7 +115,9 @@ class _Statement:
         params = [values[p.number] if isinstance(p, _Placeholder) else p for p in self.params]
         # Django still runs the SQL and makes the rows, on copies that this thread has to itself.
         compiler: Any = copy(self.compiler)
-        compiler.connection, compiler.as_sql = connection, lambda: (self.sql, params)
+        compiler.connection = connections[self.compiler.using]
+        compiler.as_sql = lambda: (self.sql, params)
+        compiler.get_converters = lambda columns: self.converters
         queryset: Any = object.__new__(type(self.queryset))
         vars(queryset).update(vars(self.queryset), _query=copy(self.queryset.query))
         queryset.query.get_compiler = lambda *args, **options: compiler

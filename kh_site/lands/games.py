@@ -16,6 +16,8 @@ class Game:
     summary: str
     #: The game's part of a Character's page. It is given `character` and `viewer`.
     sheet_template: str
+    #: Whether a Character's species means anything in this game.
+    has_species = False
 
     def settings_url(self, land: "Land") -> str | None:
         """The Land's page of settings for this game, if it has any."""

@@ -25,7 +25,7 @@ def tabs_for(viewer: Viewer, land: Land) -> list[tuple[str, str, str]]:
     """Each tab's key, label and address."""
     tabs = READERS
     if viewer.runs(land):
-        tabs = READERS + CREATORS
+        tabs = READERS + [tab for tab in CREATORS if tab[0] != "species" or land.rules.has_species]
     elif land.shows_difficulty and viewer.belongs_to(land):
         tabs = [*READERS, DIFFICULTY]
     return [(key, label, path.format(land.slug)) for key, label, path in tabs]

@@ -12,6 +12,7 @@ from kh_site.lands.access import require_creator
 from kh_site.lands.models import Invitation, Land, Membership, Role
 from kh_site.lands.viewer import Viewer
 from kh_site.moderation.log import record
+from kh_site.prose.names import fold
 
 # These name pages under /lands/.
 RESERVED_SLUGS = {"new"}
@@ -138,7 +139,7 @@ def hand_over_land(*, actor: User, land: Land, heir: User) -> None:
 
 
 def _free_slug(name: str) -> str:
-    stem = slugify(name)[:50].strip("-") or "land"
+    stem = slugify(fold(name))[:50].strip("-") or "land"
     taken = {*Land.objects.filter(slug__startswith=stem).values_list("slug", flat=True)}
     candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(slug for slug in candidates if slug not in taken | RESERVED_SLUGS)

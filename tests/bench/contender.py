@@ -10,7 +10,7 @@ import sys
 import time
 from itertools import count
 from pathlib import Path
-from urllib.parse import urljoin
+from urllib.parse import urlencode, urljoin
 
 PAGE = 25
 FIRST_PAGE = "First page of 1,000 posts"
@@ -68,9 +68,15 @@ def send_case(client, url, texts, fields):
     def ready():
         number = next(numbers)
         data = fields(f"{texts[number % len(texts)][0]} Number {number}.")
-        return lambda: expect(302, client.post(url, data))
+        return lambda: expect(302, post(client, url, data))
 
     return ready
+
+
+def post(client, url, data, **options):
+    """Encoded as a browser would, and not as Django's test client does."""
+    body = urlencode(data, doseq=True)
+    return client.post(url, body, "application/x-www-form-urlencoded", **options)
 
 
 def expect(status, response):
@@ -78,16 +84,17 @@ def expect(status, response):
 
 
 def page_weight(client, url):
-    """The page, its styles and its scripts, each gzipped."""
+    """The page, its styles and its scripts, each gzipped, as they are served."""
+    from django.conf import settings
     from django.contrib.staticfiles import finders
 
     html = client.get(url).content
     total, waiting, seen = len(gzip.compress(html, 6)), _LINKED.findall(html.decode()), set()
     while waiting:
-        name = re.sub(r"\.[0-9a-f]{12}\.", ".", waiting.pop()).removeprefix("/static/")
+        name = waiting.pop().removeprefix("/static/")
         if name not in seen and "//" not in name:
             seen.add(name)
-            content = Path(finders.find(name)).read_bytes()
+            content = Path(finders.find(name) or Path(settings.STATIC_ROOT, name)).read_bytes()
             total += len(gzip.compress(content))
             waiting += [urljoin(name, path) for path in _IMPORTED.findall(content.decode())]
     return total

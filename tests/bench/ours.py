@@ -12,15 +12,15 @@ from tests.bench import contender
 os.environ["DJANGO_SETTINGS_MODULE"] = "kh_site.settings"
 django.setup()
 
+from acts.difficulty.exchange import COLUMNS  # noqa: E402
 from acts.difficulty.importing import import_entries  # noqa: E402
-
-from acts.difficulty.ruling import Ruling  # noqa: E402
 from acts.difficulty.writes import home_list  # noqa: E402
 from acts.scenes.models import Scene  # noqa: E402
 from acts.scenes.writes import open_scene, submit_order  # noqa: E402
 from characters.sheets.writes import create_character, set_skill  # noqa: E402
 from kh_site.accounts.models import User  # noqa: E402
 from kh_site.lands.writes import admit_player, found_land  # noqa: E402
+from kh_site.sharing.files.reading import read_table  # noqa: E402
 from tests.support.cast import make_user, trait  # noqa: E402
 from tests.support.tab import Tab  # noqa: E402
 
@@ -51,7 +51,7 @@ def reading_cases():
         number = next(numbers)
         body = f"{TEXTS[number % len(TEXTS)][0]} Number {number}."
         _, url, data = tab.get(tab.url).fill("Send order", body=body)
-        return lambda: contender.expect(302, client.post(url, data))
+        return lambda: contender.expect(302, contender.post(client, url, data))
 
     return cases | {contender.SEND: send}, weight
 
@@ -89,10 +89,12 @@ def desk_cases(waiting):
         tab.get(f"{desk}?order={next(orders)}")
         skill = tab.page.select_one("[data-skill]")["value"]
         _, url, data = tab.fill("Roll", skills=[skill])
-        return lambda: contender.expect(302, client.post(url, data, headers=HTMX))
+        return lambda: contender.expect(302, contender.post(client, url, data, headers=HTMX))
 
     def update():
-        return lambda: contender.expect(200, client.post(f"{desk}odds/", panel, headers=HTMX))
+        return lambda: contender.expect(
+            200, contender.post(client, f"{desk}odds/", panel, headers=HTMX)
+        )
 
     cases = {
         "Home": get(client, "/"),
@@ -110,11 +112,10 @@ def precedent_cases():
     words = sorted({word.strip(".“”").lower() for text, _ in TEXTS for word in text.split()})
     words = [word for word in words if len(word) > 3]
     situations = {" ".join(chance.sample(words, 3)) for _ in range(2 * ENTRIES)}
-    rulings = [
-        Ruling(situation, -1, keywords=" ".join(chance.sample(words, 3)))
-        for situation in sorted(situations)[::2][:ENTRIES]
-    ]
-    import_entries(actor=land.keeper, into=home_list(land), rulings=rulings)
+    rows = [f"{one},-1,{' '.join(chance.sample(words, 3))}" for one in sorted(situations)]
+    listed = "\n".join(["situation,modifier,keywords", *chance.sample(rows, ENTRIES)])
+    table = read_table(listed.encode(), COLUMNS)
+    import_entries(actor=land.keeper, into=home_list(land), table=table)
     typed = cycle(f"{chance.choice(words)} {chance.choice(words)[:3]}" for _ in range(500))
     orders = cycle(order.post.public_id for order in scene.orders.waiting())
 

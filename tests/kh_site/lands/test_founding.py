@@ -13,7 +13,13 @@ def test_a_founder_becomes_the_creator_of_a_land_for_members_only(cast):
 
 
 @pytest.mark.parametrize(
-    ("name", "slug"), [("Saltmere", "saltmere-2"), ("New", "new-2"), ("龍の国", "land")]
+    ("name", "slug"),
+    [
+        ("Saltmere", "saltmere-2"),
+        ("New", "new-2"),
+        ("龍の国", "land"),
+        ("Þórsmörk’s Edge", "thorsmorks-edge"),
+    ],
 )
 def test_any_name_gets_an_address_of_its_own(cast, name, slug):
     assert found_land(actor=cast.stranger, name=name).slug == slug
