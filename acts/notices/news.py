@@ -49,7 +49,7 @@ def _hearers(post: Post) -> dict[int, Notice]:
     order = Order.objects.filter(post=post).first()
     members = Membership.objects.filter(land=post.scene.land_id).exclude(user=post.author_id)
     found = {}
-    for member in members.select_related("user"):
+    for member in members.select_related("user").order_by("pk"):
         user, is_creator = member.user, member.role == Role.CREATOR
         if order and is_creator:
             if order.status != Order.Status.WAITING:

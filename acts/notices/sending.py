@@ -92,7 +92,8 @@ def settle(key: str) -> None:
 
 
 def creators_of(land_id: int) -> list[User]:
-    return list(User.objects.filter(memberships__land=land_id, memberships__role=Role.CREATOR))
+    creators = User.objects.filter(memberships__land=land_id, memberships__role=Role.CREATOR)
+    return list(creators.order_by("pk"))
 
 
 def send(notices: Sequence[Notice]) -> None:
