@@ -13,6 +13,7 @@ class _CardForm(forms.Form):
     premise = LineField(
         limit=300,
         required=False,
+        widget=forms.Textarea({"rows": 3}),
         help_text="A sentence or two that would make a writer look twice.",
     )
     is_public = forms.TypedChoiceField(
@@ -35,7 +36,7 @@ class FoundingForm(_CardForm):
         super().__init__(*args, **options)
         field = self.fields["game"]
         assert isinstance(field, forms.ChoiceField)
-        line = '<span>{}<br><span class="help">{}</span></span>'
+        line = '<span>{}<span class="help">{}</span></span>'
         field.choices = [(g.key, format_html(line, g.title, g.summary)) for g in games.every_game()]
 
 
@@ -44,7 +45,7 @@ class LandForm(_CardForm):
         limit=prose.POST_LIMIT,
         rows=8,
         required=False,
-        help_text="The setting, the tone, and what you expect of Players. Formatted like a post.",
+        help_text="The setting, the tone, and what you expect of Players.",
     )
     content_notes = LineField(
         limit=300, required=False, help_text="What someone should know before they read or join."
