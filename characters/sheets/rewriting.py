@@ -13,6 +13,7 @@ class ProseForm(forms.Form):
     """Has a `body`. Sent by its Preview button, it is never ready to be carried out."""
 
     preview = ""
+    is_confidential = True
 
     def is_ready(self) -> bool:
         if "preview" not in self.data:
@@ -20,7 +21,8 @@ class ProseForm(forms.Form):
         for name in set(self.errors) - {"body"}:
             del self.errors[name]
         try:
-            self.preview = prose.render(self.cleaned_data.get("body", ""))
+            body = self.cleaned_data.get("body", "")
+            self.preview = prose.render(body, is_confidential=self.is_confidential)
         except prose.ProseError as error:
             self.add_error("body", str(error))
         return False

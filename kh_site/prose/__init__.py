@@ -1,7 +1,7 @@
 """Turns what a writer typed into passages, each with one audience.
 
-Secrets are cut out first (`secrets`, `slips`), so nothing later can let one through. Each
-remaining text goes through `tokens`, `pairing`, `blocks` and `runs` to a `tree`, which is
+Secrets are cut out first (`secrets`, `slips`, `labels`), so nothing later can let one through.
+Each remaining text goes through `tokens`, `pairing`, `blocks` and `runs` to a `tree`, which is
 written out as HTML (`drawing`), as plain text (`tree`) and as markup for quoting (`markup`).
 """
 

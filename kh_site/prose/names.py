@@ -17,7 +17,7 @@ _PLAIN = str.maketrans(
 _WORD = re.compile(r"[^\W_]+")
 _WORD_END = re.compile(r"[^\W_][\u0300-\u036f]*(?![^\W_]|[\u0300-\u036f])")
 _ARTICLES = {"the", "a", "an"}
-_CREATORS = {"creator", "creators", "the creator", "the creators", "gm", "dm"}
+_CREATORS = {"creator", "creators", "gm", "gms", "dm", "game master", "dungeon master"}
 _LONGEST = 70
 
 
@@ -26,6 +26,10 @@ def fold(name: str) -> str:
     letters = unicodedata.normalize("NFKD", name.casefold())
     bare = "".join(c for c in letters if not unicodedata.combining(c)).translate(_PLAIN)
     return " ".join(_WORD.findall(bare)) or name.strip(" \"'“”‘’")
+
+
+def _means_the_creators(typed: str) -> bool:
+    return fold(typed).removeprefix("the ") in _CREATORS
 
 
 class Names:
@@ -59,9 +63,13 @@ class Names:
             parts = [typed]
         found: set[int] = set()
         for part in parts:
-            for one in [part] if self.matching(part) else re.split(r"(?i) and |&", part):
+            several = [part] if self.matching(part) else re.split(r"(?i) and |&", part)
+            for one in [name for name in several if name.strip()] or [part]:
                 found.update(self._one(one))
         return frozenset(found)
+
+    def is_reader(self, typed: str) -> bool:
+        return _means_the_creators(typed) or bool(self.matching(typed))
 
     def opening(self, text: str) -> tuple[int, int] | None:
         """The longest name that the text starts with: its length there, and its Character."""
@@ -82,7 +90,7 @@ class Names:
         shown = typed.strip(" \"'“”‘’")
         if names:
             raise ProseError(f"“{shown}” could be {' or '.join(sorted(names))}. Say which.")
-        if fold(typed) in _CREATORS:
+        if _means_the_creators(typed):
             return []
         spellings = {**self.first, **self.whole}
         near = process.extractOne(fold(typed), list(spellings), scorer=fuzz.ratio, score_cutoff=65)

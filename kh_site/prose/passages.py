@@ -3,7 +3,7 @@ from dataclasses import dataclass
 
 from kh_site.prose.blocks import read_blocks
 from kh_site.prose.drawing import draw
-from kh_site.prose.limits import POST_LIMIT, ProseError
+from kh_site.prose.limits import POST_LIMIT, ProseError, refusal
 from kh_site.prose.markup import write_markup
 from kh_site.prose.names import Names
 from kh_site.prose.runs import tidy
@@ -56,11 +56,17 @@ def parse(source: str, names: Mapping[str, int]) -> list[Passage]:
     return [_passage(part, audience, known) for part, audience in parts if part]
 
 
-def render(source: str) -> str:
-    """HTML for text that has one audience, such as a description. A secret is refused."""
+def render(source: str, *, is_confidential: bool = False) -> str:
+    """HTML for text that has one audience, such as a description. A secret is refused.
+
+    In confidential text, such as someone's own notes, a heading like "GM only:" is harmless.
+    """
     text, nobody = _checked(source), Names({})
-    if TAG.search(text) or find_slip(text, nobody):
-        raise ProseError("A private passage cannot go here: all who can see this would read it.")
+    cause = "A private passage cannot go here: all who can see this would read it."
+    if tag := TAG.search(text):
+        raise refusal(text, tag.start(), cause)
+    if not is_confidential and (slip := find_slip(text, nobody)):
+        raise refusal(slip.within, slip.at, f"“{slip.text}” looks like a secret. {cause}")
     passage = _passage(read_blocks(text)[0], None, nobody)
     if passage.pictures:
         raise ProseError("A picture cannot go here. Pictures belong in posts and lore pages.")

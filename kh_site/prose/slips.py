@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
+from kh_site.prose.labels import false_promises
 from kh_site.prose.names import Names, fold
 
 #: What other sites call a private passage.
 _ELSEWHERE = {"note", "notes", "whisper", "secret", "hide", "hidden", "priv", "pvt", "pm", "dm"}
-_ELSEWHERE |= {"gm", "gmonly", "to", "only", "w", "tell", "msg"}
+_ELSEWHERE |= {"prvt", "gm", "gmonly", "to", "only", "w", "tell", "msg"}
 #: Those that nobody puts in square brackets for any other reason.
-_TELLING = {"secret", "hide", "priv", "pvt", "gmonly"}
-_TAKE_A_NAME = ("quote", "spoiler", "color", "colour", "url", "font")
+_TELLING = {"secret", "hide", "priv", "prvt", "pvt", "gmonly"}
+_TAKE_A_NAME = ("quote", "author", "spoiler", "sblock", "color", "colour", "url", "font", "npc")
 
 _BRACKETED = re.compile(
     r"(?P<bracket>[\[<{(【]) {0,3}(?P<slash>[/\\] {0,3})?(?P<word>[^\W\d_]{1,20}+)(?!\d)"
@@ -27,8 +28,7 @@ _UNOPENED = re.compile(
     re.I,
 )
 _ADDRESSED = re.compile(
-    r"(?:^[ \t]*+(?:/(?:w|whisper|msg|pm|tell) |private (?:to|for) )|(?<![\w?&/])private ?=)"
-    r"(?=(?P<rest>[^\n]{0,80}))",
+    r"(?:^[ \t]*+private (?:to|for) |(?<![\w?&/])private ?=)(?=(?P<rest>[^\n]{0,80}))",
     re.I | re.M,
 )
 _LEAD_IN = re.compile(r"(?i)[\s=:,\-–—\"'“‘@]*+(?:(?:to|for) )?[\s\"'“‘@]*+")
@@ -65,13 +65,14 @@ def find_slip(text: str, names: Names) -> Slip | None:
         before = text[max(0, found.start() - 80) : found.start()]
         if found[0].lower() != "private]" or before.rfind("[") <= before.rfind("]"):
             return Slip(text, found.start(), found[0])
-    return None
+    return next((Slip(text, *promise) for promise in false_promises(text, names)), None)
 
 
 def _is_slip(found: re.Match[str], names: Names) -> bool:
     word, rest = fold(found["word"]), found["rest"].strip()
     typos = OSA.distance(word, "private", score_cutoff=2)
     is_square = found["bracket"] in "[【"
+    word = next((w for w in ("secret", "whisper") if _is_a_swap_of(word, w)), word)
     is_secret_word = typos <= 2 or word in _ELSEWHERE or word.startswith("private")
     if rest.startswith("="):
         is_named = is_square and word not in _TAKE_A_NAME and _addresses(rest, names)
@@ -89,10 +90,6 @@ def _is_slip(found: re.Match[str], names: Names) -> bool:
     if not rest or rest == "/":
         is_unfinished = word == "note" and found["end"] != "]"
         return word == "private" or is_unfinished or (is_square and word in _TELLING)
-    if rest.lower() == "only":
-        return is_square and (
-            word in ("gm", "dm", "creator", "creators") or _addresses(word, names)
-        )
     if word in ("to", "only", "tell", "gm", "dm", "pirate", "primate"):
         return False
     return is_square and is_secret_word and _addresses(rest, names, only=word.startswith("note"))
@@ -106,6 +103,10 @@ def _is_broken_tag(found: re.Match[str], names: Names) -> bool:
     is_tag_like = "/" in word or _addresses(found["names"] or "", names)
     is_nearly_private = OSA.distance(letters, "private", score_cutoff=1) <= 1
     return is_nearly_private or (is_tag_like and _is_nearly_note(letters))
+
+
+def _is_a_swap_of(typed: str, word: str) -> bool:
+    return sorted(typed) == sorted(word) and OSA.distance(typed, word) == 1
 
 
 def _is_nearly_note(word: str) -> bool:

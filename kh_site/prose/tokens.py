@@ -21,11 +21,12 @@ TAGS = {
     **dict.fromkeys(["color", "colour"], "colour"),
     **dict.fromkeys(["center", "centre"], "centre"),
     **dict.fromkeys(["size", "font", "img", "list"], "ignored"),
-    **{kind: kind for kind in ["u", "sub", "sup", "url", "quote", "spoiler", "ooc"]},
+    **dict.fromkeys(["spoiler", "spoilers", "sblock"], "spoiler"),
+    **{kind: kind for kind in ["u", "sub", "sup", "url", "quote", "ooc"]},
 }
 HTML_TAGS = "b|i|u|s|em|strong|del|sub|sup"
 RULE = r"(?:[*_~=—–-][ \t]*+){3,}+$|⁂ *$"
-OOC_LEAD = r"(?:\*\*?|\[b\])OOC(?::(?:\*\*?|\[/b\])|(?:\*\*?|\[/b\]):)|OOC ?:"
+OOC_LEAD = r"(?:\*\*?|\[b\])OOC(?::(?:\*\*?|\[/b\])|(?:\*\*?|\[/b\]):)|OOC ?:|OOC [-–—] |\(OOC\)"
 
 _MARKUP = re.compile(
     rf"""(?=[\n¯\\`\[\]<!()|hw])(?:(?P<newline>\n)
@@ -33,7 +34,7 @@ _MARKUP = re.compile(
     |(?P<escape>\\[!-/:-@\[-`{{-~•])
     |(?P<ticks>`++)
     |(?P<tag>\[(?P<closes>/)?(?P<name>(?a:{"|".join(TAGS)}))
-        (?:[ ]?=(?P<value>[^\[\]\n]{{0,2000}}+))?\](?!\((?:https?:|/)))
+        (?:(?:[ ]?|(?<=quote)[ ]author)=(?P<value>[^\[\]\n]{{0,2000}}+))?\](?!\((?:https?:|/)))
     |(?P<html><(?P<html_closes>/)?(?P<html_name>(?a:{HTML_TAGS}))>)
     |(?P<hr>\[hr\])
     |(?P<li>\[\*\])
@@ -49,7 +50,7 @@ _MARKUP = re.compile(
     |(?P<address_alone><{BARE}>|(?<![\w/@.]){BARE}))""",
     re.I | re.X,
 )
-_QUOTING = re.compile(r"[^\S\n]*+(?:>(?![_.:][<(])[^\S\n]*+)*+")
+_QUOTING = re.compile(r"[^\S\n]*+(?:>(?![_.:][<>(])[^\S\n]*+)*+")
 _LEAD = re.compile(
     rf"(?P<blank>$)|(?P<hr>{RULE})|(?P<h3>#{{3,6}} +)|(?P<h2>##? +)"
     rf"|(?P<li>•[ \t]*|\*[ \t]++(?![^\n]*\* *+$))|(?P<ooc_line>{OOC_LEAD})",

@@ -21,6 +21,9 @@ class Written(models.Model):
     #: Counts the rewrites, so that a form opened before one cannot undo it unseen.
     version = models.PositiveIntegerField(default=0)
 
+    #: Whether only its writer and the Creators can read it.
+    is_confidential = True
+
     class Meta:
         abstract = True
 
@@ -35,7 +38,7 @@ class Written(models.Model):
                 code="stale",
             )
         try:
-            self.html = prose.render(body)
+            self.html = prose.render(body, is_confidential=self.is_confidential)
         except prose.ProseError as error:
             raise ValidationError({"body": str(error)}) from error
         self.source, self.renderer = body, prose.RENDERER_VERSION
@@ -50,6 +53,8 @@ class DescriptionQuerySet(models.QuerySet["Description"]):
 
 class Description(Written):
     character = models.OneToOneField(Character, models.CASCADE, related_name="description")
+
+    is_confidential = False
 
     objects = DescriptionQuerySet.as_manager()
 

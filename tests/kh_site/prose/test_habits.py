@@ -122,6 +122,8 @@ def test_folding_keeps_the_title_and_everything_outside():
         ("OOC: How far?\nShe leaps.", ["How far?"]),
         ("She leaps.\n  ooc: How far?", ["How far?"]),
         ("She leaps.\n**OOC:** How far?", ["How far?"]),
+        ("She leaps.\n(OOC) How far?", ["How far?"]),
+        ("She leaps.\nOOC - How far?", ["How far?"]),
         ("She leaps.\n[OOC] How far?", ["How far?"]),
         ("She leaps. (OOC: how far (roughly)?)", ["how far (roughly)?"]),
         ("She leaps. [OOC: how far?]", ["how far?"]),
@@ -190,3 +192,16 @@ def test_the_manual_is_ordinary_markdown():
     assert page.select_one(".scrolls td.align-right").get_text() == "<b>1"
     assert page.select("ol li")
     assert not page.select("[style], br")
+
+
+@pytest.mark.parametrize(
+    ("typed", "as_if"),
+    [
+        ("[sblock=Why]a[/sblock]", "[spoiler=Why]a[/spoiler]"),
+        ("[spoilers]a[/spoilers]", "[spoiler]a[/spoiler]"),
+        ("[quote author=Bram]a[/quote]", "[quote=Bram]a[/quote]"),
+        (">.> a\n>_> b", "\\>.> a\n\\>_> b"),
+    ],
+)
+def test_other_forums_spellings_mean_what_they_meant_there(typed, as_if):
+    assert parse(typed)[0].html == parse(as_if)[0].html

@@ -20,6 +20,7 @@ from tests.kh_site.prose.reading import (
         ('[note="Isolde, Bram"]abbot[/note]', {ISOLDE, BRAM}),
         ("[private=Isolde;Bram]abbot[/private]", {ISOLDE, BRAM}),
         ("[private='Isolde' and @Bram,]abbot[/private]", {ISOLDE, BRAM}),
+        ("[private=Isolde, and Bram]abbot[/private]", {ISOLDE, BRAM}),
         ("[private]abbot[/private]", set()),
         ("[private=GM]abbot[/private]", set()),
         ("[Private=“iSOLDE”]abbot[/PRIVATE]", {ISOLDE}),
@@ -109,6 +110,29 @@ def test_a_doubtful_secret_is_refused_with_its_cause(typed, cause):
         "((private to Isolde: x))",
         "Private to Isolde: x",
         "/w Isolde x",
+        "/w Isodle x",
+        "/gm x",
+        "[only Isolde] x",
+        "> !whisper Isolde x",
+        "[prvt Isolde]x[/pvrt]",
+        "[psst]x[/psst]",
+        "[Isolde]x[/Isolde]",
+        "[language=Elvish]x[/language]",
+        "[whipser Isolde]x",
+        "[secert] x",
+        "[secret: x]",
+        "[For Isolde only] x",
+        "[Isolde's eyes only] x",
+        "(Isolde & Bram only) x",
+        "((only for the GM: x))",
+        "**GM only:** x",
+        '[spoiler="For Isolde"]x[/spoiler]',
+        "[spoiler=Private]x[/spoiler]",
+        "Private: x",
+        "Private to the Creators: x",
+        "OOC: Private to Isodle: x",
+        "Secret to Isolde, Bram: x",
+        "{private Isolde}x",
     ],
 )
 def test_anything_that_looks_like_a_try_at_a_secret_is_refused(typed):
@@ -127,6 +151,10 @@ def test_anything_that_looks_like_a_try_at_a_secret_is_refused(typed):
         "[quote=Isolde]a[/quote] [spoiler=Bram]b[/spoiler] [dice=2d10]",
         "https://example.com/private/note?private=1 and [a](https://example.com/?note=2)",
         "(w/ a knife) (to/from) <3 (x=2) (only Bram) [and/or]",
+        "Secret: she cannot swim.\nSecret to happiness: cheese.\nNote to GM: I am away.",
+        "Private Bram: Sir!\nMembers only: a sign. (For now only.) For Isolde: a rose.",
+        "[sic] So there. [/rant] [table][tr][td]a[/td][/tr][/table] [npc=Bram]Hm.[/npc]",
+        "[quote author=Bram]a[/quote] [spoiler=For the curious]b[/spoiler]",
     ],
 )
 def test_ordinary_prose_is_not_taken_for_a_secret(typed):
@@ -190,3 +218,10 @@ def test_text_with_one_audience_takes_no_secret_and_no_picture():
     for typed in ("[private]x[/private]", "[privat=Bram]x", "![a map](/pictures/abc/)"):
         with pytest.raises(prose.ProseError, match="cannot go here"):
             prose.render(typed)
+
+
+def test_a_heading_that_promises_privacy_is_refused_unless_the_text_is_confidential():
+    typed = "Tall.\nGM only: a spy."
+    assert "a spy" in prose.render(typed, is_confidential=True)
+    with pytest.raises(prose.ProseError, match="Line 2: “GM only:” looks like a secret"):
+        prose.render(typed)
