@@ -78,8 +78,29 @@ def test_a_secret_and_a_mention_need_no_typed_tag_even_on_a_phone(visit, cast):
     assert "abbot" not in Tab(cast.player2, cast.scene.get_absolute_url()).html
 
 
-def test_a_paste_from_word_or_google_docs_keeps_its_paragraphs_and_emphasis(visit, cast):
+def test_a_selection_that_runs_past_a_secrets_end_becomes_private_with_it(visit, cast):
+    page = visit(cast.player1, cast.scene.get_absolute_url())
+    box = equipped_box_of(page)
+    box.fill("[private]It was[/private] the abbot. Hello.")
+    select(box, "was[/private] the abbot. ")
+    press(page, "Private passage")
+    page.get_by_role("checkbox", name="Bram").check()
+    press(page, "Make it private to Bram")
+    expect(box).to_have_value("[private=Bram]It was the abbot.[/private] Hello.")
 
+
+def test_a_refusal_goes_once_the_mended_text_is_previewed(visit, cast):
+    page = visit(cast.player1, cast.scene.get_absolute_url())
+    box_of(page).fill("[private=Brm]Run.[/private]")
+    press(page, "Send order")
+    expect(page.get_by_text("Did you mean Bram?")).to_be_visible()
+    box_of(page).fill("[private=Bram]Run.[/private]")
+    press(page, "Preview")
+    expect(page.locator("#preview .private")).to_contain_text("Run.")
+    expect(page.get_by_text("Did you mean Bram?")).to_have_count(0)
+
+
+def test_a_paste_from_word_or_google_docs_keeps_its_paragraphs_and_emphasis(visit, cast):
     page = visit(cast.player1, cast.scene.get_absolute_url())
     box = equipped_box_of(page)
     for html in (WORD, DOCS):

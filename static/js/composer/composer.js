@@ -54,6 +54,15 @@ function wakeAll() {
   for (const root of document.querySelectorAll(".composer")) if (!awake.has(root)) wake(root);
 }
 
+// A preview brings its own verdict on the text, and an earlier refusal would contradict it.
+function dropOldRefusal({ target }) {
+  const root = target.id === "preview" && target.closest("form")?.querySelector(".composer");
+  if (!root) return;
+  root.querySelector(":scope > .errorlist")?.remove();
+  root.querySelector("textarea").removeAttribute("aria-invalid");
+}
+
 wakeAll();
+document.addEventListener("htmx:afterSwap", dropOldRefusal);
 document.addEventListener("htmx:afterSwap", wakeAll);
 document.addEventListener("htmx:load", wakeAll);

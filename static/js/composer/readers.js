@@ -11,6 +11,15 @@ function tagAround(box) {
   return last && !last[1] ? last : null;
 }
 
+/** A selection that runs on past the end of its private passage is meant to be private too. */
+function takeInSelection(box) {
+  const { selectionStart: start, selectionEnd: end } = box;
+  const next = [...box.value.matchAll(TAG)].find((tag) => tag.index >= start);
+  if (!next?.[1]) return;
+  const beyond = box.value.slice(next.index + next[0].length, end).trimEnd();
+  if (beyond) replace(box, next.index, next.index + next[0].length + beyond.length, beyond + next[0]);
+}
+
 function chip(character, isChosen) {
   const label = Object.assign(document.createElement("label"), { className: "chip" });
   const tick = Object.assign(document.createElement("input"), {
@@ -55,8 +64,9 @@ export function pickReaders(root, box, characters) {
     const names = chosen().length ? `=${chosen().join(", ")}` : "";
     const tag = tagAround(box);
     close();
-    if (tag) replace(box, tag.index, tag.index + tag[0].length, `[${tag[2]}${names}]`);
-    else wrap(box, `[private${names}]`, "[/private]");
+    if (!tag) return wrap(box, `[private${names}]`, "[/private]");
+    takeInSelection(box);
+    replace(box, tag.index, tag.index + tag[0].length, `[${tag[2]}${names}]`);
   }
 
   list.addEventListener("change", describe);
