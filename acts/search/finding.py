@@ -6,22 +6,20 @@ Hits come newest first. A ranking would rest on word counts from posts that they
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import islice
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from acts.scenes.models import Post, Scene
 from acts.scenes.reading import entries
 from acts.search.models import Wording
-from acts.search.query import Term, matches
-from acts.search.snippets import Snippet, highlighted, snippets
+from acts.search.query import Term
+from acts.search.snippets import Snippet, snippets
 from characters.sheets.models import Character
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 
 PAGE = 20
 COUNTED = 1_000
-NAMES_SHOWN = 12
 #: Past this many rows, one term is as poor a start as another.
 COMMON = 5_000
 
@@ -53,13 +51,6 @@ class Hits:
     following: Cursor | None
 
 
-@dataclass(frozen=True)
-class Name:
-    html: str
-    address: str
-    what: str
-
-
 def find_posts(viewer: Viewer, search: Search, after: Cursor | None = None) -> Hits:
     posts = _in_scope(viewer, search).filter(*_holding(viewer, search.terms))
     sign, beyond = ("", "gt") if search.oldest_first else ("-", "lt")
@@ -77,13 +68,6 @@ def find_posts(viewer: Viewer, search: Search, after: Cursor | None = None) -> H
     ]
     last = page[-1].post if page and len(found) > PAGE else None
     return Hits(page, len(found), (last.posted_at, last.public_id) if last else None)
-
-
-def find_names(viewer: Viewer, search: Search) -> list[Name]:
-    """Characters, threads and Lands whose names match."""
-    if search.scene or search.character or search.kind:
-        return []
-    return list(islice(_names(viewer, search), NAMES_SHOWN))
 
 
 def _in_scope(viewer: Viewer, search: Search) -> QuerySet[Post]:
@@ -108,28 +92,3 @@ def _holding(viewer: Viewer, terms: Sequence[Term]) -> Iterator[Q | Exists]:
 
 def _how_common(term: Term) -> int:
     return Wording.objects.indexed_under(term)[:COMMON].count()
-
-
-def _names(viewer: Viewer, search: Search) -> Iterator[Name]:
-    here = {"land": search.land} if search.land else {}
-    cast = Character.objects.visible_to(viewer).filter(is_throwaway=False, **here)
-    for key, name, tagline, land in cast.values_list(
-        "public_id", "name", "tagline", "land__name"
-    ).iterator():
-        if matches(search.terms, f"{name} {tagline}"):
-            address = Character(public_id=key).get_absolute_url()
-            what = " · ".join(filter(None, [f"Character in {land}", tagline]))
-            yield Name(highlighted(name, search.terms), address, what)
-    threads = Scene.objects.visible_to(viewer).filter(**here).order_by("-opened_at")
-    for key, title, kind, land in threads.values_list(
-        "public_id", "title", "kind", "land__name"
-    ).iterator():
-        if matches(search.terms, title):
-            address = Scene(public_id=key).get_absolute_url()
-            what = f"{Scene.Kind(kind).label} in {land}"
-            yield Name(highlighted(title, search.terms), address, what)
-    if not search.land:
-        for one in Land.objects.visible_to(viewer).only("slug", "name", "premise").iterator():
-            if matches(search.terms, f"{one.name} {one.premise}"):
-                what = f"Land · {one.premise}" if one.premise else "Land"
-                yield Name(highlighted(one.name, search.terms), one.get_absolute_url(), what)

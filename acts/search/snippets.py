@@ -31,7 +31,7 @@ class Snippet:
 
 def snippets(stretches: Sequence[Stretch], terms: Sequence[Term]) -> list[Snippet]:
     """Enough to show each term, as far as MOST will go. Without a match, the post's start."""
-    texts = [(_folded_text(stretch), stretch) for stretch in stretches]
+    texts = [(_folded_text(stretch.html), stretch) for stretch in stretches]
     found: list[Snippet] = []
     unshown, room = set(terms), MOST
     for text, stretch in texts:
@@ -55,10 +55,18 @@ def highlighted(text: str, terms: Sequence[Term]) -> SafeString:
     return mark_safe("".join(_marked(text, 0, len(text), _marks(text, terms))))
 
 
-def _folded_text(stretch: Stretch) -> str:
+def excerpt(html: str, terms: Sequence[Term]) -> SafeString:
+    """The lines round the first match in a text that has one audience."""
+    text = _folded_text(html)
+    marks = _marks(text, terms)
+    window = _window(text, *(marks[0][:2] if marks else (0, 0)))
+    return _cut(text, *window, _within(marks, *window))
+
+
+def _folded_text(html: str) -> str:
     parts = (
         f" {FOLD} " if is_spoiler else "".join(run.text for run in group)
-        for is_spoiler, group in groupby(runs(stretch.html), key=lambda run: run.is_spoiler)
+        for is_spoiler, group in groupby(runs(html), key=lambda run: run.is_spoiler)
     )
     return " ".join("".join(parts).split())
 
@@ -91,10 +99,14 @@ def _window(text: str, first: int, last: int) -> tuple[int, int]:
 
 
 def _snippet(stretch: Stretch, text: str, start: int, end: int, marks: list[Mark]) -> Snippet:
+    label = "" if stretch.private_to is None else stretch.label
+    return Snippet(_cut(text, start, end, marks), label)
+
+
+def _cut(text: str, start: int, end: int, marks: list[Mark]) -> SafeString:
     html = "".join(_marked(text, start, end, marks))
     html = html.replace(FOLD, '<span class="badge">Spoiler</span>')
-    html = ("… " if start else "") + html + (" …" if end < len(text) else "")
-    return Snippet(mark_safe(html), "" if stretch.private_to is None else stretch.label)
+    return mark_safe(("… " if start else "") + html + (" …" if end < len(text) else ""))
 
 
 def _marked(text: str, start: int, end: int, marks: list[Mark]) -> Iterator[str]:

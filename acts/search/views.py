@@ -2,8 +2,9 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from acts.search.finding import COUNTED, find_names, find_posts
+from acts.search.finding import COUNTED, find_posts
 from acts.search.forms import SearchForm, write_cursor
+from acts.search.pages import find_pages
 from kh_site.web.http import Request
 
 
@@ -16,7 +17,7 @@ def search(request: Request) -> HttpResponse:
         hits = find_posts(request.viewer, asked, after)
         context |= {
             "hits": hits,
-            "names": [] if after else find_names(request.viewer, asked),
+            "pages": [] if after else find_pages(request.viewer, asked),
             "following": hits.following and write_cursor(hits.following),
             "is_narrowed": any([asked.land, asked.scene, asked.character, asked.kind]),
         }

@@ -12,7 +12,8 @@ from acts.scenes.writes import edit_post, open_scene, post_talk, retract_result
 from acts.search import finding
 from acts.search.models import Wording
 from acts.search.query import read_query
-from characters.sheets.writes import create_character
+from characters.sheets.writes import create_character, describe_character
+from kh_site.lands.models import Land
 from tests.support.tab import Tab
 
 
@@ -161,6 +162,22 @@ def test_a_search_narrows_by_land_scene_character_and_kind(cast):
     assert found(None, "heron", scene=birds.public_id) == addresses(lore)
     for slug in ("highfell", "nowhere"):
         assert "There is no such Land" in search(cast.player1, "heron", land=slug).text
+
+
+def test_descriptions_are_found_by_those_who_may_read_them_with_spoilers_folded(cast):
+    witch = create_character(actor=cast.creator, land=cast.land, name="Witch", is_known=False)
+    for one in (witch, cast.bram):
+        describe_character(actor=cast.creator, character=one, tagline="", body="Eels, ||a spy||.")
+    Land.objects.update(description_html="<p>All eel and reed.</p>")
+
+    def pages(user, query="eel", **more):
+        return [one.text for one in search(user, query, **more).page.select(".search-names a")]
+
+    assert pages(cast.creator) == ["Bram", "Witch", "Saltmere"]
+    assert pages(cast.player1) == pages(None, land="saltmere") == ["Bram", "Saltmere"]
+    assert (pages(cast.player1, "bram"), pages(cast.player1, land="highfell")) == (["Bram"], [])
+    excerpt = search(cast.player1, "eel spy").page.select_one(".search-names .snippet")
+    assert (excerpt.mark.text, "spy" in excerpt.text) == ("Eels", False)
 
 
 def test_names_are_found_by_those_who_may_know_them(cast):
