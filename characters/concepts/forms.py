@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from characters.concepts.models import Concept
-from characters.sheets.forms import species_field
+from characters.sheets.forms import species_fields
 from characters.sheets.names import NAME_LIMIT
 from characters.sheets.rewriting import ProseForm, RewriteForm
 from kh_site import prose
@@ -30,7 +30,7 @@ class ApprovalForm(forms.Form):
 
     def __init__(self, data: Any = None, *, concept: Concept) -> None:
         super().__init__(data, initial={"name": concept.name})
-        self.fields["species"] = species_field(concept.land)
+        self.fields.update(species_fields(concept.land))
 
 
 def _games() -> list[tuple[str, str]]:

@@ -19,9 +19,12 @@ from kh_site.web.forms import LineField, TextField, WholeNumberField
 VOICE_NAMES = ["Sea", "Amber", "Moss", "Plum", "Teal", "Rose", "Indigo", "Olive", "Slate", "Umber"]
 
 
-def species_field(land: Land) -> "forms.ModelChoiceField[Species]":
+def species_fields(land: Land) -> dict[str, forms.Field]:
+    """None, in a game that has no species."""
+    if not land.rules.has_species:
+        return {}
     species = Species.objects.available_in(land)
-    return forms.ModelChoiceField(species, to_field_name="public_id", empty_label=None)
+    return {"species": forms.ModelChoiceField(species, to_field_name="public_id", empty_label=None)}
 
 
 def player_field(land: Land) -> "forms.ModelChoiceField[User]":
@@ -47,7 +50,7 @@ class IdentityForm(forms.Form):
 
     def __init__(self, *args: Any, land: Land, character: Character | None = None) -> None:
         super().__init__(*args)
-        self.fields["species"] = species_field(land)
+        self.fields.update(species_fields(land))
         if character is None:
             self.fields["player"] = player_field(land)
         else:
@@ -78,6 +81,8 @@ class NoteForm(RewriteForm):
 
 
 class DescriptionForm(RewriteForm):
+    is_confidential = False
+
     body = TextField(limit=prose.POST_LIMIT, rows=10, required=False, label="Description")
     tagline = LineField(
         limit=portraying.TAGLINE_LIMIT,

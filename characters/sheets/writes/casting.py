@@ -54,11 +54,17 @@ def create_character(
 
 @transaction.atomic
 def revise_character(
-    *, actor: User, character: Character, name: str, species: Species, is_known: bool = True
+    *,
+    actor: User,
+    character: Character,
+    name: str,
+    species: Species | None = None,
+    is_known: bool = True,
 ) -> None:
     """Set what is the Creators' to say. A throwaway joins the roster by it."""
     open_as_creator(actor, character)
     name = _claim_name(character.land, name, character)
+    species = species or character.species
     is_known = is_known or not character.is_npc
     for changed, summary in [
         (name != character.name, f"Renamed from {character.name} to {name}"),

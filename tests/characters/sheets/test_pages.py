@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from characters.sheets import writes
 from characters.species.models import Species
+from kh_site.lands.writes import found_land
 from tests.support.cast import trait
 from tests.support.portraits import a_png
 from tests.support.tab import Tab
@@ -201,3 +202,16 @@ def test_queries_do_not_grow_with_the_cast_or_the_sheet(cast, page):
         return len(queries)
 
     assert grow_and_count(1) == grow_and_count(6)
+
+
+@pytest.mark.parametrize("game", ["kingdoms", "krendel", "viviiix"])
+def test_species_is_asked_for_and_shown_only_in_a_game_that_has_it(cast, game):
+    land = found_land(actor=cast.creator, name="Elsewhere", game=game)
+    wight = writes.create_character(actor=cast.creator, land=land, name="Wight")
+    sheet = wight.get_absolute_url()
+    for address in (sheet, f"{sheet}manage/", f"/lands/{land.slug}/characters/new/"):
+        shown = Tab(cast.creator, address).page.main.get_text()
+        assert bool(re.search("(?i)species|Human", shown)) == (game == "kingdoms")
+    Tab(cast.creator, f"{sheet}manage/").submit("Save", name="Ghast")
+    wight.refresh_from_db()
+    assert (wight.name, wight.species.name) == ("Ghast", "Human")

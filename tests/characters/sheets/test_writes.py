@@ -164,3 +164,11 @@ def test_a_removed_player_loses_the_sheet(cast):
     assert not Skill.objects.visible_to(Viewer(cast.player1)).exists()
     with pytest.raises(PermissionDenied):
         writes.retire_character(actor=cast.player1, character=cast.isolde)
+
+
+def test_words_that_promise_privacy_may_go_in_notes_but_not_in_a_description(cast):
+    hers = {"actor": cast.player1, "character": cast.isolde, "body": "GM only: a spy."}
+    writes.write_note(**hers)
+    assert "a spy" in Note.objects.get().html
+    with pytest.raises(ValidationError, match="looks like a secret"):
+        writes.describe_character(**hers, tagline="")
