@@ -30,11 +30,6 @@ def signed(number: int) -> str:
 def read_amount(text: str) -> Decimal:
     """Read "16", "2.5", "2,5" or "1,200": a measure, never negative. Raises ValueError."""
     typed = text.translate(_FULL_WIDTH).strip().removeprefix("+").strip()
-    if re.fullmatch(r"[0-9][.,][0-9]{1,9}[eE][+-]?0?[0-9]", typed):
-        # As a spreadsheet's scientific format saves it.
-        number = Decimal(typed.replace(",", "."))
-        if number == round(number, 2):
-            return round(number, 2)
     if _GROUPED.fullmatch(typed):
         return Decimal(re.sub(r"[^0-9.]", "", typed))
     if _AMOUNT.fullmatch(typed):

@@ -1,11 +1,13 @@
 """The exchange format of a difficulty list. Nothing here touches the database."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any
 
 from acts.difficulty.ruling import FIELDS, Ruling
-from kh_site.numbers import read_amount, read_whole
+from kh_site.numbers import MINUS_SIGNS, amount, read_amount, read_whole
 from kh_site.sharing.files.grid import Refused, quoted
 from kh_site.sharing.files.reading import Columns, Record, Table
 from kh_site.sharing.files.writing import Lines
@@ -80,7 +82,7 @@ def _read(record: Record) -> tuple[Ruling, dict[str, str]]:
     for name, read in (("modifier", read_whole), ("per", read_amount), ("beyond", read_amount)):
         text = record.line(name)
         try:
-            values[name] = None if record.is_blank(name) else read(text[:60])
+            values[name] = None if record.is_blank(name) else read(_without_exponent(text[:60]))
         except ValueError as error:
             wrong[name] = str(error)
     if values.get("modifier") is None:
@@ -96,6 +98,14 @@ def _read(record: Record) -> tuple[Ruling, dict[str, str]]:
     ruling = Ruling(**values, notes=record.cells.get("notes", ""))
     faults = ruling.faults()
     return ruling, wrong | {name: faults[name] for name in faults if name not in wrong}
+
+
+def _without_exponent(text: str) -> str:
+    """A spreadsheet's scientific format saves −1 as "-1.00E+00"."""
+    figures = text.translate(MINUS_SIGNS).replace(",", ".")
+    if re.fullmatch(r"[+-]?[0-9](\.[0-9]{1,15})?[eE][+-]?0?[0-9]", figures):
+        return amount(Decimal(figures))
+    return text
 
 
 def _is_bare_penalty(record: Record) -> bool:

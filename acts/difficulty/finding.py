@@ -2,13 +2,13 @@
 
 from collections import OrderedDict
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from threading import Lock
 
 from django.db.models import QuerySet
 
 from acts.difficulty.matching.index import Index
-from acts.difficulty.matching.suggest import suggest
+from acts.difficulty.matching.suggest import Lesson, Suggestion, suggest
 from acts.difficulty.matching.type_ahead import look_up
 from acts.difficulty.models import DifficultyList, Entry, Use
 from acts.difficulty.ruling import Ruling
@@ -19,6 +19,10 @@ from kh_site.prepared import prepared
 INDEXED_ENTRIES = 40_000
 LESSONS = 400
 MOST_USED_READ = 10
+ORDERS_KEPT = 64
+
+#: Each list's id, the stamp of its last change, and the list that it follows.
+Stamps = tuple[tuple[int, str, int | None], ...]
 
 _indexes: OrderedDict[int, tuple[str, Index]] = OrderedDict()
 _guard = Lock()
@@ -36,14 +40,14 @@ class Finder:
         self.land = land
 
     def suggest(self, text: str) -> list[Suggested]:
-        if not text.strip() or not self._indexes:
+        if not text.strip() or not self._lists:
             return []
-        found = suggest(self._indexes, text, _lessons(self.land))
+        found = _suggested(self._lists, text, tuple(_lessons(self.land)))
         entries = self._fetch([each.id for each in found])
         return [Suggested(entries[each.id], each.quantity) for each in found if each.id in entries]
 
     def look_up(self, query: str, limit: int) -> list[Entry]:
-        ids = look_up(self._indexes, query, limit) if query else []
+        ids = look_up(_indexes_of(self._lists), query, limit) if query else []
         entries = self._fetch(ids)
         return [entries[pk] for pk in ids if pk in entries]
 
@@ -54,8 +58,18 @@ class Finder:
         return {entry.pk: entry for entry in _entries(ids)} if ids else {}
 
     @cached_property
-    def _indexes(self) -> list[Index]:
-        return [_index(*row) for row in _stamps(self.land)]
+    def _lists(self) -> Stamps:
+        return tuple(_stamps(self.land))
+
+
+@lru_cache(ORDERS_KEPT)
+def _suggested(lists: Stamps, text: str, lessons: tuple[Lesson, ...]) -> list[Suggestion]:
+    """The desk draws one order many times. A changed list or a new lesson is a new question."""
+    return suggest(_indexes_of(lists), text, lessons)
+
+
+def _indexes_of(lists: Stamps) -> list[Index]:
+    return [_index(*row) for row in lists]
 
 
 @prepared

@@ -10,6 +10,7 @@ from django.http import QueryDict
 
 from acts.difficulty.matching.quantities import read_quantity
 from acts.difficulty.models import Entry
+from acts.difficulty.picker_look import Look
 from acts.difficulty.precedent import precedent
 from acts.difficulty.ruling import MAX_MODIFIER, MAX_VALUE, Ruling
 from acts.difficulty.uses import Pick
@@ -107,6 +108,28 @@ class EntryRow(Row):
     def note(self) -> str:
         return precedent(self.entry, self.pick) if self.pick else ""
 
+    @property
+    def look(self) -> Look:
+        entry, scales = self.entry, bool(self.ruling.per)
+        return Look(
+            self.prefix,
+            self.key,
+            self.id,
+            label=entry.situation,
+            value=self.shown_value,
+            quantity=self.quantity,
+            note=f"{self.ruling.rule}. {self.note}" if scales else self.note,
+            invalid=tuple(self.errors),
+            errors=tuple(self.errors.values()),
+            scales=scales,
+            unit=self.unit,
+            is_ticked=self.is_active,
+            counted_in=self.ruling.unit,
+            other_value=self.other_value,
+            notes=entry.notes,
+            credit=entry.list.credit if entry.origin_id and not entry.is_overridden else "",
+        )
+
     def _read(self) -> Pick:
         value, quantity = self._scaled(self.ruling)
         other = self._parse("value", lambda text: _whole(text, MAX_VALUE))
@@ -134,6 +157,25 @@ class RulingRow(Row):
             return ""
         comes_to = f"That comes to {signed(self.pick.value)}. " if self.scales else ""
         return comes_to + (precedent(self.entry, self.pick) if self.entry else "")
+
+    @property
+    def look(self) -> Look:
+        return Look(
+            self.prefix,
+            self.key,
+            self.id,
+            label=self.label,
+            value=self.value,
+            quantity=self.scale["quantity"],
+            note=self.note,
+            invalid=tuple(self.errors),
+            errors=tuple(self.errors.values()),
+            scales=self.scales,
+            unit=self.scale["unit"],
+            number=self.number,
+            per=self.scale["per"],
+            beyond=self.scale["beyond"],
+        )
 
     def _read(self) -> Pick | None:
         modifier = self._parse("value", lambda text: _whole(text, MAX_MODIFIER))

@@ -17,6 +17,7 @@ NUMBERS |= {word: 20 + 10 * place for place, word in enumerate(_TENS.split())} |
 MULTIPLES = {"dozen": 12, "score": 20, "hundred": 100, "thousand": 1000}
 GROUPS = {"pair": 2, "couple": 2, "brace": 2, "trio": 3, "quartet": 4}
 GROUPS |= {"threescore": 60, "fourscore": 80}
+OPENINGS = {*NUMBERS, *GROUPS, "a", "an", "half", "dozen", "hundred", "fortnight"}
 # "Puts a foot on the sill" measures nothing, and nor does "5 in the boat".
 EVERYDAY = {"foot", "stone", "yard", "second", "pace", "stride", "night", "story", "league"}
 NOT_IN_PROSE = {"in", "s", "st", '"', "stories"}
@@ -43,7 +44,8 @@ def quantities_in(folded: str) -> list[Quantity]:
         at = matches[place].start()
         if tokens[place] == "yesterday":
             found.append(Quantity(Decimal(1), UNITS["day"], (), at))
-        number, end = _number(tokens, place)
+        may_count = tokens[place] in OPENINGS or tokens[place][0].isdigit()
+        number, end = _number(tokens, place) if may_count else (None, place)
         if number is None:
             place += 1
             continue

@@ -18,7 +18,7 @@ from kh_site.numbers import amount
 
 SHOWN = 5
 #: A quick pass over this many postings, rarest first, picks the few that are weighed with care.
-POSTINGS_READ = 8_000
+POSTINGS_READ = 4_000
 WEIGHED = 40
 #: Each further clue to one entry counts for this much of the one before.
 FADE = 0.5

@@ -64,7 +64,8 @@ def bring_in(request: SignedInRequest, slug: str, public_id: str | None = None) 
             actor=request.user, into=into, table=table, for_real=for_real, across_lists=not work
         )
 
-    context = {"land": land, "tab": "difficulty", "work": work}
+    target = work or land.difficulty_lists.filter(is_home=True).first()
+    context = {"land": land, "tab": "difficulty", "work": work, "target": target}
     done = work.get_absolute_url() if work else reverse("difficulty", args=[slug])
     return import_page(
         request, "acts/difficulty/import.html", context, columns=COLUMNS, run=run, done=done

@@ -46,6 +46,7 @@ AS_SAVED = {
     "full-width digits": CLEAN.replace(",2,", ",２,"),
     "other names": "Units,MOD ,Name,For every\n,2,Café brawl,\nfeet,– 1,Running jump,2.5",
     "exponent": CLEAN.replace("2.5", "2.5E+00"),
+    "exponent in a modifier": CLEAN.replace("-1", "-1E+00").replace(",2,", ",2.00E+00,"),
     "short rows": CLEAN.replace(",2,,", ",2"),
     "repeated": CLEAN + CLEAN,
     "total": CLEAN + "Total,1,2.5,\n",

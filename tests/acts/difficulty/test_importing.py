@@ -9,6 +9,7 @@ from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
+from acts.difficulty.lists import show_to_players
 from acts.difficulty.models import Entry
 from acts.difficulty.ruling import Ruling
 from tests.support.difficulty import CASES, add
@@ -38,6 +39,16 @@ def test_a_paste_is_previewed_then_imported_and_a_repeat_adds_nothing(cast, rain
     assert rules() == {"Light rain": "−2", "Fog": "−3"}
     assert Entry.objects.get(pk=rain.pk).keywords == "drizzle"
     assert "0 to add 0 to change 2 already" in tab.get(PAGE).submit("Preview", rows=PASTE).text
+
+
+def test_the_preview_says_who_will_read_the_new_entries(cast, rain):
+    def preview():
+        return Tab(cast.creator, PAGE).submit("Preview", rows=PASTE).text
+
+    assert "New entries go into Rulings from play" in preview()
+    assert "Your Players can read it" not in preview()
+    show_to_players(actor=cast.creator, of=rain.list, is_shown=True)
+    assert "Your Players can read it" in preview()
 
 
 def test_one_bad_row_imports_nothing_and_keeps_the_paste(cast):

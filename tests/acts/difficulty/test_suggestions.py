@@ -21,6 +21,23 @@ def test_the_right_entries_are_among_the_five_with_their_quantity(name):
         assert list(filter(None, offered)) == list(filter(None, [row["quantity"]])), row["order"]
 
 
+def test_on_orders_as_they_are_played_it_finds_what_stemming_misses_without_padding():
+    found, total = recall("as-played.tsv", ours)
+    assert recall("as-played.tsv", plain_stemming)[0] / total < 0.66
+    assert found / total >= 0.95
+    assert found / sum(len(ours(row["order"])) for row in read("as-played.tsv")) >= 0.45
+
+
+def test_a_faint_hint_is_offered_alone_but_not_beside_a_plain_match():
+    assert "Drunk" in ours("He lifts his tankard.")
+    assert "Drunk" not in ours("Tankard in hand, he takes a running jump at the 16-foot gap.")
+
+
+def test_a_count_is_read_past_a_possessive():
+    offer = suggest([INDEX], "I am surrounded by five of the baron's men.")[0]
+    assert (offer.situation, offer.quantity) == ("Outnumbered", "5")
+
+
 def test_on_orders_kept_aside_it_finds_more_than_plain_stemming():
     assert recall("held-out.tsv", ours)[0] >= recall("held-out.tsv", plain_stemming)[0] + 12
 
@@ -52,6 +69,8 @@ def test_forms_and_spellings_meet(words):
 
 
 def test_words_that_only_look_alike_stay_apart():
+    assert stem("improve") != stem("improvised")
+    assert stem("listen") != stem("listener")
     assert stem("lightning") != stem("lighting")
     assert likeness_of("Climbing a wall") == likeness_of("wall climb")
     assert likeness_of("Climbing with a rope") != likeness_of("Climbing without a rope")
