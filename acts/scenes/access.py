@@ -1,4 +1,4 @@
-"""How a view finds a scene, a post or an order. Hidden and missing are one 404."""
+"""How a view finds a scene or a post. Hidden and missing are one 404."""
 
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet, Subquery
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from acts.scenes.models import Order, Post, ReadMark, Scene
+from acts.scenes.models import Post, ReadMark, Scene
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 
@@ -46,11 +46,6 @@ def scene_to_run(viewer: Viewer, public_id: str) -> Scene:
 def post_to_read(viewer: Viewer, public_id: str) -> Post:
     posts = Post.objects.visible_to(viewer).select_related("scene__land", "author", "character")
     return get_object_or_404(posts, public_id=public_id)
-
-
-def order_to_run(viewer: Viewer, public_id: str) -> Order:
-    orders = Order.objects.run_by(viewer).select_related("scene__land", "post__character")
-    return get_object_or_404(orders, post__public_id=public_id)
 
 
 @prepared

@@ -89,11 +89,6 @@ def page_before(viewer: Viewer, posts: PostQuerySet, moment: datetime | None = N
     return Page(shown, entries(viewer, shown), len(found) > PAGE_SIZE, moment is not None)
 
 
-def thread_context(viewer: Viewer, scene: Scene) -> dict[str, object]:
-    """What `_posts.html` needs to show this reader the end of a scene."""
-    return {"viewer": viewer, "entries": Thread(viewer, scene).before().entries}
-
-
 def address_of(viewer: Viewer, post: Post) -> str:
     """The page on which to read a post: the last if it is there, or one that starts with it."""
     path = post.scene.get_absolute_url()
