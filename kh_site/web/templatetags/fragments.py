@@ -13,8 +13,8 @@ register = template.Library()
 
 @register.simple_tag
 @lru_cache(FRAGMENTS_KEPT, typed=True)
-def fragment(name: str, **values: Hashable) -> str:
+def fragment(template_name: str, **values: Hashable) -> str:
     """Like `include … only`, but remembered. The template sees nothing but the values, so it can
     be neither stale nor another reader's. Give it strings, numbers and frozen dataclasses: a model
     is equal to its own older self."""
-    return render_to_string(name, values)
+    return render_to_string(template_name, values)
