@@ -37,7 +37,7 @@ class ResultForm(forms.Form):
             field = self.fields[name]
             assert isinstance(field, forms.ChoiceField)
             field.choices = [("", first), *choices]
-        self.npcs, self.players = npcs, players
+        self.npcs, self.players = tuple(npcs), tuple(players)
         #: When the Creator last had every result before them. It goes back with the form.
         self.caught_up = self.data.get("caught_up") or to_cursor(clock.now())
 

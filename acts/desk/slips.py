@@ -14,6 +14,21 @@ from kh_site.prepared import prepared
 ORDERS_SHOWN = 12
 
 
+@dataclass(frozen=True)
+class Label:
+    """What the side columns show of a slip, in plain values, for `fragment`."""
+
+    id: str
+    name: str
+    state: str
+    is_done: bool
+    is_ticked: bool
+    has_ooc: bool
+    is_ooc_answered: bool
+    version: int
+    judged_version: int | None
+
+
 @dataclass
 class Slip:
     """An order, and how far the Creators have got with it."""
@@ -53,6 +68,20 @@ class Slip:
         if len(self.acts) > 1:
             return f"{len(self.acts)} Acts"
         return ("Rolled" if self.acts else "No Act") if self.is_handled else ""
+
+    @property
+    def label(self) -> Label:
+        return Label(
+            id=self.id,
+            name=str(self.order.post.character),
+            state=self.state,
+            is_done=self.is_done,
+            is_ticked=self.is_ticked,
+            has_ooc=self.order.has_ooc,
+            is_ooc_answered=self.is_ooc_answered,
+            version=self.order.post.version,
+            judged_version=self.judged_version,
+        )
 
     @property
     def stamp(self) -> str:

@@ -2,6 +2,15 @@
 
 let place = null;
 
+// On a phone the orders are a strip, and the one in hand may be off its end.
+function showSlip() {
+  const slip = document.querySelector(".slips [aria-current]");
+  const strip = slip?.closest(".slips");
+  strip?.scrollBy(slip.getBoundingClientRect().left - strip.clientWidth / 3, 0);
+}
+
+showSlip();
+
 // After a double click the next order is already there, with its own Roll under the pointer.
 document.addEventListener(
   "click",
@@ -32,6 +41,7 @@ document.addEventListener("htmx:afterSettle", ({ target: column }) => {
   const isSame = inHand === column.dataset.inHand && !column.querySelector(".just-rolled");
   if (isSame || isRefresh) column.scrollTop = scroll;
   if (isRefresh || isWriting) return;
+  showSlip();
   const isKept = isSame && column.contains(document.activeElement);
   const task = column.querySelector("[data-start]");
   if (isSame && task && !mistake) {

@@ -250,3 +250,40 @@ def test_nothing_typed_or_ticked_is_lost_as_the_creator_moves_about(visit, cast,
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     expect(page.locator(".slips a")).to_have_count(3)
     expect(page.locator("[name=body]")).to_have_value("Half a result")
+
+
+def test_a_panel_not_yet_rolled_is_kept_and_a_rolled_one_is_not(visit, cast, listed, script_dice):
+    cast.order(cast.isolde, JUMP)
+    cast.order(cast.bram, "He waits.")
+    add_entry(actor=cast.creator, into=home_list(cast.land), ruling=Ruling("Tar", -3))
+    page = open_desk(visit, cast)
+
+    def look_away_and_back():
+        for key, name in [("j", "Bram"), ("k", "Isolde")]:
+            page.locator("#resolution h2").focus()
+            page.keyboard.press(key)
+            comes_up(page, name)
+            expect(page.locator("#odds")).to_contain_text("1d10 +0" if key == "j" else "2d10")
+
+    tick(page, "Jumping")
+    mark(page, "Writing", "+1")
+    tick(page, "Light rain")
+    page.locator("#question").fill("Far?")
+    look_away_and_back()
+    expect(page.locator("#odds")).to_contain_text("2d10 +4")
+
+    page.get_by_label("Find a difficulty entry").fill("tar")
+    page.keyboard.press("Enter")
+    expect(page.locator("#odds")).to_contain_text("2d10 +1")
+    look_away_and_back()
+    page.reload()
+    expect(page.get_by_role("checkbox", name="Tar")).to_be_checked()
+    settled(page)
+    script_dice(5, 6)
+    press(page, "Roll")
+    comes_up(page, "Bram")
+    assert Act.objects.get(question="Far?").summary.startswith("12, ")
+
+    page.keyboard.press("k")
+    comes_up(page, "Isolde")
+    expect(page.locator("#odds")).to_contain_text("1d10 +1")

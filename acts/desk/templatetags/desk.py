@@ -1,7 +1,7 @@
 """What the scene page shows of the dice."""
 
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import cache
 
 from django import template
@@ -12,10 +12,13 @@ from django.template.loader import render_to_string
 from acts.desk.models import Act
 from acts.games.base import Game, game_of
 from acts.scenes.models import Scene
+from kh_site import clock
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 
 REVEALED_SHOWN = 20
+#: After this they are folded away, or they would seem to answer whatever was posted last.
+FRESH_FOR = timedelta(days=2)
 
 register = template.Library()
 
@@ -33,6 +36,7 @@ def acts_in_scene(context: Context, scene: Scene, since: datetime | None = None)
         return ""
     shown = {name: context.get(name) for name in ("request", "csrf_token", "viewer")}
     shown |= {"scene": scene, "land": scene.land, "game": game, "revealed": revealed}
+    shown["is_fresh"] = any(act.rolled_at > clock.now() - FRESH_FOR for act in revealed)
     shown |= {"has_game_part": own is not None, **(own or {})}
     return render_to_string("acts/desk/_in_scene.html", shown)
 

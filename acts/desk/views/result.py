@@ -22,6 +22,10 @@ from kh_site.web.http import SignedInRequest
 
 #: How many posts a preview shows before the result, for a Player's view of how it follows on.
 LEAD_IN = 3
+ANSWERED_NONE = (
+    "It answered no order, so those here still wait. If it was meant to, "
+    "retract it under Previous result, tick them under Answers and publish it again."
+)
 
 
 @login_required
@@ -77,7 +81,10 @@ def _as_seen(request: SignedInRequest, form: ResultForm, result: Post) -> dict[s
 
 def _onward(request: SignedInRequest, seat: Seat, result: Post) -> HttpResponse:
     link = result.get_absolute_url()
-    messages.success(
-        request, format_html('Published. <a href="{}">Read it in {}</a>.', link, seat.scene)
-    )
-    return redirect(desk_url(seat.scene) if seat.scene.orders.waiting().exists() else "desk")
+    news = format_html('Published. <a href="{}">Read it in {}</a>.', link, seat.scene)
+    are_waiting = seat.scene.orders.waiting().exists()
+    if are_waiting and not request.POST.get("answers"):
+        messages.warning(request, format_html("{} {}", news, ANSWERED_NONE))
+    else:
+        messages.success(request, news)
+    return redirect(desk_url(seat.scene) if are_waiting else "desk")

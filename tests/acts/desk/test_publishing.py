@@ -106,3 +106,13 @@ def test_an_edit_that_the_creator_has_not_seen_stops_publish_once(cast):
     assert (results(), tab.page.select_one("ins").text) == (0, "stays put.")
     tab.submit("Publish", body="She stays.")
     assert Order.objects.get().status == Order.Status.ANSWERED
+
+
+def test_a_result_that_leaves_every_order_waiting_says_so(cast):
+    order = cast.order(cast.isolde)
+    tab = at_desk(cast).submit("Publish", body="A gull cries.")
+    assert "It answered no order" in tab.text
+    cast.order(cast.bram)
+    tab = at_desk(cast).submit("Publish", body="She lands.", answers=[order.post.public_id])
+    assert "Published" in tab.text
+    assert "It answered no order" not in tab.text

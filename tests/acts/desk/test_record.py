@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 from django.db.models import RestrictedError
 
@@ -8,6 +10,7 @@ from acts.difficulty.uses import Pick
 from acts.rules.kingdoms.modifiers import Item
 from acts.scenes.writes import move_in
 from characters.sheets.writes import create_character
+from kh_site import clock
 from kh_site.lands.viewer import Viewer
 from tests.support.desk import roll
 from tests.support.tab import Tab
@@ -95,3 +98,11 @@ def test_the_fairness_chart_averages_each_players_marks_and_counts_an_order_once
         ["player1", "3", "Acts", "+1.0", "+1.5", "0.0", "0.0"],
         ["player2", "1", "Act", "0.0", "−1.0", "0.0", "−4.0"],
     ]
+
+
+def test_a_revealed_act_is_folded_away_once_the_story_has_had_time_to_move_on(cast):
+    reveal_act(actor=cast.creator, act=roll(cast, (5,), question="Does she clear it?"))
+    for days, is_open in [(1, True), (3, False)]:
+        with clock.set_to(clock.now() + timedelta(days=days)):
+            page = Tab(cast.player1, cast.scene.get_absolute_url()).page
+        assert page.select_one("details:has([id^=act-])").has_attr("open") == is_open

@@ -51,6 +51,10 @@ class Panel:
     def question(self) -> str:
         return str(self.form.cleaned_data.get("question", ""))
 
+    @property
+    def is_blank(self) -> bool:
+        return self.is_fresh and not self.seat.params.get("again")
+
     def is_valid(self) -> bool:
         return not self.problem
 
@@ -68,6 +72,11 @@ class Panel:
     def who(self) -> Character | None:
         return self.seat.character or self.character_called("who")
 
+    @property
+    def chosen_id(self) -> str:
+        """Who acts, where no order says so."""
+        return self.who.public_id if self.who and not self.seat.slip else ""
+
     @cached_property
     def roster(self) -> list[Character]:
         """Who may be chosen: the Land's Characters, and its latest throwaways."""
@@ -75,10 +84,14 @@ class Panel:
         latest = everyone.filter(is_throwaway=True).order_by("-pk").values("pk")
         return list(everyone.filter(Q(is_throwaway=False) | Q(pk__in=latest[:THROWAWAYS_OFFERED])))
 
-    @property
+    @cached_property
     def at_hand(self) -> list[Character]:
-        """Those one click away: whoever is in the scene, and the throwaways."""
-        here = [one for one in self.roster if one.is_throwaway or one in self.seat.cast]
+        """Those one click away: the cast, NPCs who have spoken or acted here, and throwaways."""
+        scene = self.seat.scene
+        spoke = scene.posts.filter(character__player=None).order_by().values_list("character")
+        acted = scene.acts.filter(character__player=None).order_by().values_list("character")
+        near = {pk for (pk,) in spoke.union(acted)} | {one.pk for one in self.seat.cast}
+        here = [one for one in self.roster if one.is_throwaway or one.pk in near]
         return [one for one in here if one != self.who]
 
     @property
@@ -92,6 +105,8 @@ class Panel:
 
     def slip_for(self, character: Character, prefix: str) -> Slip | None:
         """The order that a side could settle: the one on the page, or else their oldest."""
+        if self.is_fresh and character == self.seat.character:
+            return self.seat.slip
         if self.is_fresh:
             own = [slip for slip in self.seat.slips if slip.order.post.character == character]
             return min(own, key=lambda slip: slip.is_handled, default=None)

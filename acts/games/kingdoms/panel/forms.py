@@ -1,4 +1,5 @@
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django import forms
@@ -10,7 +11,10 @@ from characters.species.models import Species, Trait
 from kh_site.lands.models import Land
 from kh_site.web.forms import LineField, WholeNumberField
 
-STRATEGY_ENTRIES = 4
+#: The two fields of each Strategy entry: its mark and its reason.
+STRATEGY = [(f"strategy{n}", f"strategy{n}_why") for n in ("", "2", "3", "4")]
+#: Far more than any of these one-line fields accepts, and little enough to keep in memory.
+TYPED_SHOWN = 5_000
 GONE = {"invalid_choice": "That is no longer on the sheet. Check what is ticked, and go on."}
 
 
@@ -20,6 +24,27 @@ def mark_field() -> WholeNumberField:
 
 def count_field() -> forms.IntegerField:
     return forms.IntegerField(min_value=0, required=False, widget=forms.HiddenInput)
+
+
+_MARK, _WHY = mark_field(), LineField(limit=LABEL_LIMIT, required=False)
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A field as the page shows it, in plain values that a fragment can be remembered by."""
+
+    name: str
+    id: str
+    typed: str
+    cleaned: Hashable
+    errors: str
+
+    @classmethod
+    def of(cls, field: forms.BoundField) -> "Shown":
+        cleaned = field.form.cleaned_data.get(field.name)
+        errors = str(field.form.errors.get(field.name, ""))
+        typed = (field.data or "")[:TYPED_SHOWN]
+        return cls(field.html_name, field.auto_id, typed, cleaned, errors)
 
 
 class JudgementForm(forms.Form):
@@ -46,25 +71,17 @@ class JudgementForm(forms.Form):
             field = self.fields[name]
             assert isinstance(field, forms.ChoiceField)
             field.choices = [(key, key) for key in keys]
-        for at in range(STRATEGY_ENTRIES):
-            self.fields[strategy_field(at)] = mark_field()
-            self.fields[f"{strategy_field(at)}_why"] = LineField(limit=LABEL_LIMIT, required=False)
+        # Shared rather than copied for each form, since nothing changes them.
+        for mark, why in STRATEGY:
+            self.fields[mark], self.fields[why] = _MARK, _WHY
 
     @property
     def strategies(self) -> list[Item]:
-        entries = (
-            Item(self.cleaned_data.get(why.name, ""), self.cleaned_data.get(mark.name) or 0)
-            for mark, why in self.strategy_rows()
-        )
-        return [entry for entry in entries if entry.value]
+        given = self.cleaned_data
+        return [Item(given.get(why, ""), given[mark]) for mark, why in STRATEGY if given.get(mark)]
 
-    def strategy_rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
-        names = map(strategy_field, range(STRATEGY_ENTRIES))
-        return [(self[name], self[f"{name}_why"]) for name in names]
-
-
-def strategy_field(at: int) -> str:
-    return f"strategy{at + 1}" if at else "strategy"
+    def strategy_rows(self) -> tuple[tuple[Shown, Shown], ...]:
+        return tuple((Shown.of(self[mark]), Shown.of(self[why])) for mark, why in STRATEGY)
 
 
 class QuestionForm(forms.Form):

@@ -1,5 +1,5 @@
 from acts.desk.models import Act
-from acts.games.kingdoms.panel.base import Panel
+from acts.games.kingdoms.panel.base import Panel, words_of
 from acts.games.kingdoms.panel.sheets import Sheets
 from acts.games.kingdoms.panel.side import Side
 from acts.games.kingdoms.writes import roll_together
@@ -21,10 +21,12 @@ class PartyPanel(Panel):
             self.data.setlist("members", [one.public_id for one in cast if not one.is_npc])
         self.members = self.data.getlist("members")
         sheets = Sheets(self.land, cast)
-        self.shared = Side(cast[0], sheets, self.data, prefix="all")
+        self.shared = Side(cast[0], sheets, self.data, prefix="all", text=words_of(self.seat.entry))
         sides = []
         for one in cast:
             slip = self.slip_for(one, one.public_id)
+            if self.is_fresh and slip and slip is self.seat.slip:
+                self.data[f"{one.public_id}-with_order"] = "on"
             self.keep_writing(slip, f"{one.public_id}-")
             sides.append(Side(one, sheets, self.data, prefix=one.public_id, slip=slip))
         return sides

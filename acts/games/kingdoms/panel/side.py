@@ -13,7 +13,7 @@ from acts.desk.slips import Slip
 from acts.difficulty.picker import Picker
 from acts.games.kingdoms import memory
 from acts.games.kingdoms.attempt import Attempt, against_rank
-from acts.games.kingdoms.panel.forms import JudgementForm, strategy_field
+from acts.games.kingdoms.panel.forms import STRATEGY, JudgementForm
 from acts.games.kingdoms.panel.sheets import Sheets
 from acts.games.kingdoms.reckoning import Reckoning
 from acts.rules.kingdoms.modifiers import Item
@@ -61,6 +61,11 @@ class Side:
 
     def ticked(self, field: str) -> list[Skill]:
         return [skill for skill in self.skills if skill.public_id in self.given.get(field, ())]
+
+    @property
+    def skill_chips(self) -> tuple[tuple[str, str, int, bool], ...]:
+        ticked = self.ticked("skills")
+        return tuple((one.public_id, one.name, one.rank, one in ticked) for one in self.skills)
 
     @property
     def attempt(self) -> Attempt:
@@ -132,6 +137,6 @@ def fill_in(data: QueryDict, old: Reckoning, sheets: Sheets, character: Characte
     data["naturally"] = "on" if old.comes_naturally else ""
     data["writing"] = str(old.writing)
     data["against"] = str(-sum(item.value for item in old.opponents) or "")
-    for at, item in enumerate(old.strategies):
-        data[strategy_field(at)], data[f"{strategy_field(at)}_why"] = str(item.value), item.label
+    for (mark, why), item in zip(STRATEGY, old.strategies, strict=False):
+        data[mark], data[why] = str(item.value), item.label
     return data

@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString
 
 from acts.desk.models import Act
 from acts.games.kingdoms.chart import Chances, chances_of
+from acts.games.kingdoms.panel.forms import Shown
 from acts.games.kingdoms.reckoning import Reckoning
 from acts.rules.kingdoms.modifiers import MAX_MARK
 from kh_site.numbers import signed
@@ -31,18 +32,19 @@ def added(net: int) -> str:
 
 
 @register.filter
-def scale(field: BoundField) -> SafeString:
-    """A radio button for each mark from −3 to +3."""
-    return _radios(field.html_name, field.auto_id, field.form.cleaned_data.get(field.name) or 0)
+def shown(field: BoundField) -> Shown:
+    return Shown.of(field)
 
 
+@register.filter
 @lru_cache(maxsize=256)
-def _radios(name: str, id_: str, chosen: int) -> SafeString:
+def scale(field: Shown) -> SafeString:
+    """A radio button for each mark from −3 to +3."""
     return format_html_join(
         "",
         '<label><input type="radio" name="{0}" id="{1}_{2}" value="{2}"{3}>{4}</label>',
         (
-            (name, id_, mark, " checked" * (mark == chosen), signed(mark))
+            (field.name, field.id, mark, " checked" * (mark == (field.cleaned or 0)), signed(mark))
             for mark in range(-MAX_MARK, MAX_MARK + 1)
         ),
     )

@@ -5,7 +5,7 @@ from acts.difficulty.uses import Pick
 from acts.games.kingdoms.reckoning import Reckoning
 from acts.rules.kingdoms.modifiers import Item
 from characters.sheets.models import Character
-from characters.sheets.writes import note_condition
+from characters.sheets.writes import create_character, note_condition
 from characters.species.models import Species
 from tests.support.cast import trait
 from tests.support.desk import at_desk, roll, skill_ids
@@ -209,3 +209,30 @@ def test_an_utter_failure_brings_a_reminder_that_one_roll_should_not_kill(cast):
     assert "should not kill" not in at_desk(cast).text
     roll(cast, (1,))
     assert "should not kill" in at_desk(cast).text
+
+
+def test_a_party_act_settles_the_order_in_hand_and_not_an_older_one(cast, script_dice):
+    cast.order(cast.isolde, "She looks.")
+    later = cast.order(cast.isolde, "She leads them across.")
+    script_dice(9, 3)
+    at_desk(cast, later, mode="party").submit("Roll")
+    assert {act.character: act.order for act in Act.objects.all()} == {
+        cast.isolde: later,
+        cast.bram: None,
+    }
+
+
+def test_an_npc_who_has_acted_in_the_scene_is_one_click_away(cast):
+    reeve = create_character(actor=cast.creator, land=cast.land, name="Reeve")
+    assert "Reeve" not in words(at_desk(cast, "none"), ".choose .row")
+    roll(cast, (5,), reeve)
+    assert "Reeve" in words(at_desk(cast, "none"), ".choose .row")
+
+
+def test_a_reason_that_is_refused_comes_back_as_text_beside_its_error(cast):
+    cast.order(cast.isolde)
+    why = '"><b>' + "x" * 120
+    tab = at_desk(cast).submit("Roll", strategy="1", strategy_why=why)
+    assert tab.page.select_one("[name=strategy_why]")["value"] == why
+    assert "120" in words(tab, ".strategy .errorlist")
+    assert at_desk(cast).page.select_one("[name=strategy_why]")["value"] == ""
