@@ -166,8 +166,8 @@ def _open_acts_for(game: Game) -> Callable[[Scene, list[int]], list[Act]]:
     @prepared
     def open_acts(scene: Scene, orders: list[int]) -> QuerySet[Act]:
         results = Post.objects.standing().filter(scene=scene, kind=Post.Kind.RESULT)
-        last = results.order_by("-posted_at").values("posted_at")[:1]
-        is_untold = Q(rolled_at__gt=Subquery(last)) | ~Q(waiting_on="")
+        last = Subquery(results.order_by("-posted_at").values("posted_at")[:1])
+        is_untold = Q(rolled_at__gt=last) | Q(settled_at__gt=last) | ~Q(waiting_on="")
         wanted = Q(order__in=orders) | Q(scene=scene, order=None) & is_untold
         return Act.objects.filter(wanted).to_show(game)
 

@@ -73,6 +73,8 @@ class Act(PublicModel):
 
     #: Whose toss or choice it waits for, in a game that has them. Blank once it is settled.
     waiting_on = models.CharField(max_length=200, blank=True)
+    #: When it stopped waiting, if it ever waited.
+    settled_at = models.DateTimeField(null=True)
     is_revealed = models.BooleanField(default=False)
     #: Counts its changes, so that a correction made from a stale page is refused.
     version = models.PositiveIntegerField(default=1)

@@ -13,6 +13,7 @@ from acts.desk.writes.orders import note_judged, require_waiting
 from acts.scenes.models import Order, Scene
 from acts.scenes.writes import lock
 from characters.sheets.models import Character
+from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
 from kh_site.prepared import prepared
@@ -127,8 +128,11 @@ def change_act(
         _add_to_history(actor, stored, what, reason)
     act.details, act.summary, act.public_summary = details, summary, public_summary
     act.version, act.waiting_on = stored.version + 1, waiting_on
-    act.save(update_fields=["details", "summary", "public_summary", "version", "waiting_on"])
-    if act.order_id and stored.waiting_on and not waiting_on:
+    settles = stored.waiting_on and not waiting_on
+    act.settled_at = clock.now() if settles else stored.settled_at
+    changed = ["details", "summary", "public_summary", "version", "waiting_on", "settled_at"]
+    act.save(update_fields=changed)
+    if settles and act.order_id:
         _tick_if_settled(act)
     if marks is not None:
         act.marks.all().delete()

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from acts.desk.writes import save_notes
+from acts.desk.writes import change_act, save_notes
 from acts.scenes.models import Order, Post
 from acts.scenes.writes import edit_post
 from acts.turns.models import Deadline
@@ -116,3 +116,14 @@ def test_a_result_that_leaves_every_order_waiting_says_so(cast):
     tab = at_desk(cast).submit("Publish", body="She lands.", answers=[order.post.public_id])
     assert "Published" in tab.text
     assert "It answered no order" not in tab.text
+
+
+def test_an_act_that_is_settled_after_a_result_is_still_to_be_told(cast):
+    act = roll(cast, (5,), question="Does the blow land?")
+    same = {name: getattr(act, name) for name in ("details", "summary", "public_summary")}
+    change_act(actor=cast.creator, act=act, what="", waiting_on="Bram", is_step=True, **same)
+    cast.result("The ogre swings.")
+    change_act(actor=cast.creator, act=act, what="", is_step=True, **same)
+    assert "Does the blow land?" in at_desk(cast).text
+    cast.result("It lands.")
+    assert "Does the blow land?" not in at_desk(cast).text
