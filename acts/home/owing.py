@@ -14,6 +14,7 @@ from acts.turns.models import Absence
 from acts.turns.pace import patience
 from acts.turns.waiting import Hand, Turn, turns_in
 from characters.concepts.models import Concept
+from characters.sheets.models import Character
 from kh_site import clock
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
@@ -42,6 +43,8 @@ class Owing:
     choices: list[Owed]
     queues: list[Queue]
     concepts: list[Concept]
+    #: Where the viewer is a Player with neither a Character nor a Concept.
+    uncast: list[Land]
     pauses: list[Scene]
     unread: list[SceneLine]
     #: The viewer's other scenes in play, where the move is someone else's.
@@ -74,6 +77,7 @@ def owing(viewer: Viewer) -> Owing:
         choices=owed_by(viewer, lands.values()),
         queues=queues,
         concepts=_concepts(viewer),
+        uncast=_uncast(viewer, {scene.land_id for scene in played}),
         pauses=list({pause.scene: None for pause in _pauses(viewer)}),
         unread=[line for line in lines if line.unread],
         resting=[
@@ -89,6 +93,17 @@ def _queues(viewer: Viewer, turns: dict[int, Turn]) -> list[Queue]:
     counted = _waiting_orders(viewer)
     queues = [Queue(turns[pk], count, oldest) for pk, count, oldest in counted if pk in turns]
     return sorted(queues, key=lambda queue: queue.oldest)
+
+
+def _uncast(viewer: Viewer, playing_in: set[int]) -> list[Land]:
+    if not (idle := set(viewer.player_in) - playing_in):
+        return []
+    characters = Character.objects.played_by(viewer).active()
+    concepts = Concept.objects.visible_to(viewer).undecided()
+    lands = Land.objects.joined_by(viewer).filter(pk__in=idle)
+    return list(
+        lands.exclude(pk__in=characters.values("land")).exclude(pk__in=concepts.values("land"))
+    )
 
 
 @prepared

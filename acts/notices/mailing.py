@@ -9,7 +9,7 @@ from acts.notices.models import MailChoice, Notice, NoticeQuerySet
 from acts.notices.sending import held_until
 from acts.notices.wording import notices_of, worded
 from kh_site import clock
-from kh_site.accounts.addresses import address_to_write_to
+from kh_site.accounts.addresses import address_to_write_to, awaits_confirmation
 from kh_site.accounts.models import User
 from kh_site.jobs.mail import deliver
 from kh_site.jobs.outbox import Lane, Later, enqueue
@@ -27,6 +27,14 @@ def choose_mail(*, actor: User, mode: str, digest_hour: int | None = None) -> No
     choice.mode = mode
     choice.digest_hour = choice.digest_hour if digest_hour is None else digest_hour
     choice.save(update_fields=["mode", "digest_hour"])
+
+
+def misses_mail(user: User) -> bool:
+    """Whether only a confirmation stands between them and the mail that they have chosen."""
+    return (
+        awaits_confirmation(user)
+        and not MailChoice.objects.filter(user=user, mode=MailChoice.Mode.NONE).exists()
+    )
 
 
 def mail_one(notice_id: int) -> None:

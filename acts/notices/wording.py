@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.db.models import Exists, OuterRef
+
 from acts.notices.models import Needs, Notice, NoticeQuerySet
 from acts.scenes.models import Order, Post
 from acts.scenes.reading import Entry, Stretch, entries
@@ -43,10 +45,11 @@ def worded(viewer: Viewer, notices: Sequence[Notice]) -> list[Worded]:
     """`notices` have come through `notices_of`."""
     posts = [notice.post for notice in notices if notice.post and not notice.title]
     read: dict[int | None, Entry] = {entry.post.pk: entry for entry in entries(viewer, posts)}
+    openings = _openings(viewer, posts)
     return [
         Worded(notice, notice.title, notice.text, notice.url)
         if notice.title
-        else _news(notice, read[notice.post_id])
+        else _news(notice, read[notice.post_id], is_opening=notice.post_id in openings)
         for notice in notices
         if notice.title or notice.post_id in read
     ]
@@ -60,10 +63,20 @@ def link_of(notice: Notice) -> str:
     return notice.post.get_absolute_url()
 
 
-def _news(notice: Notice, entry: Entry) -> Worded:
+def _openings(viewer: Viewer, posts: Sequence[Post]) -> set[int]:
+    """The results that begin a scene for this reader, who may not know of an earlier one."""
+    if not (results := [post.pk for post in posts if post.kind == Post.Kind.RESULT]):
+        return set()
+    earlier = Post.objects.visible_to(viewer).filter(
+        scene=OuterRef("scene"), posted_at__lt=OuterRef("posted_at")
+    )
+    return set(Post.objects.filter(~Exists(earlier), pk__in=results).values_list("pk", flat=True))
+
+
+def _news(notice: Notice, entry: Entry, *, is_opening: bool) -> Worded:
     post, scene, note = entry.post, notice.scene, ""
     if notice.kind == Notice.Kind.RESULT:
-        title = f"A new result in {scene}"
+        title = f"A new scene: {scene}" if is_opening else f"A new result in {scene}"
     elif notice.kind == Notice.Kind.MENTION:
         speaker = post.byline if post.kind == Post.Kind.ORDER else post.author.username
         title = f"{speaker} mentioned you in {scene}"

@@ -1,5 +1,6 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -63,6 +64,8 @@ def deadline(request: SignedInRequest, public_id: str) -> HttpResponse:
     if "lift" in request.POST or form.is_valid():
         due_at = None if "lift" in request.POST else form.cleaned_data["deadline"]
         with refusals_on(form):
+            if due_at and not turn:
+                raise ValidationError("A deadline belongs to a result. Publish one first.")
             for result in turn:
                 writes.set_deadline(actor=request.user, result=result, due_at=due_at)
             messages.success(request, "The deadline is set." if due_at else "There is no deadline.")

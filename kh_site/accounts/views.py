@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
-from kh_site.accounts.addresses import address_to_write_to
+from kh_site.accounts.addresses import awaits_confirmation
 from kh_site.accounts.first_administrator import make_first_administrator, opens_the_site
 from kh_site.accounts.forms import ChangeEmailForm, ProfileForm, SignUpForm
 from kh_site.accounts.models import Policy
@@ -32,11 +32,10 @@ def profile(request: SignedInRequest) -> HttpResponse:
         set_preferences(actor=user, **form.cleaned_data)
         messages.success(request, "Saved.")
         return redirect("profile")
-    is_unconfirmed = user.email != address_to_write_to(user)
     context = {
         "form": form,
         "has_two_factor": is_mfa_enabled(user),
-        "awaits_confirmation": settings.MAIL_IS_SET_UP and is_unconfirmed,
+        "awaits_confirmation": awaits_confirmation(user),
     }
     return render(request, "kh_site/accounts/profile.html", context)
 

@@ -32,6 +32,7 @@ def restore(path: Path, *, replace: bool, say: Say) -> Manifest:
         folder.create(settings.DATA_DIR)
         with locks.restoring():
             _make_way(kind, replace=replace, say=say)
+            say("Building the database…")
             with replacing.fresh_database():
                 then.create()
                 _fill_tables(backup, then)

@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -59,4 +60,17 @@ def retry(request: SignedInRequest, public_id: str | None = None) -> HttpRespons
 def discard(request: SignedInRequest, public_id: str) -> HttpResponse:
     count = writes.discard_jobs(actor=request.user, jobs=Job.objects.filter(public_id=public_id))
     messages.info(request, "Discarded." if count else "That has already been dealt with.")
+    return redirect("jobs")
+
+
+@administrator_required
+@require_POST
+def send_test_mail(request: SignedInRequest) -> HttpResponse:
+    try:
+        writes.send_test_mail(actor=request.user)
+    except ValidationError as refusal:
+        messages.error(request, refusal.messages[0])
+        return redirect("administration")
+    news = f"A test is on its way to {request.user.email}. If none comes, reload this page for why."
+    messages.info(request, news)
     return redirect("jobs")

@@ -6,13 +6,15 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from kh_site.accounts.models import Policy, User
+from kh_site.jobs.health import is_stalled
+from kh_site.jobs.models import Job
 from kh_site.lands.models import Land
 from kh_site.moderation import writes
 from kh_site.moderation.access import administrator_required, standing_accounts
@@ -35,6 +37,9 @@ def site(request: SignedInRequest) -> HttpResponse:
         "form": form,
         "has_mail": settings.MAIL_IS_SET_UP,
         "has_lands": Land.objects.exists(),
+        "unkept": _unkept_lands().values("name", "slug"),
+        "troubled_jobs": Job.objects.troubled().count(),
+        "is_stalled": is_stalled(),
     }
     return render(request, "kh_site/moderation/site.html", context)
 
@@ -129,6 +134,12 @@ def rescue(request: SignedInRequest, slug: str) -> HttpResponse:
 def log(request: SignedInRequest) -> HttpResponse:
     context = {"tab": "log", "log": log_page(request.viewer, None, request.GET.get("page"))}
     return render(request, "kh_site/moderation/log.html", context)
+
+
+def _unkept_lands() -> QuerySet[Land]:
+    """Those whose keeper is deleted or suspended, and that have someone left to take them."""
+    lands = Land.objects.filter(keeper__is_active=False, memberships__user__is_active=True)
+    return lands.distinct().order_by("name")
 
 
 def _find(name: str) -> User:

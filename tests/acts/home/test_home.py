@@ -1,6 +1,8 @@
+import re
 from datetime import timedelta
 
 import pytest
+from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -9,7 +11,10 @@ from acts.turns.writes import set_deadline
 from characters.concepts.writes import submit_concept
 from characters.sheets.writes import create_character
 from kh_site import clock
+from kh_site.accounts.writes import set_unconfirmed_email
 from kh_site.lands.writes import admit_player, remove_member
+from tests.support.cast import make_user
+from tests.support.jobs import run_jobs
 from tests.support.tab import Tab
 
 
@@ -78,3 +83,41 @@ def test_home_asks_no_more_as_orders_and_scenes_pile_up(cast, who):
             tab.get("/")
         counts.append(len(queries))
     assert counts[0] == counts[1] <= 13
+
+
+def test_a_player_with_no_character_is_led_to_write_a_concept(cast):
+    admit_player(actor=cast.creator, land=cast.land, user=cast.stranger)
+    assert "You have no Character" not in Tab(cast.player1, "/").text
+    tab = Tab(cast.stranger, "/").follow("Write a Character Concept")
+    tab.submit("Send the Concept", name="Maren", body="A ferrywoman.")
+    assert "When a Creator answers your Concept" in tab.get("/").text
+
+
+def test_a_creator_with_no_scene_in_play_is_led_to_open_one(cast):
+    writes.close_scene(actor=cast.creator, scene=cast.scene)
+    assert Tab(cast.creator, "/").follow("open a scene").url == "/lands/saltmere/scenes/new/"
+
+
+def test_an_empty_site_tells_its_host_what_to_do_next(db):
+    assert "open the link that the server printed" in Tab(url="/").text
+    host = Tab(make_user("host", is_administrator=True), "/")
+    assert "Found the first one" in host.text
+    assert "no Land yet. Found" not in Tab(make_user("guest"), "/").text
+    assert "the server printed" not in Tab(url="/").text
+
+
+@pytest.mark.parametrize("way_out", ["confirm", "decline"])
+def test_an_address_given_before_the_site_had_mail_is_asked_to_be_confirmed(cast, request, way_out):
+    set_unconfirmed_email(actor=cast.player1, email="isolde@example.org")
+    tab = Tab(cast.player1, "/")
+    assert "is confirmed" not in tab.text
+    mailbox = request.getfixturevalue("mailbox")
+    assert "until isolde@example.org is confirmed" in tab.get("/").text
+    if way_out == "confirm":
+        cache.clear()
+        tab.follow("Confirm it").submit("Send the link")
+        run_jobs()
+        tab.get(re.search(r"/accounts/confirm\S+", mailbox[0].body)[0]).submit("Confirm")
+    else:
+        tab.follow("choose no mail").submit("Save", mode="none")
+    assert "is confirmed" not in tab.get("/").text

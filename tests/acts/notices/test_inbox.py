@@ -53,7 +53,20 @@ def test_a_player_outside_the_scene_hears_only_of_its_opening(table):
     writes.open_scene(
         actor=table.creator, land=table.land, title="The Fair", body="Hark.", cast=[table.bram]
     )
-    assert titles(table.stranger) == ["A new result in The Fair"]
+    assert titles(table.stranger) == ["A new scene: The Fair"]
+
+
+def test_a_scene_is_new_at_the_first_post_that_the_reader_may_see(table):
+    fair = writes.open_scene(
+        actor=table.creator,
+        land=table.land,
+        title="The Fair",
+        body="[private=Isolde]Psst.[/private]",
+        cast=[table.isolde, table.bram],
+    )
+    table.result(scene=fair)
+    assert titles(table.player1) == ["A new result in The Fair", "A new scene: The Fair"]
+    assert titles(table.player2) == ["A new scene: The Fair"]
 
 
 def test_a_mention_counts_only_where_it_can_be_read_and_only_once(table):

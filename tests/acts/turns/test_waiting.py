@@ -133,3 +133,10 @@ def test_an_impossible_deadline_is_refused_beside_the_field(cast, typed):
     tab = Tab(cast.creator, f"/desk/scenes/{cast.scene.public_id}/deadline/")
     assert tab.submit("Save", deadline=typed).page.select(".field .errorlist")
     assert tab.value("deadline") == typed
+
+
+def test_a_scene_with_no_standing_result_says_that_it_can_have_no_deadline(cast):
+    writes.retract_result(actor=cast.creator, result=cast.scene.posts.get())
+    tab = Tab(cast.creator, f"/desk/scenes/{cast.scene.public_id}/deadline/")
+    due = f"{clock.now().date() + timedelta(days=3)}T20:00"
+    assert "Publish one first." in tab.submit("Save", deadline=due).text

@@ -69,3 +69,22 @@ def test_health_reports_a_database_that_does_not_answer(transactional_db, client
 
     with connection.execute_wrapper(refuse):
         assert health(client) == (503, {"database": "down", "queue": "unknown"})
+
+
+def test_the_administrations_first_page_tells_of_a_job_in_trouble(page):
+    assert "1 job has run into trouble." in page.get("/administration/").text
+    page.follow("See why").submit("Discard")
+    assert "trouble" not in page.get("/administration/").text
+
+
+def test_an_administrator_can_send_a_test_mail_to_their_own_address(db, mailbox, settings):
+    admin = make_user("admin", is_administrator=True)
+    tab = Tab(admin, "/administration/").submit("Send me a test mail")
+    run_jobs()
+    assert [(mail.to, settings.SITE_URL in mail.body) for mail in mailbox] == [
+        ([admin.email], True)
+    ]
+    admin.email = ""
+    admin.save()
+    assert "no e-mail address" in tab.get("/administration/").submit("Send me a test mail").text
+    assert not Job.objects.exists()

@@ -6,6 +6,7 @@ from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.management import CommandError, call_command
 
+from acts.leaving.deleting import delete_account
 from kh_site.accounts.models import User
 from kh_site.accounts.policy import may_found_land
 from kh_site.lands.models import Role
@@ -154,3 +155,19 @@ def test_each_log_is_for_its_own_keepers(cast, host):
 @pytest.mark.parametrize("path", ["accounts/%00/", "accounts/nobody/", "lands/nowhere/"])
 def test_an_address_that_names_nothing_is_not_found(host, path):
     assert Tab(host, f"/administration/{path}").status == 404
+
+
+def test_a_land_whose_keeper_deleted_their_account_can_be_found_and_handed_on(cast, host):
+    assert "Saltmere" not in Tab(host, "/administration/").text
+    delete_account(actor=cast.creator, heirs={})
+    tab = Tab(host, "/administration/").follow("Hand on Saltmere")
+    assert "stays a Creator" not in tab.text
+    heir = cast.player1.memberships.get().public_id
+    assert "player1 now keeps Saltmere" in tab.submit("Hand it on", heir=heir, reason="Gone").text
+    assert "Saltmere" not in tab.get("/administration/").text
+
+
+def test_djangos_superuser_cannot_use_up_an_empty_site(db):
+    with pytest.raises(CommandError, match="prints a link"):
+        call_command("createsuperuser")
+    assert not User.objects.exists()
