@@ -63,7 +63,7 @@ def accessibility_faults(page):
     # Only colours differ between the themes.
     for scheme, options in [("light", {}), ("dark", {"runOnly": ["color-contrast"]})]:
         page.emulate_media(color_scheme=scheme)
-        found = page.evaluate(RUN_AXE, options | {"resultTypes": ["violations"]})
+        found = page.evaluate(RUN_AXE, options | {"resultTypes": ["violations"], "preload": False})
         faults += [f"{scheme}, {rule}: {where}" for rule, where in found]
     if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
         faults.append("scrolls sideways")
