@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
@@ -13,6 +13,7 @@ from django.template.loader import render_to_string
 
 from acts.chronicle.formats.pictures import content
 from acts.leaving.gathering import Gatherer, Row
+from kh_site import clock
 from kh_site.accounts.models import User
 
 
@@ -35,7 +36,9 @@ def archive_of(user: User) -> IO[bytes]:
 def _write(archive: ZipFile, name: str, parts: Iterator[str]) -> None:
     """A file with nothing to say is left out."""
     if (first := next(parts, None)) is not None:
-        with archive.open(name, "w", force_zip64=True) as file:
+        member = ZipInfo(name, clock.now().timetuple()[:6])  # a bare name is dated 1980
+        member.compress_type = ZIP_DEFLATED
+        with archive.open(member, "w", force_zip64=True) as file:
             for part in chain([first], parts):
                 file.write(part.encode())
 

@@ -21,6 +21,7 @@ from acts.leaving.gathering import Gatherer
 from acts.leaving.ledger import LINKS
 from acts.scenes.writes import edit_post
 from characters.sheets.models import Note
+from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.drafts import writes as drafts
 from kh_site.lands.models import Membership, Role
@@ -180,3 +181,8 @@ def test_the_last_administrator_must_stay(cast):
     stale.submit("Delete my account for good", password=PASSWORD)
     assert "only Administrator" in stale.text
     assert list(User.objects.filter(is_administrator=True)) == [second]
+
+
+def test_the_files_of_a_download_bear_the_year_it_was_made(cast):
+    members = ZipFile(BytesIO(download(cast.player1))).infolist()
+    assert {member.date_time[0] for member in members} == {clock.now().year}
