@@ -45,7 +45,10 @@ class Krendel(Game):
         return table_in(viewer, scene)
 
     def owed(self, viewer: Viewer, lands: Sequence[Land]) -> list[Owed]:
-        theirs = Q(chooser__player=viewer.user) | Q(chooser=None, act__land__in=viewer.creator_of)
+        # A choice falls to the Creators if it has no chooser, or one who has lost their Player.
+        theirs = Q(chooser__player=viewer.user) | Q(
+            chooser__player=None, act__land__in=viewer.creator_of
+        )
         waiting = SkillTest.objects.visible_to(viewer).filter(
             theirs, waiting_since__isnull=False, act__land__in=lands, act__scene__closed_at=None
         )

@@ -8,7 +8,8 @@ from math import ceil
 
 from acts.difficulty.picker import Pick
 from acts.games.krendel.models import Action, Item, Round, sheet_of, turn_in
-from acts.rules.krendel import roll
+from acts.rules.krendel import Refused, roll
+from acts.rules.krendel.play import Play
 from acts.rules.krendel.spending import offers_for
 from acts.rules.krendel.state import Terms
 from acts.rules.krendel.turn import Takes
@@ -69,6 +70,21 @@ class Plan:
             counter_offers=[o for n, one in enumerate(shields) for o in one.offers(f"held{n}-")],
         )
 
+    @property
+    def allowance(self) -> Takes:
+        return self.takes or Takes(self.action.takes)
+
+    def warning(self, running: Round | None) -> str:
+        """What the Creator should know before the die is thrown, since no roll can be undone."""
+        fighter = sheet_of(self.character).fighter(turn_in(running, self.character))
+        try:
+            Play.begin(self.terms, fighter, None, lambda sides: sides, self.allowance)
+        except Refused as refusal:
+            return str(refusal)
+        if self.action.harms and self.target is None:
+            return "This is against nobody, so no sheet will take the damage."
+        return ""
+
     def forecast(self, running: Round | None) -> "Forecast":
         terms, counter, counter_target = self.terms, "", None
         if self.target and terms.counter_skills:
@@ -77,7 +93,7 @@ class Plan:
                 counter = max(terms.counter_skills, key=foe.level)
                 counter_target = roll.target_number(foe.level(counter), terms.counter_modifier)
         target = roll.target_number(terms.level, terms.modifier)
-        return Forecast(self, target, counter, counter_target)
+        return Forecast(self, target, counter, counter_target, self.warning(running))
 
 
 @dataclass(frozen=True)
@@ -88,6 +104,7 @@ class Forecast:
     target: int
     counter: str
     counter_target: int | None
+    warning: str
 
     @property
     def to_hit(self) -> int:

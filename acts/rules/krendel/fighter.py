@@ -31,6 +31,7 @@ class Fighter:
     other_skills: int = 0
     #: None while no round is being counted.
     turn: Turn | None = None
+    actions_bought: int = 0
     changes: list[Change] = field(default_factory=list)
 
     @property
@@ -54,6 +55,11 @@ class Fighter:
         if not 0 <= points <= held:
             raise Refused(f"That takes {points} {pool}, with {held} in hand.")
         self.change(pool, -points, why)
+
+    def gain_actions(self, count: int) -> None:
+        self.actions_bought += count
+        if self.turn:
+            self.turn.bonus += count
 
     def wound(self, damage: int, why: str) -> None:
         self.change("health", -min(damage, self.health), why)

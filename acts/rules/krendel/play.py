@@ -144,8 +144,7 @@ class Play:
             side = Side.TARGET if state.stage == Stage.COUNTERED else Side.ACTOR
             self._say(side, f"spends {successes_in_words(state.purse)}{with_karma}: {bought}")
         fighter.change("power", division.get(spending.REFUND, 0), "regained")
-        if fighter.turn:
-            fighter.turn.bonus += division.get(spending.BONUS_ACTION.key, 0)
+        fighter.gain_actions(division.get(spending.BONUS_ACTION.key, 0))
         if state.stage == Stage.COUNTERED:
             state.cancelled = division.get(spending.CANCEL.key, 0)
             self._to_division()

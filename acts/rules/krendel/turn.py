@@ -34,7 +34,7 @@ class Turn:
             self.move -= 1
         elif takes != Takes.TRIFLE:
             if not self.has_action:
-                raise Refused("No action is left this round.")
+                raise Refused("No action is left this round. Begin the next, or give one back.")
             self.lose_action()
 
     def counter(self) -> None:

@@ -52,8 +52,11 @@ class PanelForm(RollForm):
         offer(self, "item", [("", "Best weapon"), (NOTHING, "Nothing"), *held])
         others = [(key, one.name) for key, one in self.characters.items()]
         offer(self, "target", [("", "Nobody"), *others])
-        stretches = seat.entry.stretches if seat.entry else []
-        self.initial["is_open"] = all(stretch.private_to is None for stretch in stretches)
+        if seat.entry:
+            self.initial["is_open"] = all(one.private_to is None for one in seat.entry.stretches)
+        else:
+            # Outside a fight, what nobody ordered is most often what nobody has noticed.
+            self.initial["is_open"] = self.round is not None
 
     def at_hand(self) -> CharacterQuerySet:
         return super().at_hand().select_related("krendel_sheet")

@@ -21,7 +21,6 @@ from acts.rules.krendel import Refused
 from acts.rules.krendel.play import Play
 from acts.rules.krendel.standing import run_on
 from acts.rules.krendel.state import Side, Stage
-from acts.rules.krendel.turn import Takes
 from acts.scenes.models import Order, Scene
 from acts.scenes.writes import lock
 from characters.sheets.models import Character
@@ -60,9 +59,9 @@ def roll_test(
         target=plan.target, round=running, is_open=plan.is_open, asks_for_npcs=plan.asks_for_npcs
     )
     own, other = seat_sides(test, scene, plan.character, order)
-    takes = plan.takes or Takes(plan.action.takes)
+    defender = other.fighter if other else None
     with _by_the_rules():
-        play = Play.begin(plan.terms, own.fighter, other.fighter if other else None, die, takes)
+        play = Play.begin(plan.terms, own.fighter, defender, die, plan.allowance)
     details = {"modifiers": plan.modifiers, "item": plan.item.name if plan.item else ""}
     test.act = act = record_act(
         actor=actor,

@@ -20,6 +20,8 @@ class Seated:
     round: Round | None
     fighter: Fighter
     standing: Standing
+    #: The round now running, when the fighter's turn is that of an earlier one.
+    later_round: Round | None = None
 
     def store(self, actor: User, action: str) -> None:
         sheet, fighter = self.sheet, self.fighter
@@ -32,6 +34,10 @@ class Seated:
             record_change(actor=actor, character=self.character, summary=summary)
         if self.round and fighter.turn:
             self.round.keep(self.character, fighter.turn)
+        if self.later_round and fighter.actions_bought:
+            turn = self.later_round.turn_of(self.character)
+            turn.bonus += fighter.actions_bought
+            self.later_round.keep(self.character, turn)
 
 
 def seat_sides(
@@ -39,15 +45,19 @@ def seat_sides(
 ) -> tuple[Seated, Seated | None]:
     """The scene must be locked.
 
-    A counter is paid for in the round of its action. What the actor gains or loses falls in the
-    round now running, so a late choice does not cost them a bonus action.
+    A counter is paid for in the round of its action. What either side gains, or the actor loses,
+    falls in the round now running, so a late choice does not cost anyone a bonus action.
     """
     lock_sheets(*filter(None, [character, test.target]))
     running = Round.objects.running_in(scene)
     is_running = running is not None and running.pk == test.round_id
     rolled_in = running if is_running else Round.objects.filter(pk=test.round_id or 0).first()
     own = _seat(test, scene, character, running, order)
-    return own, _seat(test, scene, test.target, rolled_in, order) if test.target else None
+    if test.target is None:
+        return own, None
+    other = _seat(test, scene, test.target, rolled_in, order)
+    other.later_round = None if is_running else running
+    return own, other
 
 
 def _seat(

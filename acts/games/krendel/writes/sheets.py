@@ -46,7 +46,10 @@ def set_sheet(
         now, full = getattr(sheet, pool), getattr(sheet, f"full_{pool}")
         new_full = numbers.get(f"full_{pool}", full)
         if numbers.setdefault(pool, new_full if now == full else min(now, new_full)) > new_full:
-            raise ValidationError({pool: f"That is more than the full {new_full}."})
+            too_much = (
+                f"That is more than the full {new_full}. Raise {NUMBERS[f'full_{pool}']} too."
+            )
+            raise ValidationError({pool: too_much})
     if numbers.get("karma", 0) > MOST_KARMA:
         raise ValidationError({"karma": f"{character} can hold {MOST_KARMA} karma at most."})
     changes = [(NUMBERS[name], getattr(sheet, name), value) for name, value in numbers.items()]

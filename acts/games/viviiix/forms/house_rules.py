@@ -1,4 +1,5 @@
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from django import forms
@@ -6,7 +7,7 @@ from django.http import QueryDict
 
 from acts.games.viviiix.forms.sheets import in_groups
 from acts.games.viviiix.models import NAME_LIMIT, HouseRules
-from acts.rules.viviiix.table import LEAST_SIDES, MOST_SIDES, Row
+from acts.rules.viviiix.table import LEAST_SIDES, MOST_SIDES, RECONSTRUCTION, Row
 from kh_site.numbers import MINUS_SIGNS, plain, read_whole
 from kh_site.web.forms import LineField, WholeNumberField
 
@@ -26,6 +27,7 @@ class HouseRulesForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, rules: HouseRules) -> None:
         super().__init__(data, initial={"grows_after": rules.grows_after, **rules.names})
+        self.restores = "restore" in self.data
         self.stats, self.levels = list(rules.names), range(len(rules.table))
         for stat in self.stats:
             self.fields[stat] = LineField(label=stat.title(), limit=NAME_LIMIT)
@@ -50,12 +52,15 @@ class HouseRulesForm(forms.Form):
             if name.casefold() in taken:
                 self.add_error(stat, f"Another stat is called {name}.")
             taken.add(name.casefold())
-        self.table = []
+        self.table = list(RECONSTRUCTION if self.restores else self._typed_table())
+
+    def _typed_table(self) -> Iterator[Row]:
+        data = self.cleaned_data
         for level in self.levels:
             sides, over = data.get(f"sides{level}"), data.get(f"over{level}")
             if sides is not None and over is not None:
                 try:
-                    self.table.append(_read_row(level, sides, over))
+                    yield _read_row(level, sides, over)
                 except ValueError as error:
                     self.add_error(f"over{level}", str(error))
 

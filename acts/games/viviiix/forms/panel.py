@@ -59,7 +59,7 @@ class PanelForm(RollForm):
         self.sheet = sheet_if_any(self.party("character"))
         self.opposing = sheet_if_any(self.party("opponent"))
         self.is_made_up = self["opponent"].value() == MADE_UP
-        others = [(key, one.name) for key, one in self.characters.items() if sheet_if_any(one)]
+        others = [(key, one.name) for key, one in self.characters.items()]
         offer(self, "opponent", [("", "A threshold"), (MADE_UP, "Someone made up now"), *others])
         for field, sheet in [("skill", self.sheet), ("opponent_skill", self.opposing)]:
             ways = ways_to_act(sheet, self.rules) if sheet else {}
@@ -74,6 +74,11 @@ class PanelForm(RollForm):
     def at_hand(self) -> CharacterQuerySet:
         return super().at_hand().select_related("viviiix_sheet__unknown")
 
+    @property
+    def without_stats(self) -> list[Character]:
+        chosen = dict.fromkeys(self.party(field) for field in self.parties)
+        return [one for one in chosen if one and not sheet_if_any(one)]
+
     def clean(self) -> None:
         data = self.cleaned_data
         needed = ["opponent_known", "opponent_unknown", "opponent_level"] if self.is_made_up else []
@@ -83,6 +88,10 @@ class PanelForm(RollForm):
         for name in self.missing if self.is_rolling else []:
             if name not in self.errors:
                 self.add_error(name, "The check needs this.")
+        if self.party("opponent") in self.without_stats:
+            self.missing.append("opponent")
+            if self.is_rolling:
+                self.add_error("opponent", "They need stats first.")
         if self.opposing and self.opposing == self.sheet:
             self.add_error("opponent", "Choose someone else.")
         if (

@@ -12,7 +12,6 @@ from acts.games.viviiix.forms.house_rules import HouseRulesForm
 from acts.games.viviiix.forms.sheets import SheetForm
 from acts.games.viviiix.models import HouseRules, Unknown
 from acts.games.viviiix.writes.sheets import set_house_rules, set_sheet
-from acts.rules.viviiix.table import RECONSTRUCTION
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest
 
@@ -37,10 +36,7 @@ def house_rules(request: SignedInRequest, slug: str) -> HttpResponse:
     rules = HouseRules.of(land)
     form = HouseRulesForm(posted(request), rules)
     if form.is_valid():
-        values = form.values
-        if "restore" in request.POST:
-            values["table"] = RECONSTRUCTION
-        set_house_rules(actor=request.user, land=land, **values)
+        set_house_rules(actor=request.user, land=land, **form.values)
         messages.success(request, "Saved. Checks already called keep their dice.")
         return redirect("viviiix_house_rules", slug)
     context = {"land": land, "tab": "settings", "form": form, "rules": rules}

@@ -44,6 +44,12 @@ def set_sheet(
     seen = _moved(sheet.known, new_known, names) + _moved(
         _levels(sheet.skills), _levels(skills), {}
     )
+    hung_from = {skill["name"]: skill["stat"] for skill in sheet.skills}
+    seen += [
+        f"{skill['name']} now hangs from {names[skill['stat']]}"
+        for skill in skills
+        if hung_from.get(skill["name"], skill["stat"]) != skill["stat"]
+    ]
     for moved, is_secret in [(seen, False), (_moved(secret.stats, new_unknown, names), True)]:
         if moved:
             summary = ", ".join(moved)

@@ -156,3 +156,23 @@ def test_saving_a_sheet_does_not_undo_growth_meanwhile(cast, table):
     tab.submit("Save", vigor=2)
     stats = table.unknown(table.hero).stats
     assert (stats["accuracy"], stats["vigor"]) == (5, 2)
+
+
+def test_an_opponent_with_no_stats_is_offered_with_the_way_to_give_them_some(table, script_dice):
+    desk = table.desk(table.order())
+    assert "Ghast" in desk.page.select_one("[name=opponent]").text
+    desk.submit("Roll", skill=SWORDPLAY, opponent=table.second.public_id, threshold=5)
+    assert "Ghast has no stats yet" in desk.text
+    assert not Act.objects.filter(land=table.land).exists()
+    assert "Ghast" in desk.follow("Fill in the sheet").page.title.text
+
+
+def test_a_muddled_table_can_be_given_up_for_the_reconstruction(table):
+    rules = house_rules(table).submit("Save", sides4="d8")
+    assert "A reconstruction" in rules.submit("Go back to the reconstruction", over4="0").text
+
+
+def test_moving_a_skill_to_another_stat_is_in_the_history(cast, table):
+    tab = Tab(cast.creator, table.hero.get_absolute_url()).follow("Edit the sheet")
+    tab.submit("Save", **{"row0-stat": "agility"})
+    assert "Swordplay now hangs from Agility" in tab.follow("History").text
