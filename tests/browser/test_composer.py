@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.writing import box_of, equipped_box_of, press, select
@@ -134,6 +136,26 @@ def test_a_picture_is_described_uploaded_and_shown(visit, cast):
     expect(page.get_by_label("Picture file")).to_be_hidden()
     press(page, "Send order")
     expect(page.get_by_alt_text("A red map")).to_have_js_property("naturalWidth", 40)
+
+
+def test_a_slow_picture_lands_in_the_secret_that_it_was_added_to(visit, cast):
+    page = visit(cast.player1, cast.scene.get_absolute_url())
+    box = equipped_box_of(page)
+    held = []
+    page.route("**/pictures/**", lambda route: held.append(route))
+    box.fill("[private]Look.[/private]")
+    select(box, "Look.")
+    press(page, "Add a picture")
+    file = {"name": "map.png", "mimeType": "image/png", "buffer": picture_file().read()}
+    page.get_by_label("Picture file").set_input_files(file)
+    page.get_by_label("What it shows").fill("Map")
+    press(page, "Add it")
+    box.press("Control+End")
+    box.press_sequentially(" She")
+    held[0].continue_()
+    expect(page.get_by_label("Picture file")).to_be_hidden()
+    page.keyboard.type(" waits.")
+    expect(box).to_have_value(re.compile(r"Look\.\s+!\[Map]\S+ \S+\s+\[/private] She waits\.$"))
 
 
 def test_every_kind_of_prose_can_be_read_in_both_themes_and_spoilers_unfold(visit, cast):

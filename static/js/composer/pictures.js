@@ -30,6 +30,7 @@ export function addPictures(root, box) {
 
   async function done() {
     if (button.disabled) return;
+    const before = box.value.slice(0, box.selectionEnd);
     Object.assign(button, { disabled: true, textContent: "Adding…" });
     const { markup, errors } = await upload(chooser.files[0] ?? "");
     Object.assign(button, { disabled: false, textContent: "Add it" });
@@ -37,7 +38,16 @@ export function addPictures(root, box) {
     if (!markup) return;
     chooser.value = alt.value = "";
     close();
-    insertBlock(box, markup);
+    insertAfter(before, markup);
+  }
+
+  // The writer may have gone on while it uploaded, and out of the secret that it was meant for.
+  function insertAfter(before, markup) {
+    const at = box.value.startsWith(before) ? before.length : box.selectionEnd;
+    const [caret, length] = [box.selectionEnd, box.value.length];
+    insertBlock(box, markup, at);
+    const resumed = caret + box.value.length - length;
+    if (caret > at) box.setSelectionRange(resumed, resumed);
   }
 
   function take(event, { files, types }) {
