@@ -22,6 +22,7 @@ def job(world):
 ROUTES = [
     Route("healthz", get=ANYONE, is_page=False),
     Route("jobs", get=ADMINISTRATOR),
+    Route("send_test_mail", post=ADMINISTRATOR),
     Route("retry_jobs", post=ADMINISTRATOR),
     Route("retry_job", job, post=ADMINISTRATOR),
     Route("discard_job", job, post=ADMINISTRATOR),
