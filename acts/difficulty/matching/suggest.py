@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from math import log
+from math import log, sqrt
 
 from acts.difficulty.matching.clues import Clue, clues_in
 from acts.difficulty.matching.index import Features, Index, features_of, ideas_in
@@ -29,6 +29,8 @@ FAINT, FAINT_PLACES = 0.4, 3
 DWARFED = 0.15
 MEASURED = 0.4
 LEARNED = 1.1
+#: Two orders with this share of their words in common are about the same thing.
+ALIKE = 0.3
 OWN_LAND = 1.15
 
 #: An entry's id, and the stems of an order on which it was used.
@@ -110,7 +112,7 @@ def _shortlist(
     indexes: Sequence[Index], heard: dict[str, list[tuple[int, float]]], rarity: Features
 ) -> list[int]:
     weights = {f: rarity[f] * max((w for _, w in heard.get(f, ())), default=0.3) for f in rarity}
-    found = []
+    found, each_list = [], max(WEIGHED // max(len(indexes), 1), 12)
     # A small list of the Land's own must not be crowded out by a vast one that it follows.
     for index in indexes:
         rough: dict[int, float] = defaultdict(float)
@@ -121,7 +123,7 @@ def _shortlist(
             weight = weights[feature] * (0.5 if feature[0] == "#" else 1)
             for entry in entries:
                 rough[entry] += weight
-        found += heapq.nlargest(max(WEIGHED // len(indexes), 12), rough, rough.__getitem__)
+        found += sorted(rough, key=rough.__getitem__, reverse=True)[:each_list]
     return found
 
 
@@ -139,6 +141,7 @@ def _learned(terms: set[str], lessons: Sequence[Lesson]) -> dict[int, float]:
     """How like each entry's past orders this one is, from 0 to 1.
 
     A word tells as much as it is peculiar to the entry, so a Character's name tells little.
+    Any two long orders share a few words, so one met just once tells only as the orders are alike.
     """
     terms -= vague_stems()
     orders: dict[str, set[int]] = defaultdict(set)
@@ -146,13 +149,19 @@ def _learned(terms: set[str], lessons: Sequence[Lesson]) -> dict[int, float]:
         orders[words].add(entry)
     seen: Counter[str] = Counter()
     together: Counter[tuple[int, str]] = Counter()
+    closest: dict[int, float] = defaultdict(float)
     for words, entries in orders.items():
-        shared = terms.intersection(words.split())
+        past = words.split()
+        shared = terms.intersection(past)
+        if not shared:
+            continue
+        likeness = min(1, len(shared) / sqrt(len(terms) * len(past)) / ALIKE) ** 2
+        closest.update({entry: max(closest[entry], likeness) for entry in entries})
         seen.update(shared)
         together.update((entry, term) for entry in entries for term in shared)
     signs = defaultdict(list)
     for (entry, term), count in together.items():
-        signs[entry].append((count / (seen[term] + 0.7)) ** 2)
+        signs[entry].append(((count - 1 + closest[entry]) / (seen[term] + 0.7)) ** 2)
     return {entry: min(1, sum(heapq.nlargest(4, each)) / 1.5) for entry, each in signs.items()}
 
 

@@ -1,6 +1,5 @@
 """Finds entries from the first letters of their words, typos and all."""
 
-import heapq
 from bisect import bisect_left
 from collections.abc import Sequence
 
@@ -28,7 +27,7 @@ def look_up(indexes: Sequence[Index], query: str, limit: int) -> list[int]:
             found = _matches(index, word)
             found.update({e: found[e] + scores[e] for e in found.keys() & scores.keys()})
             scores |= found
-        for entry in heapq.nlargest(limit + 200, scores, scores.__getitem__):
+        for entry in sorted(scores, key=scores.__getitem__, reverse=True)[: limit + 200]:
             situation = index.rulings[entry].situation
             score = scores[entry] + 0.2 * fold(situation).startswith(query)
             ranked.append((-score, entry in index.followed, len(situation), entry))

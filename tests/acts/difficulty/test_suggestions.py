@@ -6,7 +6,7 @@ from acts.difficulty.matching.index import Index
 from acts.difficulty.matching.quantities import read_quantity
 from acts.difficulty.matching.suggest import suggest
 from acts.difficulty.matching.type_ahead import look_up
-from acts.difficulty.matching.words import likeness_of, stem
+from acts.difficulty.matching.words import likeness_of, stem, terms_to_learn
 from acts.difficulty.ruling import Ruling
 from tests.support.suggestions import INDEX, SAMPLE, ours, plain_stemming, read, recall
 
@@ -31,6 +31,23 @@ def test_on_orders_as_they_are_played_it_finds_what_stemming_misses_without_padd
 def test_a_faint_hint_is_offered_alone_but_not_beside_a_plain_match():
     assert "Drunk" in ours("He lifts his tankard.")
     assert "Drunk" not in ours("Tankard in hand, he takes a running jump at the 16-foot gap.")
+
+
+def test_a_past_order_teaches_through_its_subject_and_not_its_stray_words():
+    index = Index({1: Ruling("Cursed", -2)})
+    past = (
+        "Isolde takes off her coat and boots, counts the steps to the barrow, mutters a prayer to"
+        " her grandmother, breaks the wax seal, lifts the lid and draws out the pale king's crown,"
+        " while the ravens watch from the thorn and the shepherd begs her to leave it alone."
+    )
+    lessons = [(1, " ".join(terms_to_learn(past)))]
+    stray = (
+        "Isolde hangs her coat by the kitchen hearth, pulls off her boots, greets the cook, asks"
+        " for bread, cheese and onions, counts her wages twice, feeds the cat, writes a letter to"
+        " the harbour master about the missing barrels, and settles in the window to darn a sock."
+    )
+    assert suggest([index], "I put on the pale crown from the barrow.", lessons)
+    assert not suggest([index], stray, lessons)
 
 
 def test_a_count_is_read_past_a_possessive():
