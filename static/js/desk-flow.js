@@ -42,6 +42,8 @@ document.addEventListener("htmx:afterSettle", ({ target: column }) => {
   if (isSame || isRefresh) column.scrollTop = scroll;
   if (isRefresh || isWriting) return;
   showSlip();
+  const advice = document.querySelector(".advice");
+  if (column.querySelector(".just-rolled")) advice?.scrollTo(0, advice.scrollHeight);
   const isKept = isSame && column.contains(document.activeElement);
   const task = column.querySelector("[data-start]");
   if (isSame && task && !mistake) {

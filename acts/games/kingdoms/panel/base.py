@@ -7,6 +7,7 @@ from acts.desk.models import Act
 from acts.desk.seat import Seat
 from acts.desk.slips import Slip
 from acts.games.kingdoms.panel.forms import QuestionForm
+from acts.games.kingdoms.panel.sheets import Sheets
 from acts.games.kingdoms.panel.side import Side
 from acts.scenes.reading import Entry
 from characters.sheets.models import Character, CharacterQuerySet
@@ -118,6 +119,12 @@ class Panel:
         """An order has one Writing mark, so a further Act starts from it."""
         if self.is_fresh and slip and (acts := self.seat.acts_of(slip)):
             self.data[f"{prefix}writing"] = str(acts[0].details["writing"])
+
+    def give_rank(self, character: Character, sheets: Sheets, *fields: str) -> None:
+        """A throwaway was given its Rank in order to use it, so its Skill starts ticked."""
+        if self.is_blank and character.is_throwaway:
+            for field in fields:
+                self.data.setlist(field, [one.public_id for one in sheets.skills[character.pk]])
 
     def _characters(self) -> CharacterQuerySet:
         return self.land.characters.active()

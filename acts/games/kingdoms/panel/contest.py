@@ -29,6 +29,8 @@ class ContestPanel(Panel):
             self.foe_entry = next(iter(entries(seat.viewer, [theirs.order.post])), None)
         if self.is_fresh and theirs and not theirs.is_handled:
             self.data["b-with_order"] = "on"
+        self.give_rank(self.who, sheets, "a-skills", "a-defences")
+        self.give_rank(self.foe, sheets, "b-skills", "b-defences")
         self.keep_writing(seat.slip, "a-")
         self.keep_writing(theirs, "b-")
         own_text, their_text = words_of(seat.entry), words_of(self.foe_entry)

@@ -20,6 +20,7 @@ class SinglePanel(Panel):
         for act in seat.acts if self.is_fresh else []:
             if act.public_id == again and act.character_id == self.who.pk:
                 self._start_from(act, sheets)
+        self.give_rank(self.who, sheets, "skills")
         self.keep_writing(seat.slip)
         return [Side(self.who, sheets, self.data, slip=seat.slip, text=words_of(seat.entry))]
 

@@ -137,7 +137,8 @@ def test_a_throwaway_is_made_in_the_panel_and_rolls_its_species_dice(cast, scrip
     tab.submit("Make it", rank="3", species=Species.objects.built_in("Horse").public_id)
     horse = Character.objects.get(name="Bolter", is_throwaway=True, is_known=False)
     script_dice(13, 2)
-    tab.submit("Roll", skills=skill_ids(horse, "Skill"))
+    assert tab.page.select_one("[data-skill][checked]")["value"] in skill_ids(horse, "Skill")
+    tab.submit("Roll")
     assert (str(every_act()[0].dice), every_act()[0].roll.total) == ("2d13", 18)
 
     script_dice(18)
