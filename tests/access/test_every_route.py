@@ -7,7 +7,7 @@ from django.test import Client, override_settings
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
-from tests.access.table import ANYONE, every_route, make_world
+from tests.access.table import ANYONE, SIGNED_IN, every_route, make_world
 
 WRITE = re.compile(r'\s*(?:INSERT INTO|UPDATE|DELETE FROM) "?+(?!django_session)')
 
@@ -15,7 +15,14 @@ WRITE = re.compile(r'\s*(?:INSERT INTO|UPDATE|DELETE FROM) "?+(?!django_session)
 @pytest.fixture(scope="module")
 def world(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock(), transaction.atomic():
-        yield make_world()
+        world = make_world()
+        # One client for all, since making one and signing in cost more than most requests.
+        world.client, world.sessions = Client(), {"visitor": ""}
+        for who in SIGNED_IN:
+            world.client.cookies.clear()
+            world.client.force_login(getattr(world, who))
+            world.sessions[who] = world.client.cookies["sessionid"].value
+        yield world
         transaction.set_rollback(True)
 
 
@@ -34,9 +41,10 @@ def test_every_route_is_in_the_table():
 def ask(world, route, who, method):
     """The response's status and all that it carries, and whether it wrote anything."""
     cache.clear()
-    client = Client()
-    if user := getattr(world, who):
-        client.force_login(user)
+    client = world.client
+    client.cookies.clear()
+    if world.sessions[who]:
+        client.cookies["sessionid"] = world.sessions[who]
     url = reverse(route.name, args=route.args(world))
     data = route.data(world) if method == "post" else {}
     with CaptureQueriesContext(connection) as queries:
