@@ -61,9 +61,10 @@ class Play:
         """Karma adds successes to one's own roll, and takes them off an opponent's."""
         if not self.state.die_in_hand.hits:
             raise Refused("Successes cannot be added to a failed roll.")
-        roll, sign = self._spend_karma(points, "as successes")
+        why = "to take successes off" if self.state.stage == Stage.DEFENCE else "as successes"
+        roll, sign = self._spend_karma(points, why)
         roll.bought += sign * points
-        self._after_karma(f"spends {points} karma as successes: {roll}")
+        self._after_karma(f"spends {points} karma {why}: {roll}")
 
     def reroll(self) -> None:
         if self.state.die_in_hand.is_rerolled:

@@ -219,3 +219,10 @@ def test_more_tests_cost_no_more_queries(cast, table):
         return len(made)
 
     assert queries() == queries() == queries()
+
+
+def test_karma_spent_against_an_action_is_told_as_taking_successes_off(cast, table):
+    table.give(table.hero, karma=1)
+    tab = page_of(table.attack(table.first, table.hero, 4), cast.player1)
+    told = "spends 1 karma to take successes off: 4 against TN 6, 3 successes"
+    assert told in tab.submit("Take off a success").text
