@@ -1,7 +1,7 @@
 """For a game in which an Act waits on someone."""
 
 from acts.desk.models import Act
-from acts.desk.seat import desk_url
+from acts.desk.seat import NO_ORDER, desk_url
 from acts.notices.sending import notify, notify_creators
 from characters.sheets.models import Character
 from kh_site.accounts.models import User
@@ -15,11 +15,6 @@ def tell_player(
 
 
 def tell_creators(*, actor: User, act: Act, title: str, url: str = "", key: str = "") -> None:
-    """Without `url`, it leads to the Act's order at the desk.
-
-    An Act with no order leaves the desk once a result follows it, so that leads to its own page.
-    """
-    if not url and act.order:
-        url = desk_url(act.scene, order=act.order.post.public_id)
-    url = url or act.get_absolute_url()
+    """Without `url`, it leads to the Act's place at the desk."""
+    url = url or desk_url(act.scene, order=act.order.post.public_id if act.order else NO_ORDER)
     notify_creators(land=act.land, title=title, url=url, scene=act.scene, but=actor, key=key)
