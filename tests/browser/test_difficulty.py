@@ -104,3 +104,19 @@ def test_entries_are_found_and_picked_by_keyboard_alone(visit, cast, script_dice
     assert_accessible(page)
     roll(page, script_dice)
     assert sorted(Entry.objects.values_list("uses__value", flat=True)) == [-2, -1]
+
+
+def test_typing_on_while_a_search_is_slow_takes_the_entry_last_asked_for(visit, cast):
+    for ruling in (JUMP, RAIN):
+        add(cast.creator, cast.land, ruling)
+    cast.order(cast.isolde, "Isolde thinks it over.")
+    page, held = visit(cast.creator, desk(cast.scene)), []
+    page.route("**/find/?*", lambda route: held.append(route), times=1)
+    box = page.get_by_label("Find a difficulty entry")
+    with page.expect_request("**/find/?*"):
+        box.fill("jump")
+    box.fill("rain")
+    box.press("Enter")
+    page.wait_for_timeout(400)
+    held[0].continue_()
+    expect(page.locator("[data-chosen] .chip")).to_have_text("Light rain −1")
