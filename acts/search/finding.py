@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from acts.scenes.models import Post, Scene
 from acts.scenes.reading import entries
-from acts.search.models import Wording
+from acts.search.models import Wording, keeping_to_the_index
 from acts.search.query import Term
 from acts.search.snippets import Snippet, snippets
 from characters.sheets.models import Character
@@ -51,6 +51,7 @@ class Hits:
     following: Cursor | None
 
 
+@keeping_to_the_index()
 def find_posts(viewer: Viewer, search: Search, after: Cursor | None = None) -> Hits:
     posts = _in_scope(viewer, search).filter(*_holding(viewer, search.terms))
     sign, beyond = ("", "gt") if search.oldest_first else ("-", "lt")

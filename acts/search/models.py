@@ -1,7 +1,8 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Self
 
-from django.db import connection, models
+from django.db import connection, models, transaction
 from django.db.models import Exists, OuterRef, Q, TextField, Value
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Concat
@@ -56,6 +57,21 @@ def _indexed_under(stems: Sequence[str]) -> Q:
     if connection.vendor == "sqlite":
         sql = "SELECT rowid FROM search_stems WHERE search_stems MATCH %s"
         return Q(pk__in=RawSQL(sql, [" AND ".join(f'"{stem}"' for stem in stems)]))
-    sql = "array_to_tsvector(string_to_array(stems, ' ')) @@ %s::tsquery"
-    wanted = " & ".join(f"'{stem}'" for stem in stems)
-    return Q(RawSQL(sql, [wanted], output_field=models.BooleanField()))
+    # ARRAY makes it ask the index once. Otherwise it builds a tsvector for each post in turn.
+    sql = (
+        "SELECT unnest(ARRAY(SELECT passage_id FROM search_wording"
+        " WHERE array_to_tsvector(string_to_array(stems, ' ')) @@ %s::tsquery))"
+    )
+    return Q(pk__in=RawSQL(sql, [" & ".join(f"'{stem}'" for stem in stems)]))
+
+
+@contextmanager
+def keeping_to_the_index() -> Iterator[None]:
+    """For a common word PostgreSQL would rather read every row, which is several times slower."""
+    if connection.vendor == "sqlite":
+        yield
+        return
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL enable_seqscan = off")
+        cursor.execute("SET LOCAL jit = off")
+        yield
