@@ -21,5 +21,7 @@ def test_axe_finds_nothing_on_any_page(visit, part):
             pages[who] = visit(getattr(world, who), "/help/", PHONE)
         with override_settings(**route.settings):
             pages[who].goto(reverse(route.name, args=route.args(world), query=route.query(world)))
-        faults += [f"{route}: {fault}" for fault in accessibility_faults(pages[who])]
+        page = pages[who]
+        faults += [f"{route}: {fault}" for fault in accessibility_faults(page) + page.errors]
+        page.errors.clear()
     assert not faults, "\n".join(faults)

@@ -53,7 +53,7 @@ def visit(browser, live_server, transactional_db):
     yield open_page
     for context in contexts:
         context.close()
-    assert errors == []
+    assert not errors, errors
 
 
 def accessibility_faults(page):
