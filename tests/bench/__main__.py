@@ -83,9 +83,9 @@ def report(field):
 def main():
     parser = argparse.ArgumentParser(prog="bin/bench", description=__doc__)
     parser.add_argument("--rounds", type=int, default=60, help="times to run each case")
-    parser.add_argument("--quick", action="store_true", help="only us and the floor, to 10,000")
+    parser.add_argument("--quick", action="store_true", help="stop at 2,000 posts")
     options = parser.parse_args()
-    sizes = [1_000, 10_000] if options.quick else [1_000, 10_000, 100_000]
+    sizes = [1_000, 2_000] if options.quick else [1_000, 10_000, 100_000]
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     with tempfile.TemporaryDirectory() as temporary, ExitStack() as stack:
         folder = Path(temporary)
@@ -95,7 +95,7 @@ def main():
         (folder / "paths.json").write_text(json.dumps(paths))
         (folder / "texts.json").write_text(site.python(TEXTS))
         entrants = {"Floor": (sys.executable, "floor")}
-        for name, (module, requirement) in {} if options.quick else PEERS.items():
+        for name, (module, requirement) in PEERS.items():
             entrants[name] = (peer_python(folder / f"{module}-venv", requirement), module)
         entrants["Ours"] = (sys.executable, "ours")
         field = {}
@@ -109,8 +109,7 @@ def main():
                 one.time(case)
         stack.close()
         report(field)
-        if not options.quick:
-            whole_server.report(site, dict(zip(sizes, paths, strict=True)))
+        whole_server.report(site, dict(zip(sizes, paths, strict=True)))
 
 
 main()

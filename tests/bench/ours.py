@@ -77,31 +77,36 @@ def busy_land(name, waiting):
     return contender.signed_in(creator), Scene.objects.filter(land=land).earliest("pk")
 
 
-def desk_cases(waiting):
-    client, scene = busy_land(f"busy{waiting}x", waiting)
-    desk = f"/desk/scenes/{scene.public_id}/"
-    orders = cycle(order.post.public_id for order in scene.orders.waiting()[1:])
-    tab = Tab(None, desk, client)
-    _, _, panel = tab.fill("Roll")
-    del panel["once"]
+def roll_case(client, scene):
+    desk, tab = f"/desk/scenes/{scene.public_id}/", Tab(client=client)
+    orders = cycle(order.post.public_id for order in scene.orders.waiting())
 
     def roll():
         tab.get(f"{desk}?order={next(orders)}")
-        skill = tab.page.select_one("[data-skill]")["value"]
-        _, url, data = tab.fill("Roll", skills=[skill])
+        _, url, data = tab.fill("Roll", skills=[tab.page.select_one("[data-skill]")["value"]])
         return lambda: contender.expect(302, contender.post(client, url, data, headers=HTMX))
 
+    return roll
+
+
+def desk_cases(waiting):
+    """The desk is in mid-evening, with two orders rolled. Roll has a Land of its own to fill."""
+    client, scene = busy_land(f"busy{waiting}x", waiting)
+    roll, desk = roll_case(client, scene), f"/desk/scenes/{scene.public_id}/"
+    for _ in range(2):
+        roll()()
+    _, _, panel = Tab(None, desk, client).fill("Roll")
+    del panel["once"]
+
     def update():
-        return lambda: contender.expect(
-            200, contender.post(client, f"{desk}odds/", panel, headers=HTMX)
-        )
+        contender.expect(200, contender.post(client, f"{desk}odds/", panel, headers=HTMX))
 
     cases = {
         "Home": get(client, "/"),
         "The queue": get(client, "/desk/"),
         "The desk": get(client, desk),
-        "A panel update": update,
-        "Roll": roll,
+        "A panel update": lambda: update,
+        "Roll": roll_case(*busy_land(f"rolling{waiting}x", waiting)),
     }
     return {f"{name}, {waiting} waiting": case for name, case in cases.items()}
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import django
 import spirit
 from django.conf import settings
+from django.urls import include, path
 
 from tests.bench import contender
 
@@ -19,10 +20,12 @@ its_own = {name: value for name, value in runpy.run_path(str(TEMPLATE)).items() 
 del its_own["LOGGING"], its_own["HAYSTACK_SIGNAL_PROCESSOR"]
 its_own["HAYSTACK_CONNECTIONS"]["default"]["PATH"] = str(FOLDER / "search")
 settings.configure(
-    **its_own | contender.shared_settings(FOLDER) | {"ROOT_URLCONF": "spirit.urls"},
+    **its_own | contender.shared_settings(FOLDER) | {"ROOT_URLCONF": __name__},
     ST_RATELIMIT_ENABLE=False,
+    ST_SITE_URL="http://localhost/",
 )
 django.setup()
+urlpatterns = [path("", include("spirit.urls"))]
 
 
 def main():
@@ -49,7 +52,11 @@ def main():
             for n, (source, html) in enumerate(texts)
         )
         topics[size] = topic
-    client, first, marker = contender.signed_in(users[1]), topics[SIZES[0]], "js-comment-text"
+    client, first, marker = (
+        contender.signed_in(users[1]),
+        topics[SIZES[0]],
+        "comment__info__username__link",
+    )
     cases = {contender.FIRST_PAGE: contender.page_case(client, first.get_absolute_url(), marker)}
     for size in SIZES[1:]:
         url = f"{topics[size].get_absolute_url()}?page={size // contender.PAGE}"

@@ -70,6 +70,8 @@ def report(site, paths):
             cells.append(f"{seconds * 1000:,.0f} ms, {kilobytes / 1024:.0f} MB")
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
+    # The orders sent so far have left notices to make, which would share the server's time.
+    site.python("from kh_site.jobs.runner import Lane, drain; drain(Lane.QUICK)")
     starts = []
     for _ in range(3):
         start = time.perf_counter()
