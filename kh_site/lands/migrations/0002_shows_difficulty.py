@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('lands', '0001_initial'),
+        ("lands", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='land',
-            name='shows_difficulty',
+            model_name="land",
+            name="shows_difficulty",
             field=models.BooleanField(default=False),
         ),
     ]
