@@ -26,6 +26,7 @@ def desk(page):
     for chip in ("Jumping", "Running jump", "Light rain"):
         page.locator("label.chip", has_text=chip).first.click()
     page.locator("[name=writing][value='2']").check(force=True)
+    page.locator("[name=answers]").first.check()
     page.locator("textarea[name=body]").fill(
         "For a moment there is nobody on either leaf of the gate, and the whole quay looks up."
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import Exists, Max, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Subquery
 
 from acts.desk.models import Act, Handling
 from acts.scenes.models import Order, Scene
@@ -95,29 +95,26 @@ class Slip:
 
 def slips_in(viewer: Viewer, scene: Scene, public_id: str | None = None) -> list[Slip]:
     """The oldest waiting orders or, given an id, that one whatever has become of it."""
-    orders = _orders(viewer, scene, public_id, ticked=None)
-    if len(orders) == ORDERS_SHOWN and (ticked := _orders(viewer, scene, None, ticked=True)):
-        orders = ticked + _orders(viewer, scene, None, ticked=False)
-        orders.sort(key=lambda order: (order.sent_at, order.pk))
     slips = []
-    for order in orders:
+    for order in _orders(viewer, scene, public_id):
         order.scene = order.post.scene = scene
         slips.append(Slip(order, order.judged, order.ticked, order.is_ooc_answered))
     return slips
 
 
 @prepared
-def _orders(
-    viewer: Viewer, scene: Scene, public_id: str | None, ticked: bool | None
-) -> QuerySet[Any]:
+def _orders(viewer: Viewer, scene: Scene, public_id: str | None) -> QuerySet[Any]:
     orders = Order.objects.run_by(viewer).filter(scene=scene)
-    orders = orders.filter(post__public_id=public_id) if public_id else orders.waiting()
     anyones = Handling.objects.filter(order=OuterRef("pk"))
+    is_ticked = Exists(anyones.filter(creator=viewer.user, is_ticked=True))
+    if public_id:
+        orders = orders.filter(post__public_id=public_id)
+    else:
+        oldest = orders.waiting().filter(~is_ticked).values("pk")[:ORDERS_SHOWN]
+        orders = orders.waiting().filter(Q(pk__in=oldest) | is_ticked)
     judged = anyones.values("order").annotate(latest=Max("judged_version")).values("latest")
-    found = orders.select_related("post__character").annotate(
+    return orders.select_related("post__character").annotate(
         judged=Subquery(judged),
-        ticked=Exists(anyones.filter(creator=viewer.user, is_ticked=True)),
+        ticked=is_ticked,
         is_ooc_answered=Exists(anyones.filter(ooc_answered_version=OuterRef("post__version"))),
     )
-    found = found if ticked is None else found.filter(ticked=ticked)
-    return found if ticked else found[:ORDERS_SHOWN]

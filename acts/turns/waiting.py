@@ -91,8 +91,11 @@ def turns_in(viewer: Viewer, scenes: Iterable[Scene]) -> list[Turn]:
         for turn in turns
         if turn.scene.land_id in viewer.roles and turn.scene.is_story and not turn.scene.closed_at
     ]
-    rows = defaultdict(list)
+    rows, characters = defaultdict(list), {}
     for row in _rows(viewer, in_play) if in_play else []:
+        if row.id not in characters:
+            characters[row.id] = Character(**{name: getattr(row, name) for name in FACE})
+        row.character = characters[row.id]
         rows[row.scene_id].append(row)
     for turn in turns:
         _fill(viewer, turn, rows[turn.scene.pk])
@@ -124,7 +127,7 @@ def _hand(row: Any, horizon: datetime | None) -> Hand:
     in_since = None if is_returned else known(row.queued_at) or answered_at
     owed_since = max(filter(None, [asked_at, _moment(row.entered_at), horizon]))
     return Hand(
-        character=Character(**{name: getattr(row, name) for name in FACE}),
+        character=row.character,
         is_in=in_since is not None,
         is_returned=is_returned,
         since=in_since or owed_since,

@@ -1,6 +1,5 @@
 // Wakes each composer, on the page as it loads and in whatever htmx brings.
 
-import { count } from "./count.js";
 import { saveDrafts } from "./drafts.js";
 import { insertBlock } from "./editing.js";
 
@@ -10,7 +9,6 @@ function wake(root) {
   const box = root.querySelector("textarea");
   awake.add(root);
   grow(box);
-  count(root, box);
   equipOnApproach(root, box);
   box.addEventListener("composer:insert", ({ detail }) => insertBlock(box, detail.text));
   if (root.dataset.owner) saveDrafts(root, box);
@@ -32,7 +30,7 @@ function equipOnApproach(root, box) {
   for (const approach of ["focusin", "pointerover", "dragenter"]) {
     root.addEventListener(approach, equip, { once: true });
   }
-  if (root.contains(document.activeElement)) equip();
+  if (root.contains(document.activeElement) || box.value) equip();
   // A tap can arrive before the tools do.
   root.querySelector(".composer-tools").addEventListener("click", ({ target }) => {
     if (isEquipped()) return;

@@ -1,5 +1,6 @@
 // All that a composer needs only once someone starts to write.
 
+import { count } from "./count.js";
 import { completeMentions } from "./mentions.js";
 import { tidyPastes } from "./paste.js";
 import { addPictures } from "./pictures.js";
@@ -7,6 +8,7 @@ import { pickReaders } from "./readers.js";
 import { wireTools } from "./tools.js";
 
 export function equip(root, box) {
+  count(root, box);
   wireTools(root, box);
   tidyPastes(box);
   if (!root.dataset.names) return;
