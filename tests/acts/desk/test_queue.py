@@ -74,7 +74,7 @@ def test_no_page_makes_more_queries_as_orders_and_acts_grow(cast):
     cast.order(cast.isolde)
     few = queries_after(range(1))
     assert queries_after(range(1, 4)) == few
-    # More orders than a page shows take a count and, at the desk, two fetches: however many.
+    # More orders than a page shows take a count, however many they are.
     many = queries_after(range(4, ORDERS_SHOWN))
-    assert [more - less for more, less in zip(many, few, strict=True)] == [1, 3, 3, 0]
+    assert [more - less for more, less in zip(many, few, strict=True)] == [1, 1, 1, 0]
     assert queries_after(range(ORDERS_SHOWN, ORDERS_SHOWN + 4)) == many
