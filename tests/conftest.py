@@ -18,6 +18,34 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+#: These start whole sites or open every page, and take longer than all the rest together.
+SLOW = (
+    "tests/browser/test_every_page.py",
+    "tests/deploy/",
+    "tests/kh_site/backups/test_round_trip.py",
+    "tests/kh_site/serving/test_serve.py",
+    "tests/services/",
+)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="run the slow tests too")
+
+
+def leaves_out_slow(config):
+    return not config.getoption("all") and config.args_source != config.ArgsSource.ARGS
+
+
+def pytest_collection_modifyitems(config, items):
+    if leaves_out_slow(config):
+        config.hook.pytest_deselected(items=[one for one in items if one.nodeid.startswith(SLOW)])
+        items[:] = [one for one in items if not one.nodeid.startswith(SLOW)]
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if leaves_out_slow(config):
+        terminalreporter.line(f"Left out as slow (add --all, or name them): {', '.join(SLOW)}")
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():

@@ -26,6 +26,16 @@ def browser_type_launch_args():
     return {"executable_path": find_chromium(), "args": QUIET}
 
 
+def sign_in(context, user, url):
+    context.clear_cookies()
+    if user:
+        client = Client()
+        client.force_login(user)
+        context.add_cookies(
+            [{"name": "sessionid", "value": client.cookies["sessionid"].value, "url": url}]
+        )
+
+
 @pytest.fixture
 def visit(browser, live_server, transactional_db):
     """`visit(user, path)` opens a page in a browser of that user's own.
@@ -34,18 +44,18 @@ def visit(browser, live_server, transactional_db):
     """
     contexts, errors = [], []
 
+    def note_error(line):
+        if line.type == "error":
+            errors.append(f"{line.text} at {line.location['url']}")
+
     def open_page(user, path="/", size=DESKTOP, **options):
         context = browser.new_context(base_url=live_server.url, viewport=size, **options)
         context.set_default_timeout(20_000)
         contexts.append(context)
-        if user:
-            client = Client()
-            client.force_login(user)
-            session = client.cookies["sessionid"].value
-            context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+        sign_in(context, user, live_server.url)
         page = context.new_page()
         page.errors = errors
-        page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        page.on("console", note_error)
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.goto(path)
         return page
