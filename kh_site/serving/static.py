@@ -11,7 +11,7 @@ _SHEET_IMPORT = re.compile(r'^@import "([\w-]+\.css)";$', re.M)
 # Only comments that have their lines to themselves, so that no string is mistaken for one.
 _COMMENT_OR_INDENT = re.compile(r"^[ \t]*(?://.*\n|/\*(?s:.*?)\*/\n)?", re.M)
 # A quoted string is matched whole, and kept.
-_SPACE_IN_A_RULE = re.compile(r'("[^"\n]*")| ?([{};,]) ?')
+_SPACE_IN_A_RULE = re.compile(r'("[^"\n]*")| ?([{};,])\s*|(:) ')
 
 
 class StaticStorage(Compressed):  # type: ignore[misc]
@@ -36,7 +36,8 @@ def _slim(name: str, paths: dict[str, Any]) -> str:
     storage, path = paths[name]
     with storage.open(path) as file:
         text = _COMMENT_OR_INDENT.sub("", file.read().decode().replace("\r\n", "\n"))
-    if name.endswith(".css"):
-        text = _SPACE_IN_A_RULE.sub(lambda found: found[1] or found[2], text)
+    if not name.endswith(".css"):
+        return text
     folder = PurePosixPath(name).parent
-    return _SHEET_IMPORT.sub(lambda found: _slim(str(folder / found[1]), paths), text)
+    text = _SHEET_IMPORT.sub(lambda found: _slim(str(folder / found[1]), paths), text)
+    return _SPACE_IN_A_RULE.sub(r"\1\2\3", text)

@@ -54,7 +54,7 @@ class Writer:
         while not self.tally.is_over:
             number += 1
             turn = f"{self.name.replace(' ', '-')}-turn-{number}"
-            self._read(self.player, self.scene)
+            self._read(self.player, f"{self.scene}?page=last")
             # With no `seen`, an order is not held back for what others sent in the meantime.
             typed = {"body": f"{turn} Leap!", "seen": ""}
             onward = self._write(f"order {turn}", self.player, "Send order", **typed)
