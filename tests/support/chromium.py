@@ -2,9 +2,12 @@
 
 import os
 import shutil
+import threading
+import time
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.core.signals import request_finished, request_started
 from django.test import Client
 
 DESKTOP = {"width": 1366, "height": 768}
@@ -60,9 +63,24 @@ def visit(browser, live_server, transactional_db):
         page.goto(path)
         return page
 
+    serving = set()
+
+    def started(**_):
+        serving.add(threading.current_thread())
+
+    def finished(**_):
+        serving.discard(threading.current_thread())
+
+    request_started.connect(started)
+    request_finished.connect(finished)
     yield open_page
     for context in contexts:
         context.close()
+    # A page may have a last request on its way, which would deadlock with emptying the tables.
+    for _ in range(100):
+        time.sleep(0.1)
+        if not any(one.is_alive() for one in serving.copy() - {threading.current_thread()}):
+            break
     assert not errors, errors
 
 
