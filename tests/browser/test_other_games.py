@@ -60,6 +60,19 @@ def test_a_turn_of_krendel(cast, visit, script_dice):
     assert (table.sheet(table.first).health, table.scene.orders.get().status) == (7, "answered")
 
 
+def test_a_change_made_while_the_odds_are_on_their_way_is_counted(cast, visit):
+    table = viviiix_table(cast)
+    send_order(visit(cast.player1, table.scene.get_absolute_url()), "Hild lunges at the wight.")
+    desk = visit(cast.creator, f"/desk/scenes/{table.scene.public_id}/")
+    desk.get_by_label("Against").select_option(label="Wight")
+    desk.get_by_label("Swordplay 3").wait_for()
+    expect(desk.locator(".htmx-request, .htmx-settling")).to_have_count(0)
+    # In one go, so that no answer can come between them.
+    boxes = [desk.get_by_label(f"Swordplay {rank}").element_handle() for rank in (4, 3)]
+    desk.evaluate("boxes => boxes.forEach(box => box.click())", boxes)
+    expect(desk.locator("#roll-odds")).to_contain_text("58% (7 in 12)")
+
+
 def test_a_turn_of_vi_viii_x(cast, visit, script_dice):
     table = viviiix_table(cast)
     player = visit(cast.player1, table.scene.get_absolute_url(), size=PHONE)

@@ -3,15 +3,16 @@
 import os
 import shutil
 import threading
-import time
+from urllib.request import urlopen
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from django.core.signals import request_finished, request_started
 from django.test import Client
+from playwright.sync_api import expect
 
 DESKTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}
+PATIENCE_MS = 20_000
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 RUN_AXE = """async options => (await axe.run(document, options)).violations
     .map(found => [found.id, found.nodes.slice(0, 3).map(node => node.html.slice(0, 160))])"""
@@ -46,6 +47,7 @@ def visit(browser, live_server, transactional_db):
     The test fails if a page logs an error. Clear `page.errors` after one that it caused itself.
     """
     contexts, errors = [], []
+    expect.set_options(timeout=PATIENCE_MS)
 
     def note_error(line):
         if line.type == "error":
@@ -53,7 +55,7 @@ def visit(browser, live_server, transactional_db):
 
     def open_page(user, path="/", size=DESKTOP, **options):
         context = browser.new_context(base_url=live_server.url, viewport=size, **options)
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(PATIENCE_MS)
         contexts.append(context)
         sign_in(context, user, live_server.url)
         page = context.new_page()
@@ -63,25 +65,20 @@ def visit(browser, live_server, transactional_db):
         page.goto(path)
         return page
 
-    serving = set()
-
-    def started(**_):
-        serving.add(threading.current_thread())
-
-    def finished(**_):
-        serving.discard(threading.current_thread())
-
-    request_started.connect(started)
-    request_finished.connect(finished)
     yield open_page
     for context in contexts:
         context.close()
-    # A page may have a last request on its way, which would deadlock with emptying the tables.
-    for _ in range(100):
-        time.sleep(0.1)
-        if not any(one.is_alive() for one in serving.copy() - {threading.current_thread()}):
-            break
+    let_requests_finish(live_server)
     assert not errors, errors
+
+
+def let_requests_finish(live_server):
+    """A closed page's last request would deadlock with emptying the tables."""
+    # Connections are taken in turn, so once this is answered every earlier one has its thread.
+    urlopen(f"{live_server.url}/static/js/menus.js").close()
+    for thread in threading.enumerate():
+        if thread.name.endswith("(process_request_thread)"):
+            thread.join(timeout=PATIENCE_MS / 1000)
 
 
 def accessibility_faults(page):
