@@ -27,8 +27,6 @@ COUNTER = """() => {
   }, true);
 }"""
 
-expect.set_options(timeout=20_000)
-
 
 @pytest.fixture
 def listed(cast):

@@ -1,9 +1,5 @@
 """What the composer's browser tests share."""
 
-from playwright.sync_api import expect
-
-expect.set_options(timeout=15_000)
-
 
 def box_of(page):
     """The composer's textarea, once its script has woken it."""
