@@ -9,7 +9,10 @@ LENGTH = 12
 
 
 def new_public_id() -> str:
-    return "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
+    # One number, read as digits: drawing each letter by itself takes a system call.
+    base = len(ALPHABET)
+    number = secrets.randbelow(base**LENGTH)
+    return "".join(ALPHABET[number // base**place % base] for place in range(LENGTH))
 
 
 class PublicModel(models.Model):

@@ -12,7 +12,6 @@ object such as a Viewer names in `FILTERS_BY`.
 """
 
 from collections.abc import Callable, Hashable, Iterator
-from copy import copy
 from datetime import date, datetime
 from enum import Enum
 from functools import lru_cache, wraps
@@ -113,12 +112,27 @@ class _Statement:
         if not self.sql:
             return []
         params = [values[p.number] if isinstance(p, _Placeholder) else p for p in self.params]
-        # Django still runs the SQL and makes the rows, on copies that this thread has to itself.
-        compiler: Any = copy(self.compiler)
-        compiler.connection = connections[self.compiler.using]
-        compiler.as_sql = lambda: (self.sql, params)
-        compiler.get_converters = lambda columns: self.converters
-        queryset: Any = object.__new__(type(self.queryset))
-        vars(queryset).update(vars(self.queryset), _query=copy(self.queryset.query))
-        queryset.query.get_compiler = lambda *args, **options: compiler
-        return list(queryset)
+        database = connections[self.compiler.using]
+        with database.cursor() as cursor:
+            cursor.execute(self.sql, params)
+            found = cursor.fetchall()
+        if not found:
+            return []
+        if self.compiler.has_extra_select:
+            found = [row[: self.compiler.col_count] for row in found]
+        # Django still makes the rows, on copies that this thread has to itself.
+        compiler = _copy(
+            self.compiler,
+            connection=database,
+            execute_sql=lambda *args, **options: [found],
+            get_converters=lambda columns: self.converters,
+        )
+        query = _copy(self.queryset.query, get_compiler=lambda *args, **options: compiler)
+        return list(_copy(self.queryset, _query=query))
+
+
+def _copy(original: object, **changes: object) -> Any:
+    # `copy.copy` would run a queryset, and is slow besides.
+    twin = object.__new__(type(original))
+    twin.__dict__ = vars(original) | changes
+    return twin

@@ -30,14 +30,13 @@ class ResultForm(forms.Form):
     def __init__(self, seat: Seat, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.seat = seat
-        self.characters = {one.public_id: one for one in _named(seat.scene.land)}
-        npcs = [(key, one.name) for key, one in self.characters.items() if one.is_npc]
-        players = [(key, one.name) for key, one in self.characters.items() if not one.is_npc]
-        for name, first, choices in [("speaker", "Myself", npcs), ("view_as", "Myself", players)]:
+        named = _named(seat.scene.land)
+        self.npcs = tuple((key, name) for key, name, player in named if not player)
+        self.players = tuple((key, name) for key, name, player in named if player)
+        for name, choices in [("speaker", self.npcs), ("view_as", self.players)]:
             field = self.fields[name]
             assert isinstance(field, forms.ChoiceField)
-            field.choices = [("", first), *choices]
-        self.npcs, self.players = tuple(npcs), tuple(players)
+            field.choices = [("", "Myself"), *choices]
         #: When the Creator last had every result before them. It goes back with the form.
         self.caught_up = self.data.get("caught_up") or to_cursor(clock.now())
 
@@ -46,7 +45,8 @@ class ResultForm(forms.Form):
         return from_cursor(self.caught_up)
 
     def character(self, field: str) -> Character | None:
-        return self.characters.get(self.cleaned_data[field])
+        chosen = self.cleaned_data[field]
+        return self.seat.scene.land.characters.get(public_id=chosen) if chosen else None
 
     def answered(self) -> list[Slip]:
         ticked = dict.fromkeys(self.seat.params.getlist("answers"))
@@ -98,5 +98,6 @@ class PossessionForm(forms.Form):
 
 
 @prepared
-def _named(land: Land) -> QuerySet[Character]:
-    return Character.objects.active().filter(land=land, is_throwaway=False)
+def _named(land: Land) -> QuerySet[Character, tuple[str, str, int | None]]:
+    named = Character.objects.active().filter(land=land, is_throwaway=False)
+    return named.values_list("public_id", "name", "player")

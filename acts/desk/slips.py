@@ -1,25 +1,30 @@
 """Orders as the desk holds them."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Subquery
+from django.utils.safestring import SafeString
 
 from acts.desk.models import Act, Handling
 from acts.scenes.models import Order, Scene
+from characters.sheets.templatetags.faces import face
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
+from kh_site.web.templatetags.web import age
 
 #: A scene's desk shows the oldest few orders that are not ticked. The rest come up in their turn.
 ORDERS_SHOWN = 12
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(NamedTuple):
     """What the side columns show of a slip, in plain values, for `fragment`."""
 
     id: str
     name: str
+    face: SafeString
+    age: str
     state: str
     is_done: bool
     is_ticked: bool
@@ -69,17 +74,21 @@ class Slip:
             return f"{len(self.acts)} Acts"
         return ("Rolled" if self.acts else "No Act") if self.is_handled else ""
 
-    @property
+    @cached_property
     def label(self) -> Label:
+        post = self.order.post
+        assert post.character is not None
         return Label(
-            id=self.id,
-            name=str(self.order.post.character),
+            id=post.public_id,
+            name=post.character.name,
+            face=face(post.character, "small"),
+            age=age(self.order.sent_at),
             state=self.state,
             is_done=self.is_done,
             is_ticked=self.is_ticked,
             has_ooc=self.order.has_ooc,
             is_ooc_answered=self.is_ooc_answered,
-            version=self.order.post.version,
+            version=post.version,
             judged_version=self.judged_version,
         )
 

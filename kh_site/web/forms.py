@@ -7,7 +7,10 @@ from typing import Any
 from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.forms.renderers import TemplatesSetting
+from django.forms.utils import flatatt
 from django.http import HttpRequest, QueryDict
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from kh_site.dice import Dice
 from kh_site.numbers import plain, read_whole
@@ -34,10 +37,19 @@ def refusals_on(form: forms.BaseForm) -> Iterator[None]:
                 form.add_error(field if field in form.fields else NON_FIELD_ERRORS, error)
 
 
+class Textarea(forms.Textarea):
+    """Django's, without its templates, which take a twentieth of a scene's page."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        attrs, text = self.build_attrs(self.attrs, attrs), self.format_value(value) or ""
+        # A browser drops the first line break, so the text's own must not be the first.
+        return format_html('<textarea name="{}"{}>\n{}</textarea>', name, flatatt(attrs), text)
+
+
 class TextField(forms.CharField):
     """Text of several lines. Past its limit it is refused with the count, never cut."""
 
-    widget = forms.Textarea
+    widget = Textarea
 
     def __init__(self, *, limit: int, rows: int = 4, **options: Any) -> None:
         self.limit, self.rows = limit, rows

@@ -1,5 +1,6 @@
 from collections.abc import Callable
 
+from django.contrib.auth.middleware import get_user
 from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.cache import patch_vary_headers
@@ -17,8 +18,9 @@ class ViewerMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: Request) -> HttpResponse:
-        user = request.user if request.user.is_authenticated else None
-        assert user is None or isinstance(user, User)
+        # The user itself, as every look through Django's lazy stand-in for it is slow.
+        request.user = get_user(request)
+        user = request.user if isinstance(request.user, User) else None
         request.viewer = Viewer(user)
         if hasattr(user, "roles_when_loaded"):
             request.viewer.roles = user.roles_when_loaded  # type: ignore[union-attr]

@@ -43,6 +43,13 @@ def test_each_reader_gets_their_own_rows_from_one_statement(cast):
     assert len(seen) == 4
 
 
+def test_a_column_that_only_orders_the_rows_is_not_in_them(cast):
+    def kinds(scene):
+        return Post.objects.filter(scene=scene).values_list("kind").distinct().order_by("scene")
+
+    assert prepared(kinds)(cast.scene) == list(kinds(cast.scene)) == [("result",)]
+
+
 def test_it_is_built_once_and_keeps_no_rows(cast):
     builds = []
 

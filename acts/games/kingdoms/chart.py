@@ -20,7 +20,6 @@ LABELLED_UP_TO = 40
 @dataclass(frozen=True)
 class Chances:
     success: str
-    inconclusive: str
     failure: str
     positive_or_better: str
     chart: SafeString
@@ -33,7 +32,6 @@ def chances_of(dice: Dice, net: int) -> Chances:
     words = {band: f"{band} {percent(chance)}" for band, chance in bands.items()}
     return Chances(
         success=percent(verdicts[Verdict.SUCCESS]),
-        inconclusive=percent(verdicts[Verdict.INCONCLUSIVE]),
         failure=percent(verdicts[Verdict.FAILURE]),
         positive_or_better=percent(bands[Band.POSITIVE] + bands[Band.ABSOLUTE_SUCCESS]),
         chart=_chart(odds, words),
