@@ -43,12 +43,8 @@ def render_drawer(request: Request, seat: Seat, template: str, **given: Any) -> 
 
 def side_columns(seat: Seat) -> dict[str, Any]:
     is_cut_short = len(seat.slips) >= ORDERS_SHOWN
-    return _basics(seat) | {
-        "open_acts": seat.open_acts,
-        "more_orders": count_waiting(seat.viewer, seat.scene) - len(seat.slips)
-        if is_cut_short
-        else 0,
-    }
+    more = count_waiting(seat.viewer, seat.scene) - len(seat.slips) if is_cut_short else 0
+    return _basics(seat) | {"open_acts": seat.open_acts, "more_orders": more}
 
 
 def _basics(seat: Seat) -> dict[str, Any]:

@@ -34,13 +34,8 @@ class _Count(Subquery):
     output_field = IntegerField()
 
 
-def overview(viewer: Viewer, scenes: SceneQuerySet) -> list[SceneLine]:
-    """`scenes` have come through `visible_to`. The most lately written in is first."""
-    return lines_of(with_news(viewer, scenes))
-
-
 def with_news(viewer: Viewer, scenes: SceneQuerySet) -> SceneQuerySet:
-    """The half of `overview` that can be prepared."""
+    """For `lines_of`. `scenes` have come through `visible_to`."""
     posts = Post.objects.visible_to(viewer).in_thread().standing().filter(scene=OuterRef("pk"))
     scenes = scenes.annotate(last_id=Subquery(posts.order_by("-posted_at").values("pk")[:1]))
     if viewer.owner is None:
@@ -52,6 +47,7 @@ def with_news(viewer: Viewer, scenes: SceneQuerySet) -> SceneQuerySet:
 
 
 def lines_of(scenes: Iterable[Scene]) -> list[SceneLine]:
+    """The most lately written in is first."""
     found = [(scene, vars(scene)["last_id"], vars(scene).get("unread", 0)) for scene in scenes]
     last = {post.pk: post for post in _posts([pk for _, pk, _ in found if pk])}
     lines = [SceneLine(scene, last.get(pk), unread) for scene, pk, unread in found]

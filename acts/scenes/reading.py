@@ -10,8 +10,8 @@ from typing import Any
 from django.db.models import QuerySet, prefetch_related_objects
 from django.utils.safestring import SafeString, mark_safe
 
+from acts.scenes.footing import footing_in
 from acts.scenes.models import Order, Passage, Post, Scene
-from acts.scenes.seats import seat_in
 from characters.sheets.models import Character
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
@@ -86,7 +86,7 @@ def history(viewer: Viewer, post: Post) -> list[Version]:
 
 
 def cast_for(viewer: Viewer, scene: Scene) -> list[Character]:
-    return seat_in(viewer, scene).cast
+    return footing_in(viewer, scene).cast
 
 
 def _follows_order(viewer: Viewer, post: Post) -> bool:

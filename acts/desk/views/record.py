@@ -24,6 +24,7 @@ def record(request: SignedInRequest, slug: str) -> HttpResponse:
     acts = acts.filter(skill=asked["skill"]) if asked["skill"] else acts
     if "changed" in request.GET:
         acts = acts.filter(Exists(ActChange.objects.filter(act=OuterRef("pk"))), version__gt=1)
+    skills = every.exclude(skill="").order_by("skill").values_list("skill", flat=True)
     shown, has_more = page_of(acts, land, request.GET.get("before", ""))
     context = {
         "land": land,
@@ -33,10 +34,7 @@ def record(request: SignedInRequest, slug: str) -> HttpResponse:
         "has_more": has_more,
         "asked": asked,
         "characters": land.characters.filter(Exists(Act.objects.filter(character=OuterRef("pk")))),
-        "skills": every.exclude(skill="")
-        .order_by("skill")
-        .values_list("skill", flat=True)
-        .distinct(),
+        "skills": skills.distinct(),
         "fairness": None if request.GET.get("before") else fairness(land),
     }
     return render(request, "acts/desk/record.html", context)
@@ -59,6 +57,7 @@ def plain_record(request: SignedInRequest, slug: str) -> HttpResponse:
 @require_safe
 def act(request: SignedInRequest, public_id: str) -> HttpResponse:
     act = act_to_run(request.viewer, public_id)
+    partners = act.scene.acts.filter(group=act.group).exclude(pk=act.pk)
     context = {
         "act": act,
         "land": act.land,
@@ -67,11 +66,7 @@ def act(request: SignedInRequest, public_id: str) -> HttpResponse:
         "game": act.rules,
         "on_own_page": True,
         "changes": act.changes.select_related("actor"),
-        "partners": act.scene.acts.filter(group=act.group)
-        .exclude(pk=act.pk)
-        .select_related("character")
-        if act.group
-        else [],
+        "partners": partners.select_related("character") if act.group else [],
     }
     return render(request, "acts/desk/act.html", context)
 

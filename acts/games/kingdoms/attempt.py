@@ -37,6 +37,7 @@ class Attempt:
     difficulties: Sequence[Pick] = ()
     conditions: Sequence[Item] = ()
     opponents: Sequence[Item] = ()
+    is_contest: bool = False
 
     def reckon(self, dice_by_trait: Mapping[int, Dice]) -> Reckoning:
         """The dice and modifiers, ready to be rolled."""
@@ -62,6 +63,7 @@ class Attempt:
             rulings=tuple(Item(pick.label, pick.value) for pick in self.difficulties),
             conditions=tuple(self.conditions),
             opponents=tuple(self.opponents),
+            is_contest=self.is_contest,
         )
 
     def _sides(self, trait: Trait | None, dice_by_trait: Mapping[int, Dice]) -> int:

@@ -30,6 +30,7 @@ class Reckoning:
     rulings: tuple[Item, ...]
     conditions: tuple[Item, ...]
     opponents: tuple[Item, ...]
+    is_contest: bool = False
     #: Whether the creation had earned Creativity before.
     is_repeat: bool = False
     #: Empty until it is rolled.

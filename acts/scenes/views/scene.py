@@ -9,10 +9,10 @@ from django.views.decorators.http import require_safe
 
 from acts.scenes import reading, unread
 from acts.scenes.access import scene_with_bookmark
+from acts.scenes.footing import Footing, footing_in
 from acts.scenes.forms import ReplyForm
 from acts.scenes.models import Order, Post, Scene
 from acts.scenes.quoting import with_quote
-from acts.scenes.seats import Seat, seat_in
 from acts.scenes.thread import Page, Thread, address_of, from_cursor
 from acts.scenes.views.game_fields import order_fields
 from kh_site.lands.viewer import Viewer
@@ -36,13 +36,13 @@ def show_scene(
     page = thread.before() if form else _page_asked_for(request, thread)
     if page.posts and not story_only:
         unread.mark_read(viewer, scene, since=mark, until=page.posts[-1].posted_at)
-    seat = seat_in(viewer, scene)
+    footing = footing_in(viewer, scene)
     new = (post for post in page.posts if mark and unread.is_unread(viewer, post, mark))
     context = {
         "land": scene.land,
         "tab": scene.kind,
         "scene": scene,
-        "cast": seat.cast,
+        "cast": footing.cast,
         "runs": viewer.runs(scene.land),
         "summary": reading.entries(viewer, _summary(viewer, scene)) if has_summary else [],
         "page": page,
@@ -54,7 +54,7 @@ def show_scene(
     if scene.kind == Scene.Kind.LORE:
         return render(request, "acts/scenes/lore_page.html", context)
     if not page.has_later and not story_only:
-        context |= _reply_context(request, seat, form)
+        context |= _reply_context(request, footing, form)
     return render(request, "acts/scenes/scene.html", context | extra)
 
 
@@ -99,12 +99,12 @@ def _page_asked_for(request: Request, thread: Thread) -> Page:
     return page if page.posts or not page.has_earlier else thread.before()
 
 
-def _reply_context(request: Request, seat: Seat, form: ReplyForm | None) -> dict[str, object]:
-    if form is None and seat.may_talk:
-        quoted = with_quote(request.viewer, seat, request.GET.get("quote"))
-        form = ReplyForm(characters=seat.characters, initial={"body": quoted})
-    game_form = order_fields(request, seat.scene) if seat.characters else None
-    return {"seat": seat, "form": form, "game_form": game_form}
+def _reply_context(request: Request, footing: Footing, form: ReplyForm | None) -> dict[str, object]:
+    if form is None and footing.may_talk:
+        quoted = with_quote(request.viewer, footing, request.GET.get("quote"))
+        form = ReplyForm(characters=footing.characters, initial={"body": quoted})
+    game_form = order_fields(request, footing.scene) if footing.characters else None
+    return {"footing": footing, "form": form, "game_form": game_form}
 
 
 @prepared

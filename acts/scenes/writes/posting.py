@@ -169,10 +169,8 @@ def _check_recipients_are_here(scene: Scene, passages: Sequence[prose.Passage]) 
 
 
 def _check_rate(author: User) -> None:
-    if (
-        sum(lookups.posts_since(author, clock.now() - timedelta(hours=1)))
-        >= settings.POSTS_PER_HOUR
-    ):
+    sent = sum(lookups.posts_since(author, clock.now() - timedelta(hours=1)))
+    if sent >= settings.POSTS_PER_HOUR:
         raise ValidationError(
             f"You have sent {settings.POSTS_PER_HOUR} posts within an hour, which is this "
             "site’s limit. Wait a little, then send this again."

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from acts.scenes.listing import overview
+from acts.scenes.listing import lines_of, with_news
 from acts.scenes.models import Scene
 from acts.scenes.thread import PAGE_SIZE
 from acts.scenes.writes import post_talk
@@ -27,7 +27,7 @@ def texts(tab):
 
 
 def line_for(user, scene):
-    [line] = overview(Viewer(user), Scene.objects.filter(pk=scene.pk))
+    [line] = lines_of(with_news(Viewer(user), Scene.objects.filter(pk=scene.pk)))
     return line
 
 

@@ -70,6 +70,14 @@ class Panel:
         return self.rolling
 
     @cached_property
+    def earlier(self) -> dict[Character, Act]:
+        """The Acts that a fresh panel was asked to start from."""
+        wanted = self.seat.params.get("again") if self.is_fresh else None
+        named = [act for act in self.seat.open_acts if act.public_id == wanted] if wanted else []
+        groups = self.seat.with_partners(named) if named else []
+        return {act.character: act for group in groups for act in group}
+
+    @cached_property
     def who(self) -> Character | None:
         return self.seat.character or self.character_called("who")
 
@@ -110,7 +118,8 @@ class Panel:
             return self.seat.slip
         if self.is_fresh:
             own = [slip for slip in self.seat.slips if slip.order.post.character == character]
-            return min(own, key=lambda slip: slip.is_handled, default=None)
+            same = (slip for slip in own if self.earlier.get(character) in slip.acts)
+            return next(same, None) or min(own, key=lambda slip: slip.is_handled, default=None)
         wanted = self.data.get(f"{prefix}-order")
         slip = self.seat.slip_called(wanted) if wanted else None
         return slip if slip and slip.order.post.character == character else None

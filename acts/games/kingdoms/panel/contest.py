@@ -3,8 +3,10 @@ from functools import cached_property
 from acts.desk.models import Act
 from acts.games.kingdoms.attempt import against
 from acts.games.kingdoms.panel.base import Panel, words_of
+from acts.games.kingdoms.panel.series import carry_over
 from acts.games.kingdoms.panel.sheets import Sheets
 from acts.games.kingdoms.panel.side import Side
+from acts.games.kingdoms.reckoning import Reckoning
 from acts.games.kingdoms.writes import roll_together
 from acts.scenes.reading import Entry, entries
 from characters.sheets.models import Character
@@ -29,6 +31,9 @@ class ContestPanel(Panel):
             self.foe_entry = next(iter(entries(seat.viewer, [theirs.order.post])), None)
         if self.is_fresh and theirs and not theirs.is_handled:
             self.data["b-with_order"] = "on"
+        if self.earlier.keys() == {self.who, self.foe}:
+            self._go_on(self.who, self.foe, sheets, "a-")
+            self._go_on(self.foe, self.who, sheets, "b-")
         self.give_rank(self.who, sheets, "a-skills", "a-defences")
         self.give_rank(self.foe, sheets, "b-skills", "b-defences")
         self.keep_writing(seat.slip, "a-")
@@ -42,6 +47,7 @@ class ContestPanel(Panel):
     def join(self) -> None:
         for side, other in zip(self.sides, reversed(self.sides), strict=True):
             side.added["opponents"] = against(other.ticked("defences"))
+            side.added["is_contest"] = True
         for second in self.sides[1:]:
             if second.slip and not second.given["with_order"]:
                 second.added |= {"order": None, "rolls_seen": None}
@@ -59,3 +65,11 @@ class ContestPanel(Panel):
         return roll_together(
             actor=actor, scene=self.seat.scene, attempts=attempts, question=self.question
         )
+
+    def _go_on(self, one: Character, other: Character, sheets: Sheets, prefix: str) -> None:
+        carry_over(self.data, self.earlier[one], sheets, prefix)
+        # A defence is on record only in the Act that was rolled against it.
+        met = {item.label for item in Reckoning.read(self.earlier[other].details).opponents}
+        skills = sheets.skills[one.pk]
+        defences = [skill.public_id for skill in skills if against([skill])[0].label in met]
+        self.data.setlist(f"{prefix}defences", defences)

@@ -1,5 +1,6 @@
 from acts.desk.models import Act
 from acts.games.kingdoms.panel.base import Panel, words_of
+from acts.games.kingdoms.panel.series import carry_over
 from acts.games.kingdoms.panel.sheets import Sheets
 from acts.games.kingdoms.panel.side import Side
 from acts.games.kingdoms.writes import roll_together
@@ -18,9 +19,11 @@ class PartyPanel(Panel):
         if not cast:
             return []
         if self.is_fresh:
-            self.data.setlist("members", [one.public_id for one in cast if not one.is_npc])
+            members = self.earlier or [one for one in cast if not one.is_npc]
+            self.data.setlist("members", [one.public_id for one in members])
         self.members = self.data.getlist("members")
         sheets = Sheets(self.land, cast)
+        self._go_on([self.earlier[one] for one in cast if one in self.earlier], sheets)
         self.shared = Side(cast[0], sheets, self.data, prefix="all", text=words_of(self.seat.entry))
         sides = []
         for one in cast:
@@ -65,3 +68,11 @@ class PartyPanel(Panel):
         return roll_together(
             actor=actor, scene=self.seat.scene, attempts=attempts, question=self.question
         )
+
+    def _go_on(self, acts: list[Act], sheets: Sheets) -> None:
+        for act in acts:
+            carry_over(self.data, act, sheets, f"{act.character.public_id}-")
+        if acts:
+            # Strategy and Difficulty are the same in each Act. The rest is nobody's to share.
+            carry_over(self.data, acts[0], sheets, "all-")
+            del self.data["all-skills"], self.data["all-conditions"]

@@ -8,11 +8,13 @@ from django.utils.safestring import SafeString
 from acts.desk.models import Act
 from acts.games.kingdoms.chart import Chances, chances_of
 from acts.games.kingdoms.panel.forms import Shown
+from acts.games.kingdoms.panel.series import again_query
 from acts.games.kingdoms.reckoning import Reckoning
 from acts.rules.kingdoms.modifiers import MAX_MARK
 from kh_site.numbers import signed
 
 register = template.Library()
+register.filter("again", again_query)
 
 
 @register.filter

@@ -168,6 +168,32 @@ def test_again_repeats_an_act_but_for_its_creativity(cast, script_dice):
     assert every_act()[1].parts == [p for p in every_act()[0].parts if "Creativity" not in p]
 
 
+def test_again_repeats_a_contest_for_the_same_two_orders(cast, script_dice):
+    tab, ticks = contest(cast)
+    cast.order(cast.bram, "A later order, which this must not settle.")
+    script_dice(7, 8, 6, 6, 1, 2, 3, 4)
+    mud = {"b-difficulty-label-0": "Mud", "b-difficulty-value-0": "-1", "a-strategy": "2"}
+    tab.submit("Roll", question="Who yields?", **ticks, **mud).follow("Again").submit("Roll")
+    acts = list(Act.objects.values_list("character", "order", "question"))
+    assert (len(acts), acts[2:]) == (4, acts[:2])
+    assert [act.parts for act in every_act()[2:]] == [
+        ["Jumping +4", "Strategy +2", "Against Parry −6"],
+        ["Dagger +3", "Writing −1", "Against Climbing −2", "Mud −1"],
+    ]
+
+
+def test_again_repeats_a_party_act_with_each_ones_skill(cast, script_dice):
+    cast.order(cast.isolde)
+    script_dice(9, 3, 4, 1, 2, 3)
+    dark = {"all-difficulty-label-0": "Darkness", "all-difficulty-value-0": "-2"}
+    tab = at_desk(cast).follow("Party").submit("Roll", skill_for_all="Climbing", **dark)
+    tab.follow("Again").submit("Roll")
+    acts = list(Act.objects.values_list("character", "order"))
+    assert (len(acts), acts[2:]) == (4, acts[:2])
+    first, second = ([(act.dice, act.modifiers) for act in every_act()[n : n + 2]] for n in (0, 2))
+    assert second == first
+
+
 def test_a_condition_is_offered_unticked_on_each_act_until_it_is_lifted(cast, script_dice):
     order = cast.order(cast.isolde)
     sheet = at_desk(cast).follow("Conditions and possessions")
