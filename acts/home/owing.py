@@ -69,12 +69,14 @@ def owing(viewer: Viewer) -> Owing:
     orders = [(scene, hand) for scene, hand in own if not hand.is_in]
     orders.sort(key=lambda pair: (pair[1].due_at is None, pair[1].due_at or pair[1].since))
     queues = _queues(viewer, turns)
+    choices = owed_by(viewer, lands.values())
     busy = {scene for scene, _ in orders} | {queue.turn.scene for queue in queues}
+    busy |= {choice.scene for choice in choices}
     played = {scene for scene, _ in own}
     return Owing(
         lands=list(lands.values()),
         orders=orders,
-        choices=owed_by(viewer, lands.values()),
+        choices=choices,
         queues=queues,
         concepts=_concepts(viewer),
         uncast=_uncast(viewer, {scene.land_id for scene in played}),

@@ -11,7 +11,7 @@ _SHEET_IMPORT = re.compile(r'^@import "([\w-]+\.css)";$', re.M)
 # Only comments that have their lines to themselves, so that no string is mistaken for one.
 _COMMENT_OR_INDENT = re.compile(r"^[ \t]*(?://.*\n|/\*(?s:.*?)\*/\n)?", re.M)
 # A quoted string is matched whole, and kept.
-_SPACE_IN_A_RULE = re.compile(r'("[^"\n]*")| ?([{};,])\s*|(:) ')
+_SPACE_IN_A_RULE = re.compile(r'("[^"\n]*")|;\s*(?=})| ?([{};,])\s*|(:) ')
 
 
 class StaticStorage(Compressed):  # type: ignore[misc]

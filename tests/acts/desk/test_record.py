@@ -12,7 +12,7 @@ from acts.scenes.writes import move_in
 from characters.sheets.writes import create_character
 from kh_site import clock
 from kh_site.lands.viewer import Viewer
-from tests.support.desk import roll
+from tests.support.desk import at_desk, roll
 from tests.support.tab import Tab
 
 RECORD = "/desk/lands/saltmere/record/"
@@ -51,6 +51,13 @@ def test_no_roll_can_be_deleted(cast):
         with pytest.raises(RestrictedError):
             holder.delete()
     assert Act.objects.count() == 1
+
+
+def test_an_acts_page_names_those_rolled_with_it(cast, script_dice):
+    script_dice(9, 3)
+    at_desk(cast, "none", mode="party").submit("Roll")
+    page = Tab(cast.creator, cast.isolde.acts.get().get_absolute_url()).page
+    assert page.select_one(".page-head .help").text.endswith(", together with Bram.")
 
 
 def test_one_act_is_revealed_to_the_players_and_can_be_hidden_again(cast):

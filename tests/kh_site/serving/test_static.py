@@ -17,6 +17,7 @@ def test_served_styles_and_scripts_lose_their_comments_and_nothing_else(settings
 
     site = served("css/site.css")
     assert "@import" not in site
+    assert ".muted{color:var(--muted)}.small{" in site
     assert all(rule in site for rule in ("--paper:", ".masthead{", ".button{", '"Segoe UI",Inter'))
     assert re.search(r"fonts/literata-latin-normal\.\w{12}\.woff2", site)
     for script in (settings.ASSETS_DIR / "static" / "js").rglob("*.js"):

@@ -42,7 +42,9 @@ def test_a_waiting_test_is_owed_and_noticed_until_it_is_settled(cast, table):
     test = table.attack(table.hero, table.first, 6, 9, order=table.order())
     owed = "Hild has to divide 6 successes"
     assert unread(cast.player1) == [owed]
-    assert owed in Tab(cast.player1, "/").text
+    home = Tab(cast.player1, "/")
+    assert owed in home.text
+    assert f"{table.scene.land} · every order is in" not in home.text
     assert owed not in Tab(cast.player2, "/").text
     page_of(test, cast.player1).submit("Spend them")
     assert (unread(cast.player1), unread(cast.creator)) == ([], ["Hild’s test is settled"])
