@@ -67,10 +67,6 @@ class Game(games.Game):
     def attach_to_order(self, *, actor: "User", order: "Order", form: forms.BaseForm) -> None:
         """Store a valid `order_form`, in the transaction that stores the order."""
 
-    def settings_url(self, land: "Land") -> str | None:
-        """The Land's page of settings for this game, if it has any."""
-        return None
-
 
 def game_named(key: str) -> Game:
     game = games.find(key)

@@ -30,7 +30,7 @@ def modifier_field(label: str, **options: Any) -> WholeNumberField:
     )
 
 
-def counter_field() -> WholeNumberField:
+def drawn_with_field() -> WholeNumberField:
     """A number that the page was drawn with, by which a stale page is known."""
     return WholeNumberField(least=0, most=MOST_COUNT, required=False)
 
@@ -57,8 +57,8 @@ def same_seat(seat: Seat, rolled: Act | None = None) -> HttpResponseRedirect:
 class RollForm(forms.Form):
     """It is sent with `roll` to roll, and without to see the odds."""
 
-    seen = counter_field()
-    version = counter_field()
+    seen = drawn_with_field()
+    version = drawn_with_field()
     character = forms.ChoiceField(label="Who acts")
     question = LineField(label="Question (optional)", limit=QUESTION_LIMIT, required=False)
     bonus = modifier_field("Other modifier")

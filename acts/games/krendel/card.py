@@ -35,18 +35,19 @@ class Card:
         return self.test.act.land_id in self.viewer.creator_of
 
     @cached_property
+    def sides(self) -> dict[Side, Character]:
+        both = {Side.ACTOR: self.test.act.character, Side.TARGET: self.test.target}
+        return {side: one for side, one in both.items() if one}
+
+    @cached_property
     def names(self) -> dict[str, str]:
-        return {
-            Side.ACTOR: self._name(self.test.act.character),
-            Side.TARGET: self._name(self.test.target) if self.test.target else "",
-            Side.CREATOR: "The Creator",
-        }
+        names: dict[str, str] = {side: self._name(one) for side, one in self.sides.items()}
+        return names | {Side.CREATOR: "The Creator"}
 
     @property
     def lines(self) -> list[tuple[str, str, str]]:
         """Who, what, and who chose for them. That an NPC played plainly is not worth a note."""
-        sides = {Side.ACTOR: self.test.act.character, Side.TARGET: self.test.target}
-        played = {side for side, one in sides.items() if one and not one.is_npc}
+        played = {side for side, one in self.sides.items() if not one.is_npc}
         return [
             (self.names[line.side], line.text, line.by if line.side in played else "")
             for line in self.state.lines
@@ -61,8 +62,7 @@ class Card:
     @property
     def due(self) -> Character | None:
         """The Character whose choice it is, be they a Player's or an NPC."""
-        sides = {Side.ACTOR: self.test.act.character, Side.TARGET: self.test.target}
-        return sides.get(self.state.chooser) if self.state.chooser else None
+        return self.sides.get(self.state.chooser) if self.state.chooser else None
 
     @property
     def due_name(self) -> str:

@@ -5,7 +5,7 @@ never loaded for them.
 """
 
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 from django.db import models
 from django.db.models import Q
@@ -57,6 +57,15 @@ class Sheet(models.Model):
     skills = models.JSONField(default=list)
 
 
+class Growth(NamedTuple):
+    """An Unknown Stat that the Creators are asked whether to raise."""
+
+    character: Character
+    stat: str
+    name: str
+    value: int
+
+
 class UnknownQuerySet(models.QuerySet["Unknown"]):
     def visible_to(self, viewer: Viewer) -> Self:
         return self.filter(sheet__character__land__in=viewer.creator_of)
@@ -72,6 +81,12 @@ class Unknown(models.Model):
 
     def due(self, rules: HouseRules) -> list[str]:
         return due_to_grow(self.sheet.known, self.stats, self.uses, rules.grows_after)
+
+    def growth(self, rules: HouseRules) -> list[Growth]:
+        return [
+            Growth(self.sheet.character, stat, rules.names[stat], self.stats[stat])
+            for stat in self.due(rules)
+        ]
 
 
 class TossQuerySet(models.QuerySet["Toss"]):

@@ -56,10 +56,9 @@ def try_choice(request: Request, public_id: str) -> tuple[SkillTest, forms.Form 
     """Make the choice that was sent. Returns the form too, if it was refused."""
     viewer, data = request.viewer, request.POST
     test = _test_to_read(viewer, public_id)
-    sides = filter(None, [test.act.character, test.target])
-    if viewer.user is None or not any(side.is_open_to(viewer) for side in sides):
-        raise Http404
     card, key = Card(test, viewer), data.get("move", "")
+    if viewer.user is None or not any(one.is_open_to(viewer) for one in card.sides.values()):
+        raise Http404
     moves: dict[str, Move] = {choice.key: choice.move for choice in card.choices}
     moves["call-off"] = Play.call_off
     form: forms.Form = ButtonForm(data)

@@ -15,7 +15,7 @@ from acts.games.krendel.views.choosing import try_choice
 from acts.games.krendel.writes.playing import roll_test
 from acts.games.krendel.writes.rounds import ALLOWANCES, begin_round, end_rounds, mark_turn
 from acts.games.krendel.writes.sheets import award_karma, make_foe
-from acts.games.roll_form import counter_field, same_seat, seat_playing
+from acts.games.roll_form import drawn_with_field, same_seat, seat_playing
 from kh_site.web.forms import refusals_on
 from kh_site.web.http import SignedInRequest
 
@@ -43,7 +43,7 @@ def choose(request: SignedInRequest, public_id: str) -> HttpResponse:
 
 
 class RoundForm(forms.Form):
-    round = counter_field()
+    round = drawn_with_field()
     #: "next" or "end"; or a Character's id, then "karma", or an allowance and what is left of it.
     do = forms.RegexField(rf"^(next|end|[a-z0-9]+ (karma|({'|'.join(ALLOWANCES)}) [0-9]))\Z")
 

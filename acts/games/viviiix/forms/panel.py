@@ -7,10 +7,10 @@ from django.http import QueryDict
 
 from acts.desk.models.act import REASON_LIMIT
 from acts.desk.seat import Seat
-from acts.games.roll_form import RollForm, counter_field, modifier_field, offer
+from acts.games.roll_form import RollForm, drawn_with_field, modifier_field, offer
 from acts.games.viviiix.check import Check, Side, ways_to_act
 from acts.games.viviiix.forms.sheets import stat_field
-from acts.games.viviiix.models import NAME_LIMIT, PROMPT_LIMIT, HouseRules, Sheet
+from acts.games.viviiix.models import NAME_LIMIT, PROMPT_LIMIT, Growth, HouseRules, Sheet
 from acts.rules.viviiix.stats import MOST_SKILL
 from characters.sheets.models import Character, CharacterQuerySet
 from kh_site.web.forms import LineField, WholeNumberField
@@ -125,20 +125,16 @@ class PanelForm(RollForm):
         )
 
     @property
-    def due_to_grow(self) -> list[tuple[Character, str, str, int]]:
-        return [
-            (one, stat, self.rules.names[stat], sheet.unknown.stats[stat])
-            for one in self.characters.values()
-            if (sheet := sheet_if_any(one))
-            for stat in sheet.unknown.due(self.rules)
-        ]
+    def due_to_grow(self) -> list[Growth]:
+        sheets = filter(None, map(sheet_if_any, self.characters.values()))
+        return [growth for sheet in sheets for growth in sheet.unknown.growth(self.rules)]
 
     def _other(self, field: str) -> list[tuple[str, int]]:
         return [("Other", self.cleaned_data[field])] if self.cleaned_data[field] else []
 
 
 class CorrectionForm(forms.Form):
-    version = counter_field()
+    version = drawn_with_field()
     modifier = modifier_field("A further modifier")
     threshold = threshold_field()
     reason = LineField(limit=REASON_LIMIT)

@@ -26,7 +26,8 @@ def viviiix_sheet(viewer: Viewer, character: Character) -> dict[str, Any] | None
     if sheet is None:
         return shown
     rules = HouseRules.of(character.land)
-    secret = Unknown.objects.visible_to(viewer).select_related("sheet").filter(sheet=sheet).first()
+    secrets = Unknown.objects.visible_to(viewer).select_related("sheet__character")
+    secret = secrets.filter(sheet=sheet).first()
 
     def branch(stat: str) -> dict[str, Any]:
         skills = [(s["name"], rules.table[s["level"]]) for s in sheet.skills if s["stat"] == stat]
@@ -40,9 +41,4 @@ def viviiix_sheet(viewer: Viewer, character: Character) -> dict[str, Any] | None
         (rules.names[known], sheet.known[known], [branch(stat) for stat in under])
         for known, under in STATS.items()
     ]
-    due = (
-        [(character, s, rules.names[s], secret.stats[s]) for s in secret.due(rules)]
-        if secret
-        else []
-    )
-    return shown | {"groups": groups, "due": due}
+    return shown | {"groups": groups, "due": secret.growth(rules) if secret else []}
