@@ -12,7 +12,7 @@ from django.shortcuts import render
 from django.utils.html import strip_tags
 
 from acts.desk.models import Act
-from acts.desk.models.act import QUESTION_LIMIT
+from acts.desk.models.act import QUESTION_LIMIT, REASON_LIMIT
 from acts.desk.page import render_desk
 from acts.desk.seat import NO_ORDER, Seat, back_to_desk, desk_url, seat_at
 from acts.difficulty.picker import Picker
@@ -139,3 +139,11 @@ class RollForm(forms.Form):
         if request.htmx and request.htmx.target == "roll-odds" and not self.is_redrawn:
             return render(request, odds_template, {"panel": self, "is_update": True})
         return render_desk(request, self.seat, panel=self)
+
+
+class CorrectionForm(forms.Form):
+    """For a modifier that the panel was sent without."""
+
+    version = drawn_with_field()
+    modifier = modifier_field("A further modifier")
+    reason = LineField(limit=REASON_LIMIT, help_text="Only the Creators read it.")

@@ -70,6 +70,7 @@ ROUTES = [
     Route("krendel_actions", of("krendel.land"), get=CREATOR),
     form("krendel_new_action", of("krendel.land")),
     form("krendel_action", lambda w: [w.krendel.land.slug, w.krendel_action.key]),
+    form("krendel_correct", of("krendel_test.act")),
     Route("krendel_roll", of("krendel.scene"), post=CREATOR),
     Route("krendel_foe", of("krendel.scene"), post=CREATOR),
     Route(

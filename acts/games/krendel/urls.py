@@ -18,5 +18,6 @@ urlpatterns = [
     path(DESK + "choose/", desk.choose, name="krendel_desk_choice"),
     path(DESK + "round/", desk.rounds, name="krendel_round"),
     path(DESK + "foe/", desk.foe, name="krendel_foe"),
+    path("desk/krendel/tests/<slug:public_id>/correct/", desk.correct, name="krendel_correct"),
     path("krendel/tests/<slug:public_id>/", choosing.test_page, name="krendel_test"),
 ]

@@ -1,6 +1,6 @@
 """A test from the die to its settlement: each method is one choice, and checks that it is due."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from acts.rules.krendel import Refused, spending, successes_in_words
 from acts.rules.krendel.fighter import Fighter
@@ -9,8 +9,10 @@ from acts.rules.krendel.spending import Division
 from acts.rules.krendel.state import Line, Side, Stage, State, Terms
 from acts.rules.krendel.turn import Takes
 from kh_site.dice import DieSource
+from kh_site.numbers import signed
 
 DIE_IS_SEEN = (Stage.ROLLED, Stage.DEFENCE, Stage.COUNTERED)
+FAILED, CALLED_OFF = "Failed", "Called off"
 
 
 @dataclass
@@ -83,7 +85,7 @@ class Play:
             self._say(Side.TARGET, "does not counter")
         if not state.roll.hits:
             self._say(Side.ACTOR, "accepts the failure")
-            self._settle("Failed")
+            self._settle(FAILED)
         elif state.stage == Stage.ROLLED and self.target:
             state.stage = Stage.DEFENCE
         else:
@@ -156,7 +158,25 @@ class Play:
         if self.state.stage == Stage.SETTLED:
             raise Refused("This test is already settled.")
         self._say(Side.CREATOR, "calls the test off")
-        self._settle("Called off")
+        self._settle(CALLED_OFF)
+
+    def correct(self, modifier: int) -> None:
+        """Add a modifier that was forgotten. It changes no successes unless it turns the die.
+
+        A turned die is played afresh if nothing has come of it yet. Otherwise the test ends
+        there, so that no effect can reach a sheet twice.
+        """
+        state, roll = self.state, self.state.roll
+        did_hit = roll.hits
+        state.terms = replace(state.terms, modifier=state.terms.modifier + modifier)
+        roll.target += modifier
+        self._say(Side.CREATOR, f"corrects the target number by {signed(modifier)}: {roll}")
+        if roll.hits == did_hit or state.outcome == CALLED_OFF:
+            return
+        if state.counter or state.is_alternate or state.outcome not in ("", FAILED):
+            self._settle(f"Corrected to a {'hit' if roll.hits else 'miss'}")
+        else:
+            state.stage, state.outcome = Stage.ROLLED, ""
 
     def _take_effect(self, division: Division) -> None:
         state = self.state

@@ -66,6 +66,9 @@ class SkillTestQuerySet(models.QuerySet["SkillTest"]):
         orders = Post.objects.visible_to(viewer).filter(pk=OuterRef("act__order"))
         return self.filter(rule | Q(is_open=True) & present & (Q(act__order=None) | Exists(orders)))
 
+    def run_by(self, viewer: Viewer) -> Self:
+        return self.filter(act__land__in=viewer.creator_of)
+
     def to_show(self) -> Self:
         related = ["act__character__krendel_sheet", "target__krendel_sheet", "round"]
         return self.select_related(*related).defer("act__order_text")

@@ -1,22 +1,24 @@
-"""Krendel at the desk: the roll, the rounds, and foes made on the spot."""
+"""Krendel at the desk: the roll, its correction, the rounds, and foes made on the spot."""
 
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
-from django.views.decorators.http import require_POST
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
 
 from acts.desk.page import render_desk
 from acts.desk.seat import Seat
 from acts.games.krendel import KEY
+from acts.games.krendel.card import Card
 from acts.games.krendel.forms.panel import PanelForm
 from acts.games.krendel.forms.sheets import FoeForm
+from acts.games.krendel.models import SkillTest
 from acts.games.krendel.views.choosing import try_choice
-from acts.games.krendel.writes.playing import roll_test
+from acts.games.krendel.writes.playing import correct_test, roll_test
 from acts.games.krendel.writes.rounds import ALLOWANCES, begin_round, end_rounds, mark_turn
 from acts.games.krendel.writes.sheets import award_karma, make_foe
-from acts.games.roll_form import drawn_with_field, same_seat, seat_playing
-from kh_site.web.forms import refusals_on
+from acts.games.roll_form import CorrectionForm, drawn_with_field, same_seat, seat_playing
+from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest
 
 
@@ -40,6 +42,28 @@ def choose(request: SignedInRequest, public_id: str) -> HttpResponse:
     if refused is None:
         return same_seat(seat, rolled=test.act)
     return render_desk(request, seat, refused={test.pk: refused})
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@login_required
+def correct(request: SignedInRequest, public_id: str) -> HttpResponse:
+    tests = SkillTest.objects.run_by(request.viewer).to_show()
+    test = get_object_or_404(tests, act__public_id=public_id)
+    form = CorrectionForm(posted(request))
+    if form.is_valid():
+        data = form.cleaned_data
+        with refusals_on(form):
+            correct_test(
+                actor=request.user,
+                test=test,
+                version=data["version"] or 0,
+                modifier=data["modifier"] or 0,
+                reason=data["reason"],
+            )
+            return redirect(test.act)
+    act, card = test.act, Card(test, request.viewer)
+    context = {"act": act, "card": card, "form": form, "land": act.land, "tab": "record"}
+    return render(request, "acts/games/krendel/correct.html", context)
 
 
 class RoundForm(forms.Form):

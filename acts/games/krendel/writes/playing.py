@@ -28,9 +28,10 @@ from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.dice import DieSource, system_die
 from kh_site.lands.access import require_creator
+from kh_site.numbers import signed
 
 Move = Callable[[Play], None]
-ALREADY_MADE = "That choice has already been made, so nothing more was spent."
+ALREADY_MADE = "That choice has already been made, or the test has changed, so nothing was spent."
 
 
 @transaction.atomic
@@ -92,13 +93,8 @@ def roll_test(
 @transaction.atomic
 def choose(*, actor: User, test: SkillTest, move: Move, die: DieSource = system_die) -> None:
     """Make the choice that is due, as its Player or as a Creator, unless `test` is stale."""
-    act = test.act
-    lock(act.scene)
-    seen = act.version
-    act.refresh_from_db(fields=["details", "version", "waiting_on"])
-    test.refresh_from_db(fields=["chooser", "waiting_since"])
-    # A refresh drops the Act, which is the key. The one above is the one that is kept current.
-    test.act = act
+    act, seen = test.act, test.act.version
+    _lock(test)
     if act.version != seen or not test.waiting_since:
         raise ValidationError(ALREADY_MADE)
     chooser = test.chooser
@@ -109,8 +105,7 @@ def choose(*, actor: User, test: SkillTest, move: Move, die: DieSource = system_
     if act.scene.closed_at and move is not Play.call_off:
         raise ValidationError(f"“{act.scene}” has been closed.")
 
-    own, other = seat_sides(test, act.scene, act.character, act.order)
-    play = Play(test.state, own.fighter, other.fighter if other else None, die)
+    play, own, other = _resume(test, die)
     side, said = play.state.chooser, len(play.state.lines)
     with _by_the_rules():
         move(play)
@@ -130,6 +125,55 @@ def choose(*, actor: User, test: SkillTest, move: Move, die: DieSource = system_
         tell_player(actor=actor, act=act, character=stood_in_for, title=title, url=url)
     if play.state.stage == Stage.SETTLED and not viewer.runs(act.land):
         tell_creators(actor=actor, act=act, title=f"{act.character}’s test is settled")
+
+
+@transaction.atomic
+def correct_test(
+    *,
+    actor: User,
+    test: SkillTest,
+    version: int,
+    modifier: int,
+    reason: str,
+    die: DieSource = system_die,
+) -> None:
+    """Move the target number, and keep the die. `version` is the one that the actor saw."""
+    act = test.act
+    require_creator(actor, act.land)
+    _lock(test)
+    if not modifier:
+        raise ValidationError({"modifier": "Give a modifier, such as −2."})
+    if act.scene.closed_at:
+        raise ValidationError(f"“{act.scene}” has been closed. Reopen it to correct a test.")
+    play, own, other = _resume(test, die)
+    play.correct(modifier)
+    details = act.details | {"modifiers": [*act.details["modifiers"], ("Correction", modifier)]}
+    change_act(
+        actor=actor,
+        act=act,
+        what=f"Modifier {signed(modifier)}",
+        reason=reason,
+        version=version,
+        marks=[Judged("Difficulty", play.state.terms.modifier)],
+        **_carry_on(actor, test, play, own, other, details),
+    )
+    test.save()
+    _ask_next(actor, test)
+
+
+def _lock(test: SkillTest) -> None:
+    """Lock its scene, and read the test afresh."""
+    act = test.act
+    lock(act.scene)
+    act.refresh_from_db(fields=["details", "version", "waiting_on"])
+    test.refresh_from_db(fields=["chooser", "waiting_since"])
+    # A refresh drops the Act, which is the key. The one above is the one that is kept current.
+    test.act = act
+
+
+def _resume(test: SkillTest, die: DieSource) -> tuple[Play, Seated, Seated | None]:
+    own, other = seat_sides(test, test.act.scene, test.act.character, test.act.order)
+    return Play(test.state, own.fighter, other.fighter if other else None, die), own, other
 
 
 def _carry_on(

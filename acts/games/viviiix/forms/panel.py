@@ -5,9 +5,8 @@ from functools import cached_property
 from django import forms
 from django.http import QueryDict
 
-from acts.desk.models.act import REASON_LIMIT
 from acts.desk.seat import Seat
-from acts.games.roll_form import RollForm, drawn_with_field, modifier_field, offer
+from acts.games.roll_form import CorrectionForm, RollForm, modifier_field, offer
 from acts.games.viviiix.check import Check, Side, ways_to_act
 from acts.games.viviiix.forms.sheets import stat_field
 from acts.games.viviiix.models import NAME_LIMIT, PROMPT_LIMIT, Growth, HouseRules, Sheet
@@ -133,8 +132,5 @@ class PanelForm(RollForm):
         return [("Other", self.cleaned_data[field])] if self.cleaned_data[field] else []
 
 
-class CorrectionForm(forms.Form):
-    version = drawn_with_field()
-    modifier = modifier_field("A further modifier")
+class CheckCorrectionForm(CorrectionForm):
     threshold = threshold_field()
-    reason = LineField(limit=REASON_LIMIT)

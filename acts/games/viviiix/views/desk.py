@@ -13,7 +13,7 @@ from acts.games.roll_form import same_seat, seat_playing
 from acts.games.sheet_access import character_to_set_up
 from acts.games.viviiix import KEY
 from acts.games.viviiix.check import Check
-from acts.games.viviiix.forms.panel import CorrectionForm, PanelForm
+from acts.games.viviiix.forms.panel import CheckCorrectionForm, PanelForm
 from acts.games.viviiix.writes.checks import call_check, call_off, correct_check, toss_die
 from acts.games.viviiix.writes.sheets import rule_on_growth
 from characters.sheets.models import Character
@@ -74,7 +74,7 @@ def grow(request: SignedInRequest, public_id: str) -> HttpResponse:
 def correct(request: SignedInRequest, public_id: str) -> HttpResponse:
     act = _check_to_run(request, public_id)
     check = Check.from_data(act.details)
-    form = CorrectionForm(posted(request), initial={"threshold": check.threshold})
+    form = CheckCorrectionForm(posted(request), initial={"threshold": check.threshold})
     if form.is_valid():
         data = form.cleaned_data
         with refusals_on(form):
