@@ -1,7 +1,7 @@
 from acts.games.krendel.models import Action
 from acts.games.krendel.writes.actions import save_action
 from characters.sheets.writes import create_character
-from tests.access.table import ANYONE, CREATOR, PLAYER1, Route
+from tests.access.table import ANYONE, CREATOR, MEMBERS, PLAYER1, Route
 from tests.support.other_games import krendel_table, viviiix_table
 
 SIDES = CREATOR | PLAYER1
@@ -55,6 +55,7 @@ def seen_in(game):
         Route("scene", of(f"{game}.scene"), get=ANYONE, case=game),
         Route("character", of(f"{game}.hero"), get=ANYONE, case=game),
         Route("desk_scene", of(f"{game}.scene"), get=CREATOR, query=order, case=game),
+        Route(f"{game}_dice", of(f"{game}.scene"), get=MEMBERS, is_page=False),
     ]
 
 

@@ -16,6 +16,11 @@ def send_order(page, words):
     expect(page.locator(".prose", has_text=words)).to_be_visible()
 
 
+def poll(page):
+    """Have the page ask now, as it does every few seconds."""
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+
 def publish(desk, player, words):
     desk.reload()
     desk.locator("#result textarea[name=body]").fill(words)
@@ -39,8 +44,8 @@ def test_a_turn_of_krendel(cast, visit, script_dice):
     desk.locator("#roll-button").click()
     expect(desk.locator("#resolution")).to_contain_text("Hild has to answer a miss")
 
-    player.reload()
     player.locator("textarea[name=body]").fill("Half a thought")
+    poll(player)
     press(player, "Turn the miss")
     press(player, "Keep the 8")
     left = player.locator("[data-divide] output")
@@ -58,6 +63,18 @@ def test_a_turn_of_krendel(cast, visit, script_dice):
 
     publish(desk, player, "The wight comes apart at the shoulder.")
     assert (table.sheet(table.first).health, table.scene.orders.get().status) == (7, "answered")
+
+
+def test_the_cost_being_typed_outlasts_a_new_die(cast, visit):
+    table = krendel_table(cast)
+    table.attack(table.hero, table.first, 9)
+    table.in_scene(cast.player1).submit("Ask for an alternate result")
+    creator = visit(cast.creator, table.scene.get_absolute_url())
+    creator.get_by_label("The cost").fill("The haft splits")
+    table.attack(table.second, table.friend, 2)
+    poll(creator)
+    expect(creator.locator("#dice")).to_contain_text("Finn has to choose a defence")
+    expect(creator.get_by_label("The cost")).to_have_value("The haft splits")
 
 
 def test_a_change_made_while_the_odds_are_on_their_way_is_counted(cast, visit):
@@ -87,7 +104,7 @@ def test_a_turn_of_vi_viii_x(cast, visit, script_dice):
     desk.locator("#roll-button").click()
     expect(desk.locator("#resolution")).to_contain_text("Toss for Hild")
 
-    player.reload()
+    poll(player)
     press(player, "Toss the d6")
     expect(player.locator("#dice")).to_contain_text("A roll modifier of +2")
     assert_accessible(player)

@@ -26,6 +26,10 @@ class Card:
     def id(self) -> str:
         return self.test.act.public_id
 
+    @property
+    def stamp(self) -> str:
+        return f"{self.id}.{self.test.act.version}"
+
     @cached_property
     def state(self) -> State:
         return self.test.state

@@ -41,9 +41,9 @@ def table_in(viewer: Viewer, scene: Scene) -> dict[str, Any] | None:
     tests = SkillTest.objects.visible_to(viewer).filter(act__scene=scene).to_show()
     latest = tests.order_by(F("waiting_since").asc(nulls_last=True), "-pk")
     cards = [Card(test, viewer) for test in latest[: WAITING_SHOWN + SETTLED_SHOWN]]
-    context = {
-        "waiting": [card for card in cards if card.test.waiting_since],
-        "settled": [card for card in cards if not card.test.waiting_since][:SETTLED_SHOWN],
-        **vitals_in(viewer, scene),
-    }
-    return context if any(context.values()) else None
+    if not (cards or viewer.belongs_to(scene.land)):
+        return None
+    waiting = [card for card in cards if card.test.waiting_since]
+    settled = [card for card in cards if not card.test.waiting_since][:SETTLED_SHOWN]
+    stamps = [card.stamp for card in waiting + settled]
+    return {"waiting": waiting, "settled": settled, "stamps": stamps, **vitals_in(viewer, scene)}

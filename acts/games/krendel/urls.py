@@ -1,6 +1,8 @@
 from django.urls import path
 
+from acts.games.krendel import KEY
 from acts.games.krendel.views import actions, choosing, desk, sheets
+from acts.games.watching import new_dice
 
 SHEET = "characters/<slug:public_id>/krendel/"
 ACTIONS = "lands/<slug:slug>/krendel/actions/"
@@ -20,4 +22,5 @@ urlpatterns = [
     path(DESK + "foe/", desk.foe, name="krendel_foe"),
     path("desk/krendel/tests/<slug:public_id>/correct/", desk.correct, name="krendel_correct"),
     path("krendel/tests/<slug:public_id>/", choosing.test_page, name="krendel_test"),
+    path("krendel/scenes/<slug:public_id>/dice/", new_dice, {"game": KEY}, name="krendel_dice"),
 ]

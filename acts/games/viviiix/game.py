@@ -39,7 +39,7 @@ class ViViiiX(Game):
         tosses = list(latest.order_by("has_fallen", "-pk")[:TOSSES_SHOWN])
         waiting = [toss for toss in reversed(tosses) if toss.is_waiting]
         fallen = [toss for toss in tosses if toss.face][:FALLEN_SHOWN]
-        return {"waiting": waiting, "fallen": fallen} if tosses else None
+        return {"waiting": waiting, "fallen": fallen, "stamps": [t.stamp for t in waiting + fallen]}
 
     def owed(self, viewer: Viewer, lands: Sequence[Land]) -> list[Owed]:
         waiting = Toss.objects.of_player(viewer).waiting()

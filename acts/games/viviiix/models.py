@@ -130,6 +130,10 @@ class Toss(PublicModel):
         return reverse("viviiix_toss", args=[self.public_id])
 
     @property
+    def stamp(self) -> str:
+        return f"{self.public_id}.{self.face or 0}"
+
+    @property
     def is_waiting(self) -> bool:
         return self.face is None and not self.is_called_off
 

@@ -1,6 +1,8 @@
 from django.urls import path
 
+from acts.games.viviiix import KEY
 from acts.games.viviiix.views import desk, setting_up, tossing
+from acts.games.watching import new_dice
 
 CHECK = "desk/viviiix/checks/<slug:public_id>/"
 
@@ -12,4 +14,5 @@ urlpatterns = [
     path(CHECK + "stand-in/", desk.stand_in, name="viviiix_stand_in"),
     path(CHECK + "correct/", desk.correct, name="viviiix_correct"),
     path("viviiix/tosses/<slug:public_id>/", tossing.toss, name="viviiix_toss"),
+    path("viviiix/scenes/<slug:public_id>/dice/", new_dice, {"game": KEY}, name="viviiix_dice"),
 ]
