@@ -128,6 +128,7 @@ def merge_entries(*, actor: User, duplicate: Entry, into: Entry) -> None:
     if into == duplicate or into.retired_at or duplicate.merged_into_id:
         raise ValidationError("Choose two different entries that are still in use.")
     duplicate.uses.update(entry=into)
+    Entry.objects.filter(merged_into=duplicate).update(merged_into=into)
     duplicate.retired_at, duplicate.merged_into = clock.now(), into
     _save(actor, duplicate, [f"Merged into “{into}”"])
     news = [f"Took in “{duplicate}” ({duplicate.ruling.rule})"]
@@ -178,9 +179,16 @@ def _save(actor: User, entry: Entry, news: list[str], *, overrides: bool = True)
 
 
 def _joined(keywords: str, more: str) -> str:
-    have = set(keywords.casefold().replace(",", " ").split())
-    for word in more.replace(",", " ").split():
-        if word.casefold() not in have and len(keywords) + len(word) < LIMITS["keywords"]:
-            have.add(word.casefold())
-            keywords = f"{keywords} {word}".strip()
+    """Commas keep phrases apart, so they are used if either has them."""
+    gap = ", " if "," in keywords + more else " "
+    have = _keywords_in(keywords)
+    for keyword in _keywords_in(more):
+        is_new = keyword.casefold() not in map(str.casefold, have)
+        if is_new and len(gap.join([*have, keyword])) <= LIMITS["keywords"]:
+            have.append(keyword)
+            keywords = gap.join(have)
     return keywords
+
+
+def _keywords_in(text: str) -> list[str]:
+    return [each.strip() for each in text.split("," if "," in text else None) if each.strip()]

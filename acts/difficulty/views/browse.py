@@ -23,7 +23,7 @@ VIEWS = {
     "": ("In use", Q(retired_at=None)),
     "used": ("Most used", Q(retired_at=None, use_count__gt=0)),
     "held": ("Held back", Q(retired_at=None, is_held=True)),
-    "overridden": ("Overridden", Q(is_overridden=True)),
+    "overridden": ("Overridden", Q(is_overridden=True, origin__isnull=False)),
     "retired": ("Retired", Q(retired_at__isnull=False)),
 }
 

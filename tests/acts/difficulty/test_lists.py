@@ -9,7 +9,7 @@ from acts.difficulty.lists import start_list
 from acts.difficulty.models import Entry, Use
 from acts.difficulty.picker import Pick, Picker
 from acts.difficulty.ruling import Ruling
-from acts.difficulty.writes import add_entry
+from acts.difficulty.writes import add_entry, merge_entries
 from tests.support.difficulty import add, use
 from tests.support.tab import Tab
 
@@ -56,6 +56,20 @@ def test_any_two_entries_can_be_merged(cast, rain):
     wet = add(cast.creator, cast.land, Ruling("Soft day", -1, keywords="smirr"))
     tab = Tab(cast.creator, f"{wet.get_absolute_url()}?merge=light")
     assert "Keywords: drizzle smirr" in tab.submit("Merge", into=rain.public_id).text
+
+
+def test_a_label_leads_to_its_entry_through_any_number_of_merges(cast, rain):
+    soft, wet = (add(cast.creator, cast.land, Ruling(name, -1)) for name in ("Soft day", "Wet"))
+    merge_entries(actor=cast.creator, duplicate=soft, into=wet)
+    merge_entries(actor=cast.creator, duplicate=wet, into=rain)
+    use(cast.creator, cast.land, Pick("Soft day", -1))
+    assert Use.objects.get().entry == rain
+
+
+def test_a_merge_keeps_phrases_among_the_keywords_whole(cast, rain):
+    wet = add(cast.creator, cast.land, Ruling("Soft day", -1, keywords="Scotch mist, Drizzle"))
+    merge_entries(actor=cast.creator, duplicate=wet, into=rain)
+    assert Entry.objects.get(pk=rain.pk).keywords == "drizzle, Scotch mist"
 
 
 def test_deleting_a_list_keeps_the_history_of_what_was_used(cast):
