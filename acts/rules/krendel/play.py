@@ -12,7 +12,7 @@ from kh_site.dice import DieSource
 from kh_site.numbers import signed
 
 DIE_IS_SEEN = (Stage.ROLLED, Stage.DEFENCE, Stage.COUNTERED)
-FAILED, CALLED_OFF = "Failed", "Called off"
+FAILED, STOPPED, CALLED_OFF = "Failed", "Countered: no effect", "Called off"
 
 
 @dataclass
@@ -49,7 +49,8 @@ class Play:
 
     @property
     def may_counter(self) -> bool:
-        return bool(self.target and self.target.can_counter and self.state.terms.counter_skills)
+        is_open = self.state.terms.counter_skills and not self.state.counter
+        return bool(is_open and self.target and self.target.can_counter)
 
     def move_target(self, points: int) -> None:
         """Karma moves one's own target number up, and an opponent's down."""
@@ -163,8 +164,8 @@ class Play:
     def correct(self, modifier: int) -> None:
         """Add a modifier that was forgotten. It changes no successes unless it turns the die.
 
-        A turned die is played afresh if nothing has come of it yet. Otherwise the test ends
-        there, so that no effect can reach a sheet twice.
+        A turned die is played afresh unless it has had its effect or an alternate result. Then
+        the test ends, so that nothing reaches a sheet twice. A settled counter still stands.
         """
         state, roll = self.state, self.state.roll
         did_hit = roll.hits
@@ -173,10 +174,12 @@ class Play:
         self._say(Side.CREATOR, f"corrects the target number by {signed(modifier)}: {roll}")
         if roll.hits == did_hit or state.outcome == CALLED_OFF:
             return
-        if state.counter or state.is_alternate or state.outcome not in ("", FAILED):
+        if state.is_alternate or state.outcome not in ("", FAILED, STOPPED):
             self._settle(f"Corrected to a {'hit' if roll.hits else 'miss'}")
-        else:
-            state.stage, state.outcome = Stage.ROLLED, ""
+            return
+        if state.stage == Stage.COUNTERED:
+            state.counter = None
+        state.stage, state.outcome = Stage.ROLLED, ""
 
     def _take_effect(self, division: Division) -> None:
         state = self.state
@@ -212,7 +215,7 @@ class Play:
         if self.state.successes:
             self.state.stage = Stage.DIVIDE
         else:
-            self._settle("Countered: no effect")
+            self._settle(STOPPED)
 
     def _settle(self, outcome: str) -> None:
         self.state.stage, self.state.outcome = Stage.SETTLED, outcome

@@ -49,6 +49,18 @@ def test_a_hit_that_becomes_a_miss_is_answered_as_one(cast, table):
     assert table.sheet(table.hero).karma == 1
 
 
+def test_a_counter_stands_when_karma_turns_the_corrected_miss(cast, table, script_dice):
+    table.give(table.hero, karma=1)
+    test = table.attack(table.hero, table.first, 7)
+    script_dice(2)
+    table.in_scene(cast.player1).submit("Keep the 7")
+    correct(table, test, -1)
+    table.desk().submit("Give back Wight’s counter")
+    tab = table.in_scene(cast.player1).submit("Turn the miss")
+    assert "Divide 5 successes" in tab.text
+    assert tab.text.count("counters with") == 1
+
+
 def test_a_blow_that_has_landed_never_lands_again(table):
     test = table.attack(table.hero, table.first, 3, 9)
     assert "Corrected to a miss" in correct(table, test, -5).text
