@@ -29,6 +29,8 @@ COLUMNS = Columns(
     key="entries",
 )
 TOTALS = {"total", "totals", "grand total", "sum"}
+#: A spreadsheet's accounting formats save −2 as "(2)" or "2-".
+ACCOUNTING = re.compile(r"\( ?([0-9][0-9.,]*) ?\)|([0-9][0-9.,]*) ?[-−]")
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,9 @@ def lines_in(table: Table) -> list[Line]:
         if record is table.records[-1] and record.line("situation").casefold().strip(":") in TOTALS:
             table.remark(f"{record.place} is a total, and is left out.")
             continue
+        if match := ACCOUNTING.fullmatch(record.line("modifier")):
+            table.remark("A modifier written as (2) or 2- is read as −2.")
+            record = replace(record, cells=record.cells | {"modifier": f"-{match[1] or match[2]}"})
         ruling, wrong = _read(record)
         faults += [record.fault(name, cause) for name, cause in wrong.items()]
         if wrong:

@@ -10,7 +10,8 @@ Item = dict[str, str]
 
 
 def looks_like_json(text: str) -> bool:
-    return bool(re.match(r'\s*(?:\{\s*["\'}/]|\[\s*[\[{\]/])', text))
+    """Even under lines of comment, so that they are named as its fault."""
+    return bool(re.match(r'(?:\s*/[/*].*\n){0,30}\s*(?:\{\s*["\'}/]|\[\s*[\[{\]/])', text))
 
 
 def objects_of(text: str, key: str) -> tuple[list[Item], Item]:
@@ -53,9 +54,9 @@ def _load(text: str) -> Any:
                 raise
             return [decoder.decode(line) for line in lines[: MAX_ROWS + 1] if line]
     except json.JSONDecodeError as error:
-        raise Refused(
-            f"Line {error.lineno}, column {error.colno}: the JSON is broken ({error.msg})."
-        ) from error
+        is_comment = error.doc.startswith(("//", "/*"), error.pos)
+        cause = "JSON cannot hold a comment" if is_comment else f"the JSON is broken ({error.msg})"
+        raise Refused(f"Line {error.lineno}, column {error.colno}: {cause}.") from error
     except RecursionError as error:
         raise Refused("The JSON is nested too deeply. It should be an array of objects.") from error
 
