@@ -65,7 +65,7 @@ def test_a_turn_of_krendel(cast, visit, script_dice):
     assert (table.sheet(table.first).health, table.scene.orders.get().status) == (7, "answered")
 
 
-def test_the_cost_being_typed_outlasts_a_new_die(cast, visit):
+def test_the_cost_being_typed_outlasts_a_new_die_and_a_new_post(cast, visit):
     table = krendel_table(cast)
     table.attack(table.hero, table.first, 9)
     table.in_scene(cast.player1).submit("Ask for an alternate result")
@@ -74,6 +74,9 @@ def test_the_cost_being_typed_outlasts_a_new_die(cast, visit):
     table.attack(table.second, table.friend, 2)
     poll(creator)
     expect(creator.locator("#dice")).to_contain_text("Finn has to choose a defence")
+    table.order("Finn ducks.", table.friend)
+    poll(creator)
+    expect(creator.locator(".prose", has_text="Finn ducks.")).to_be_visible()
     expect(creator.get_by_label("The cost")).to_have_value("The haft splits")
 
 
