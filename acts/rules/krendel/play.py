@@ -1,6 +1,6 @@
 """A test from the die to its settlement: each method is one choice, and checks that it is due."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from acts.rules.krendel import Refused, spending, successes_in_words
 from acts.rules.krendel.fighter import Fighter
@@ -9,8 +9,10 @@ from acts.rules.krendel.spending import Division
 from acts.rules.krendel.state import Line, Side, Stage, State, Terms
 from acts.rules.krendel.turn import Takes
 from kh_site.dice import DieSource
+from kh_site.numbers import signed
 
 DIE_IS_SEEN = (Stage.ROLLED, Stage.DEFENCE, Stage.COUNTERED)
+FAILED, STOPPED, CALLED_OFF = "Failed", "Countered: no effect", "Called off"
 
 
 @dataclass
@@ -47,7 +49,8 @@ class Play:
 
     @property
     def may_counter(self) -> bool:
-        return bool(self.target and self.target.can_counter and self.state.terms.counter_skills)
+        is_open = self.state.terms.counter_skills and not self.state.counter
+        return bool(is_open and self.target and self.target.can_counter)
 
     def move_target(self, points: int) -> None:
         """Karma moves one's own target number up, and an opponent's down."""
@@ -83,7 +86,7 @@ class Play:
             self._say(Side.TARGET, "does not counter")
         if not state.roll.hits:
             self._say(Side.ACTOR, "accepts the failure")
-            self._settle("Failed")
+            self._settle(FAILED)
         elif state.stage == Stage.ROLLED and self.target:
             state.stage = Stage.DEFENCE
         else:
@@ -156,7 +159,27 @@ class Play:
         if self.state.stage == Stage.SETTLED:
             raise Refused("This test is already settled.")
         self._say(Side.CREATOR, "calls the test off")
-        self._settle("Called off")
+        self._settle(CALLED_OFF)
+
+    def correct(self, modifier: int) -> None:
+        """Add a modifier that was forgotten. It changes no successes unless it turns the die.
+
+        A turned die is played afresh unless it has had its effect or an alternate result. Then
+        the test ends, so that nothing reaches a sheet twice. A settled counter still stands.
+        """
+        state, roll = self.state, self.state.roll
+        did_hit = roll.hits
+        state.terms = replace(state.terms, modifier=state.terms.modifier + modifier)
+        roll.target += modifier
+        self._say(Side.CREATOR, f"corrects the target number by {signed(modifier)}: {roll}")
+        if roll.hits == did_hit or state.outcome == CALLED_OFF:
+            return
+        if state.is_alternate or state.outcome not in ("", FAILED, STOPPED):
+            self._settle(f"Corrected to a {'hit' if roll.hits else 'miss'}")
+            return
+        if state.stage == Stage.COUNTERED:
+            state.counter = None
+        state.stage, state.outcome = Stage.ROLLED, ""
 
     def _take_effect(self, division: Division) -> None:
         state = self.state
@@ -192,7 +215,7 @@ class Play:
         if self.state.successes:
             self.state.stage = Stage.DIVIDE
         else:
-            self._settle("Countered: no effect")
+            self._settle(STOPPED)
 
     def _settle(self, outcome: str) -> None:
         self.state.stage, self.state.outcome = Stage.SETTLED, outcome
