@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from fractions import Fraction
 
 MINUS_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒﹣－", "-"))
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９＋．，", "0123456789+.,")
@@ -43,3 +44,12 @@ def read_amount(text: str) -> Decimal:
 def amount(number: Decimal) -> str:
     """Without trailing zeros or an exponent."""
     return f"{number.normalize():f}"
+
+
+def percent(chance: Fraction) -> str:
+    """To the nearest whole, but only the impossible reads 0% and only the certain 100%."""
+    if 0 < chance < Fraction(1, 100):
+        return "<1%"
+    if Fraction(99, 100) < chance < 1:
+        return ">99%"
+    return f"{int(chance * 100 + Fraction(1, 2))}%"

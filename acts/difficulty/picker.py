@@ -71,10 +71,6 @@ class Picker:
         return [row.pick for row in self.active if row.pick]
 
     @property
-    def total(self) -> int:
-        return sum(pick.value for pick in self.picks)
-
-    @property
     def error(self) -> str:
         if len(self._ticked) > MAX_ROWS:
             return f"An Act takes {MAX_ROWS} entries at most."

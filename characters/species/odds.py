@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from characters.species.built_in import SIDES
+from kh_site.numbers import percent
 
 HUMAN = SIDES["Human"]["Gestalt"]
 #: The lowest total that is a success, before any modifier.
@@ -45,11 +46,3 @@ def odds_of(sides: int) -> Odds:
 def at_least(sides: int, total: int) -> Fraction:
     short = sum(min(sides, total - 1 - first) for first in range(1, min(sides, total - 2) + 1))
     return 1 - Fraction(short, sides * sides)
-
-
-def percent(chance: Fraction) -> str:
-    """Only what is certain reads 0% or 100%."""
-    whole = round(chance * 100)
-    if 0 < chance < 1 and whole in (0, 100):
-        return "<1%" if whole == 0 else ">99%"
-    return f"{whole}%"

@@ -8,8 +8,9 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from acts.rules.kingdoms.bands import CEILINGS, Band, Verdict, band_of
-from acts.rules.kingdoms.odds import Odds, percent
+from acts.rules.kingdoms.odds import Odds
 from kh_site.dice import Dice
+from kh_site.numbers import percent
 
 #: The axis always spans these totals, so that the bars are seen to move along it.
 AXIS = (-2, 25)

@@ -35,12 +35,3 @@ class Odds:
         for band, chance in self.by_band.items():
             chances[verdict_of(band)] += chance
         return chances
-
-
-def percent(chance: Fraction) -> str:
-    """To the nearest whole, but only the impossible reads 0% and only the certain 100%."""
-    if 0 < chance < Fraction(1, 100):
-        return "<1%"
-    if Fraction(99, 100) < chance < 1:
-        return ">99%"
-    return f"{int(chance * 100 + Fraction(1, 2))}%"

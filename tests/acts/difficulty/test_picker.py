@@ -39,7 +39,7 @@ def test_a_jump_of_sixteen_feet_in_light_rain_is_minus_three(cast, jump, rain):
     picked = picker(cast.land, jump, rain, **{f"quantity-{jump.public_id}": "16"})
     assert picked.is_valid()
     assert values(picked) == [("Running jump, 16 feet", -2), ("Light rain", -1)]
-    assert picked.total == -3
+    assert sum(pick.value for pick in picked.picks) == -3
 
 
 def test_a_suggestion_comes_unticked_with_the_orders_quantity(cast, jump, rain):

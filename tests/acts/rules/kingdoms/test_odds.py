@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from acts.rules.kingdoms.bands import Band, Verdict
-from acts.rules.kingdoms.odds import Odds, percent
+from acts.rules.kingdoms.odds import Odds
 from kh_site.dice import Dice
+from kh_site.numbers import percent
 
 EDGES = [(-999, 1), (2, 6), (7, 9), (10, 11), (12, 14), (15, 19), (20, 999)]
 
