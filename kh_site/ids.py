@@ -9,10 +9,7 @@ LENGTH = 12
 
 
 def new_public_id() -> str:
-    # One number, read as digits: drawing each letter by itself takes a system call.
-    base = len(ALPHABET)
-    number = secrets.randbelow(base**LENGTH)
-    return "".join(ALPHABET[number // base**place % base] for place in range(LENGTH))
+    return "".join(secrets.choice(ALPHABET) for _ in range(LENGTH))
 
 
 class PublicModel(models.Model):
