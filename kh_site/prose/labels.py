@@ -1,19 +1,10 @@
-"""Spots words that promise a secret and keep none: "GM only:", "/w Isolde", an unknown tag."""
+"""Spots words that promise a secret and keep none: "GM only:", "/w Isolde"."""
 
 import re
 from collections.abc import Iterator
 
 from kh_site.prose.names import Names, fold
-from kh_site.prose.tokens import TAGS
 
-#: Tags of other sites that are known to hide nothing. They are shown as typed.
-_HARMLESS = {
-    *TAGS,
-    *["dice", "roll", "table", "tr", "td", "th", "ul", "ol", "li", "code", "pre", "h", "p"],
-    *["left", "right", "justify", "indent", "floatleft", "floatright", "fieldset", "highlight"],
-    *["big", "small", "email", "youtube", "video", "npc", "ic", "say", "think", "sarcasm", "rant"],
-}
-_TAG = re.compile(r"\[(?P<closes>/)?(?P<word>[^\W\d_]{1,20}+)[^\[\]\n]{0,80}+\]")
 _COMMAND = re.compile(
     r"^[ \t>]{0,8}+[/!](?:w|whisper|msg|pm|dm|gm|tell|private|secret) [^\n]{0,20}", re.I | re.M
 )
@@ -40,7 +31,6 @@ def false_promises(text: str, names: Names) -> Iterator[tuple[int, str]]:
     for label in _LABEL.finditer(text):
         if _promises_privacy(label, names):
             yield label.start(), (label[0] + label["words"] + label["end"]).strip()
-    yield from _unknown_pairs(text)
 
 
 def _promises_privacy(label: re.Match[str], names: Names) -> bool:
@@ -58,16 +48,3 @@ def _promises_privacy(label: re.Match[str], names: Names) -> bool:
     return bool(_FOR_ANYONE.fullmatch(words)) or (
         not is_rank and any(all(map(names.is_reader, who.split(" and "))) for who in named)
     )
-
-
-def _unknown_pairs(text: str) -> Iterator[tuple[int, str]]:
-    """However badly both tags are spelt, they still open and close, and start alike."""
-    opened: dict[str, re.Match[str]] = {}
-    for tag in _TAG.finditer(text):
-        word = tag["word"].lower()
-        if word in _HARMLESS:
-            continue
-        if not tag["closes"]:
-            opened[word[0]] = tag
-        elif opener := opened.get(word[0]):
-            yield opener.start(), f"{opener[0]}…{tag[0]}"

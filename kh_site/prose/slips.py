@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
+from itertools import chain
 from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
 from kh_site.prose.labels import false_promises
 from kh_site.prose.names import Names, fold
+from kh_site.prose.strange_tags import strange_pairs
 
 #: What other sites call a private passage.
 _ELSEWHERE = {"note", "notes", "whisper", "secret", "hide", "hidden", "priv", "pvt", "pm", "dm"}
@@ -65,7 +67,8 @@ def find_slip(text: str, names: Names) -> Slip | None:
         before = text[max(0, found.start() - 80) : found.start()]
         if found[0].lower() != "private]" or before.rfind("[") <= before.rfind("]"):
             return Slip(text, found.start(), found[0])
-    return next((Slip(text, *promise) for promise in false_promises(text, names)), None)
+    others = chain(false_promises(text, names), strange_pairs(text, names))
+    return next((Slip(text, at, words) for at, words in others), None)
 
 
 def _is_slip(found: re.Match[str], names: Names) -> bool:
