@@ -2,12 +2,11 @@
 
 import unicodedata
 
-from kh_site.prose.names import fold
+from kh_site.prose.names import fold, means_the_creators
 
 NAME_LIMIT = 60
 #: These end a name, or part two names, inside a tag or a mention.
 MARKS = ',;[]=@|`<>"“”„«»'
-RESERVED = {"creator", "creators", "the creator", "the creators", "gm", "dm", "everyone"}
 
 
 def fault_in(name: str) -> str | None:
@@ -17,6 +16,6 @@ def fault_in(name: str) -> str | None:
     for letter in unicodedata.normalize("NFKC", name):
         if letter in MARKS:
             return f"A name cannot hold the mark {letter} because it is typed in private tags."
-    if fold(name) in RESERVED:
+    if means_the_creators(name) or fold(name) == "everyone":
         return f"A passage private to “{name}” would seem to be for someone else. Choose another."
     return None

@@ -28,7 +28,7 @@ def fold(name: str) -> str:
     return " ".join(_WORD.findall(bare)) or name.strip(" \"'“”‘’")
 
 
-def _means_the_creators(typed: str) -> bool:
+def means_the_creators(typed: str) -> bool:
     return fold(typed).removeprefix("the ") in _CREATORS
 
 
@@ -42,7 +42,8 @@ class Names:
             key = fold(name)
             self.whole[key].append(name)
             self.beginnings.update(key[:n] for n in range(1, len(key) + 1))
-            if (first := fold(name.strip().partition(" ")[0])) not in _ARTICLES:
+            # A secret for "GM" is the Creators', even if somebody plays "GM Smith".
+            if (first := fold(name.strip().partition(" ")[0])) not in _ARTICLES | _CREATORS:
                 self.first[first].append(name)
 
     def matching(self, typed: str) -> list[str]:
@@ -69,7 +70,7 @@ class Names:
         return frozenset(found)
 
     def is_reader(self, typed: str) -> bool:
-        return _means_the_creators(typed) or bool(self.matching(typed))
+        return means_the_creators(typed) or bool(self.matching(typed))
 
     def opening(self, text: str) -> tuple[int, int] | None:
         """The longest name that the text starts with: its length there, and its Character."""
@@ -90,7 +91,7 @@ class Names:
         shown = typed.strip(" \"'“”‘’")
         if names:
             raise ProseError(f"“{shown}” could be {' or '.join(sorted(names))}. Say which.")
-        if _means_the_creators(typed):
+        if means_the_creators(typed):
             return []
         spellings = {**self.first, **self.whole}
         near = process.extractOne(fold(typed), list(spellings), scorer=fuzz.ratio, score_cutoff=65)

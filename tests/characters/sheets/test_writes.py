@@ -37,7 +37,10 @@ def test_a_name_that_a_private_tag_would_confuse_is_refused(make, name):
 
 @pytest.mark.parametrize(
     "name",
-    ["Odo, Monk", "A;B", "[b]Odo", 'Odo "Ox"', "@Odo", "A，B", "The Creators", "GM", "…", " "],
+    [
+        *["Odo, Monk", "A;B", "[b]Odo", 'Odo "Ox"', "@Odo", "A，B", "…", " "],
+        *["The Creators", "GM", "The GM", "Game Master", "Everyone"],
+    ],
 )
 def test_a_name_that_would_break_a_private_tag_is_refused(make, name):
     with pytest.raises(ValidationError) as refusal:

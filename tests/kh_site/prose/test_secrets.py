@@ -189,6 +189,12 @@ def test_a_name_that_could_be_two_characters_is_refused_unless_it_is_exact():
     assert parse("[private=tom ash, José]x[/private]", names)[0].audience == {2, 3}
 
 
+def test_a_first_name_cannot_catch_the_secrets_of_the_creators():
+    names = {"GM Smith": 1, "Creator of Storms": 2}
+    for typed, audience in [("gm", set()), ("Creator", set()), ("GM Smith", {1})]:
+        assert parse(f"[private={typed}]x[/private]", names)[0].audience == audience
+
+
 def test_a_character_named_like_a_list_cannot_catch_the_secrets_of_others():
     names = {"Isolde": 1, "Bram": 2, "Isolde, Bram": 3}
     assert parse("[private=Isolde, Bram]x[/private]", names)[0].audience == {1, 2}
