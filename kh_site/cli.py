@@ -2,25 +2,26 @@
 
 import os
 import sys
+from argparse import ArgumentParser
 from importlib import import_module
 from pathlib import Path
 
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import CommandError, execute_from_command_line
+from django.core.management import CommandError, execute_from_command_line, handle_default_options
 from django.db import OperationalError, ProgrammingError, connection
 
 from kh_site.serving import folder
 
 #: Django's commands that may be the first to write in a new data folder.
-FOUNDING = ("migrate", "runserver")
+FOUNDING = ("makemigrations", "migrate", "runserver")
 NO_SUCH_TABLE_OR_COLUMN = ("42P01", "42703")
 
 
 def main() -> None:
     command, *arguments = sys.argv[1:] or ["help"]
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kh_site.settings")
+    _choose_settings(arguments)
     if command in ("serve", "demo"):
         os.environ["KH_DEMO"] = str(int(command == "demo" or "--demo" in arguments))
     try:
@@ -41,6 +42,15 @@ def main() -> None:
         sys.exit(f"kh: {_explain(error)}")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _choose_settings(arguments: list[str]) -> None:
+    """Heed --settings before any are imported, as ours fix the data folder once and for all."""
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kh_site.settings")
+    parser = ArgumentParser("kh", add_help=False, allow_abbrev=False)
+    parser.add_argument("--settings")
+    parser.add_argument("--pythonpath")
+    handle_default_options(parser.parse_known_args(arguments)[0])
 
 
 def _make_ready(command: str) -> None:

@@ -113,3 +113,9 @@ def test_a_command_that_needs_no_site_makes_no_folder(tmp_path, command):
 def test_a_command_that_needs_a_site_says_that_there_is_none(tmp_path):
     assert "There is no site at" in Site(tmp_path).refusal("backup", "site.zip")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_other_settings_are_read_in_place_of_ours_and_leave_the_sites_folder_alone(tmp_path):
+    done = Site(tmp_path).run("makemigrations", "web", "--dry-run", "--settings", "tests.settings")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert list(tmp_path.iterdir()) == []
