@@ -3,10 +3,10 @@
 from typing import Any
 
 from django import forms
-from django.core.exceptions import NON_FIELD_ERRORS
 
 from characters.sheets.models import Written
 from kh_site import prose
+from kh_site.web.forms import has_rival
 
 
 class ProseForm(forms.Form):
@@ -38,7 +38,4 @@ class RewriteForm(ProseForm):
 
     def rival(self, text: Written | None) -> str | None:
         """After a refusal as stale: the other version, which the next send may replace."""
-        if text is None or not self.has_error(NON_FIELD_ERRORS, "stale"):
-            return None
-        self.data = dict(self.data.items(), seen=text.version)
-        return text.source
+        return text.source if text and has_rival(self, seen=text.version) else None

@@ -1,3 +1,4 @@
+import hashlib
 import secrets
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Self
@@ -25,6 +26,11 @@ class Role(models.TextChoices):
 def readable_land(viewer: "Viewer", land: str = "land") -> Q:
     """For `visible_to` of a model that belongs to a Land. `land` is the path to it."""
     return Q(**{f"{land}__is_public": True}) | Q(**{f"{land}__in": viewer.member_of})
+
+
+def version_of(description: str) -> str:
+    """Names a text, so that a form opened before a rewrite cannot undo it unseen."""
+    return hashlib.sha256(description.encode()).hexdigest()[:16]
 
 
 class LandQuerySet(models.QuerySet["Land"]):
@@ -72,6 +78,10 @@ class Land(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("land", args=[self.slug])
+
+    @property
+    def description_version(self) -> str:
+        return version_of(self.description)
 
     @property
     def rules(self) -> games.Game:

@@ -12,7 +12,7 @@ from kh_site.accounts.policy import may_found_land
 from kh_site.lands.access import land_to_run
 from kh_site.lands.forms import FoundingForm, LandForm
 from kh_site.lands.writes import describe_land, found_land
-from kh_site.web.forms import posted, refusals_on
+from kh_site.web.forms import has_rival, posted, refusals_on
 from kh_site.web.http import SignedInRequest
 
 
@@ -32,7 +32,10 @@ def found(request: SignedInRequest) -> HttpResponse:
 @login_required
 def settings(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
-    initial = model_to_dict(land) | {"is_public": "anyone" if land.is_public else "members"}
+    initial = model_to_dict(land) | {
+        "is_public": "anyone" if land.is_public else "members",
+        "seen": land.description_version,
+    }
     form = LandForm(posted(request), initial=initial)
     if form.is_valid():
         with refusals_on(form):
@@ -43,6 +46,7 @@ def settings(request: SignedInRequest, slug: str) -> HttpResponse:
         "land": land,
         "tab": "settings",
         "form": form,
+        "rival": land.description if has_rival(form, seen=land.description_version) else None,
         "game_settings": land.rules.settings_url(land),
     }
     return render(request, "kh_site/lands/settings.html", context)

@@ -9,10 +9,11 @@ from kh_site.accounts.models import User
 from kh_site.accounts.policy import may_found_land
 from kh_site.lands import games
 from kh_site.lands.access import require_creator
-from kh_site.lands.models import Invitation, Land, Membership, Role
+from kh_site.lands.models import Invitation, Land, Membership, Role, version_of
 from kh_site.lands.viewer import Viewer
 from kh_site.moderation.log import record
 from kh_site.prose.names import fold
+from kh_site.web.forms import changed_meanwhile
 
 # These name pages under /lands/.
 RESERVED_SLUGS = {"new"}
@@ -48,8 +49,15 @@ def describe_land(
     turns_per_week: int,
     takes_players: bool,
     is_public: bool,
+    seen: str | None = None,
 ) -> None:
+    """`seen` is the version of the description that the Creator opened."""
     require_creator(actor, land)
+    _lock(land)
+    if seen == version_of(description):
+        description = land.description  # they left it alone, and another may not have
+    elif seen not in (None, land.description_version) and description != land.description:
+        raise changed_meanwhile()
     try:
         html = prose.render(description)
     except prose.ProseError as error:
@@ -112,7 +120,7 @@ def may_remove(viewer: Viewer, membership: Membership) -> bool:
 def remove_member(*, actor: User, membership: Membership) -> None:
     """Take someone out of a Land, or leave it. Their posts and Characters stay."""
     land = membership.land
-    land.refresh_from_db(from_queryset=Land.objects.select_for_update(no_key=True))
+    _lock(land)
     if membership.user_id == land.keeper_id:
         raise ValidationError("Hand the Land to another Creator first.")
     if not may_remove(Viewer(actor), membership):
@@ -128,7 +136,7 @@ def remove_member(*, actor: User, membership: Membership) -> None:
 @transaction.atomic
 def hand_over_land(*, actor: User, land: Land, heir: User) -> None:
     """The Administrator may do it too, for a Land whose keeper has vanished."""
-    land.refresh_from_db(from_queryset=Land.objects.select_for_update(no_key=True))
+    _lock(land)
     if actor.pk != land.keeper_id and not actor.is_administrator:
         raise PermissionDenied("Only the Land’s keeper may hand it over.")
     if not land.memberships.filter(user=heir, role=Role.CREATOR).exists():
@@ -136,6 +144,10 @@ def hand_over_land(*, actor: User, land: Land, heir: User) -> None:
     record(actor=actor, action="handed the Land to", subject=heir, land=land)
     land.keeper = heir
     land.save(update_fields=["keeper"])
+
+
+def _lock(land: Land) -> None:
+    land.refresh_from_db(from_queryset=Land.objects.select_for_update(no_key=True))
 
 
 def _free_slug(name: str) -> str:

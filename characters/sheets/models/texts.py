@@ -10,6 +10,7 @@ from characters.sheets.models.character import Character
 from kh_site import prose
 from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
+from kh_site.web.forms import changed_meanwhile
 
 
 class Written(models.Model):
@@ -32,11 +33,7 @@ class Written(models.Model):
         if body == self.source:
             return False
         if seen is not None and seen != self.version:
-            raise ValidationError(
-                "This was changed while you were writing. The other version is shown below: take "
-                "what you want from it, then send yours again.",
-                code="stale",
-            )
+            raise changed_meanwhile()
         try:
             self.html = prose.render(body, is_confidential=self.is_confidential)
         except prose.ProseError as error:

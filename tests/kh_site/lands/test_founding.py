@@ -46,3 +46,21 @@ def test_a_bad_setting_is_refused_beside_its_field_and_kept(cast, field, typed, 
     assert cause in tab.page.find(id=f"id_{field}_error").text
     assert tab.value(field) == typed
     assert Land.objects.get(pk=cast.land.pk).description == ""
+
+
+def test_a_description_written_meanwhile_is_never_replaced_unseen(cast):
+    first, second, third = (Tab(cast.creator, "/lands/saltmere/settings/") for _ in range(3))
+    assert first.page.find(id="rival") is None
+    first.submit("Save", description="Salt.")
+    second.submit("Save", turns_per_week="3")
+    land = Land.objects.get(pk=cast.land.pk)
+    assert (land.description, land.turns_per_week) == ("Salt.", 3)
+
+    third.submit("Save", description="Iron.")
+    assert "changed while you were writing" in third.text
+    assert (third.value("description"), third.page.find(id="rival").text.strip()) == (
+        "Iron.",
+        "Salt.",
+    )
+    third.submit("Save", description="Salt and iron.")
+    assert Land.objects.get(pk=cast.land.pk).description == "Salt and iron."
