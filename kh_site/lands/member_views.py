@@ -48,7 +48,7 @@ def revoke(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     return redirect("members", slug)
 
 
-@require_http_methods(["GET", "POST"])
+@require_http_methods(["GET", "HEAD", "POST"])
 def invitation(request: Request, token: str) -> HttpResponse:
     viewer = request.viewer
     found = Invitation.objects.live().select_related("land").filter(token=token).first()
@@ -73,7 +73,7 @@ def invitation(request: Request, token: str) -> HttpResponse:
     return render(request, "kh_site/lands/invitation.html", {"invitation": found})
 
 
-@require_http_methods(["GET", "POST"])
+@require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def remove(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     land = land_to_play(request.viewer, slug)
@@ -81,7 +81,7 @@ def remove(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     if not writes.may_remove(request.viewer, membership):
         raise Http404
     is_leaving = membership.user_id == request.user.pk
-    if request.method == "GET":
+    if request.method != "POST":
         context = {"land": land, "tab": "members", "member": membership, "is_leaving": is_leaving}
         return render(request, "kh_site/lands/remove.html", context)
     writes.remove_member(actor=request.user, membership=membership)
@@ -92,13 +92,15 @@ def remove(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     return redirect("members", slug)
 
 
-@require_http_methods(["GET", "POST"])
+@require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def hand_over(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
-    heirs = land.memberships.filter(role=Role.CREATOR, land__keeper=request.user)
+    heirs = land.memberships.filter(
+        role=Role.CREATOR, user__is_active=True, land__keeper=request.user
+    )
     heir = get_object_or_404(heirs.exclude(user=request.user), public_id=public_id).user
-    if request.method == "GET":
+    if request.method != "POST":
         context = {"land": land, "tab": "members", "heir": heir}
         return render(request, "kh_site/lands/hand_over.html", context)
     writes.hand_over_land(actor=request.user, land=land, heir=heir)

@@ -16,7 +16,7 @@ from kh_site.web.forms import has_rival, posted, refusals_on
 from kh_site.web.http import SignedInRequest
 
 
-@require_http_methods(["GET", "POST"])
+@require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def found(request: SignedInRequest) -> HttpResponse:
     if not may_found_land(request.user):
@@ -28,7 +28,7 @@ def found(request: SignedInRequest) -> HttpResponse:
     return render(request, "kh_site/lands/found.html", {"form": form})
 
 
-@require_http_methods(["GET", "POST"])
+@require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def settings(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)

@@ -141,6 +141,8 @@ def hand_over_land(*, actor: User, land: Land, heir: User) -> None:
         raise PermissionDenied("Only the Land’s keeper may hand it over.")
     if not land.memberships.filter(user=heir, role=Role.CREATOR).exists():
         raise ValidationError(f"Invite {heir} as a Creator first.")
+    if not heir.is_active:
+        raise ValidationError(f"{heir} can no longer sign in.")
     record(actor=actor, action="handed the Land to", subject=heir, land=land)
     land.keeper = heir
     land.save(update_fields=["keeper"])

@@ -4,9 +4,10 @@ import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from kh_site import clock
+from kh_site.accounts.models import User
 from kh_site.lands.models import Role
 from kh_site.lands.viewer import Viewer
-from kh_site.lands.writes import accept_invitation, invite, remove_member
+from kh_site.lands.writes import accept_invitation, hand_over_land, invite, remove_member
 from tests.support.tab import Tab
 
 
@@ -76,3 +77,18 @@ def test_the_keeper_leaves_only_after_handing_the_land_over(cast):
     tab.follow("Leave").submit("Leave the Land")
     cast.land.refresh_from_db()
     assert (cast.land.keeper, role_of(cast.creator, cast)) == (cast.stranger, None)
+
+
+def test_a_land_is_not_handed_to_a_creator_who_cannot_sign_in(cast):
+    co_creator(cast, cast.stranger)
+    User.objects.filter(pk=cast.stranger.pk).update(is_active=False, suspended_at=clock.now())
+    cast.stranger.refresh_from_db()
+    assert "Hand over" not in Tab(cast.creator, "/lands/saltmere/members/").text
+    with pytest.raises(ValidationError, match="can no longer sign in"):
+        hand_over_land(actor=cast.creator, land=cast.land, heir=cast.stranger)
+
+
+def test_looking_at_the_head_of_a_page_removes_nobody(cast):
+    tab = Tab(cast.creator, "/lands/saltmere/members/").follow("Remove")
+    assert tab.client.head(tab.url).status_code == 200
+    assert role_of(cast.player1, cast) == Role.PLAYER
