@@ -27,7 +27,6 @@ urlpatterns = [
         "kh_site.jobs",
         "kh_site.manual",
         "kh_site.moderation",
-        "kh_site.serving",
         "kh_site.sharing",
     ]
 ]

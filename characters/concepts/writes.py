@@ -47,10 +47,8 @@ def submit_concept(*, actor: User, land: Land, name: str, body: str) -> Concept:
     if twin := undecided.filter(name=concept.name, source=body).first():
         return twin
     _require_a_hearing(actor, land)
-    if (
-        actor.concepts.filter(sent_at__gt=clock.now() - timedelta(days=1)).count()
-        >= CONCEPTS_PER_DAY
-    ):
+    lately = actor.concepts.filter(sent_at__gt=clock.now() - timedelta(days=1))
+    if lately.count() >= CONCEPTS_PER_DAY:
         raise ValidationError(f"You have sent {CONCEPTS_PER_DAY} Concepts within a day, the limit.")
     concept.save()
     notices.tell_other_side(actor, concept, f"A new Concept for {land}: {concept.name}")

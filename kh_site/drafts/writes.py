@@ -26,13 +26,12 @@ def save(*, actor: User, key: str, text: str) -> None:
     save_slot(actor=actor, slot=Slot(short_key(key), "site"), text=text)
 
 
-def discard(*, actor: User, key: str, version: str | None = None) -> None:
-    """Drop a box's drafts, or one of them unless it has been added to since."""
-    drafts = Draft.objects.filter(user=actor, key=short_key(key))
-    if version is None:
-        drafts.update(text="")
-    elif found := read_version(version):
-        drafts.filter(tab=found[0], stamp__lte=found[1]).update(text="", stamp=found[1])
+def discard(*, actor: User, key: str, version: str) -> None:
+    """Drop one of a box's drafts, unless it has been added to since."""
+    if found := read_version(version):
+        tab, stamp = found
+        drafts = Draft.objects.filter(user=actor, key=short_key(key), tab=tab, stamp__lte=stamp)
+        drafts.update(text="", stamp=stamp)
 
 
 @transaction.atomic

@@ -4,15 +4,13 @@ from django.utils.cache import get_conditional_response
 from kh_site.pictures.models import Picture
 
 
-def picture_response(picture: Picture, request: HttpRequest | None = None) -> HttpResponseBase:
-    """The picture, for a reader who has been checked. With `request`, a repeat is a quick 304.
+def picture_response(picture: Picture, request: HttpRequest) -> HttpResponseBase:
+    """The picture, for a reader who has been checked. A repeat is a quick 304.
 
     The browser asks each time, so a picture goes out of reach when its post does.
     """
     tag = f'"{picture.public_id}"'
-    response: HttpResponseBase | None = None
-    if request:
-        response = get_conditional_response(request, etag=tag)
+    response: HttpResponseBase | None = get_conditional_response(request, etag=tag)
     if response is None:
         try:
             file = picture.file.storage.open(picture.file.name or "")

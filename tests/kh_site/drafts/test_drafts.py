@@ -146,7 +146,7 @@ def test_other_code_can_load_save_and_discard(cast):
     for text in ("One.", "Two.\0"):
         writes.save(actor=cast.player1, key=key, text=text)
     assert (writes.load(viewer, key), writes.load(viewer, "another")) == ("Two.", "")
-    writes.discard(actor=cast.player1, key=key)
+    writes.discard(actor=cast.player1, key=key, version=Draft.objects.get().version)
     assert writes.load(viewer, key) == ""
 
 

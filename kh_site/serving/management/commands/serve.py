@@ -13,8 +13,6 @@ from kh_site.serving.environment import bracketed, is_loopback
 from kh_site.serving.prepare import prepare
 from kh_site.serving.server import Server, free_address
 
-LIMITS = {"port": (0, 65535), "workers": (1, 64), "threads": (1, 64)}
-
 
 class Command(BaseCommand):
     help = "Bring the database up to date, then serve the site."
@@ -32,11 +30,9 @@ class Command(BaseCommand):
         parser.add_argument("--threads", type=int, default=4, help="in each process (default: 4)")
 
     def handle(self, *, host: str, port: int, workers: int, threads: int, **options: Any) -> None:
-        for (name, (least, most)), value in zip(
-            LIMITS.items(), (port, workers, threads), strict=True
-        ):
-            if not least <= value <= most:
-                raise CommandError(f"--{name} must be from {least} to {most}.")
+        _require_within("--port", port, 0, 65535)
+        _require_within("--workers", workers, 1, 64)
+        _require_within("--threads", threads, 1, 64)
         host = host.strip("[]").lower()
         _refuse_exposure(host)
         ip, port = free_address(host, port)
@@ -56,6 +52,11 @@ class Command(BaseCommand):
     def say(self, line: str) -> None:
         self.stdout.write(line)
         self.stdout.flush()
+
+
+def _require_within(option: str, value: int, least: int, most: int) -> None:
+    if not least <= value <= most:
+        raise CommandError(f"{option} must be from {least} to {most}.")
 
 
 def _refuse_exposure(host: str) -> None:
