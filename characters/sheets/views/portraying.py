@@ -35,7 +35,8 @@ def describe(request: SignedInRequest, public_id: str) -> HttpResponse:
         with refusals_on(form):
             writes.describe_character(actor=request.user, character=character, **form.cleaned_data)
             return redirect(character)
-    return show(request, character, "describe", form=form, rival=form.rival(texts.first()))
+    rival, draft = form.rival(texts.first()), f"description:{public_id}"
+    return show(request, character, "describe", form=form, rival=rival, draft=draft)
 
 
 @login_required
