@@ -3,12 +3,12 @@ from typing import Any
 from django import forms
 
 from characters.concepts.models import Concept
-from characters.sheets.forms import species_fields
+from characters.sheets.forms import RewriteForm, species_fields
 from characters.sheets.names import NAME_LIMIT
-from characters.sheets.rewriting import ProseForm, RewriteForm
 from kh_site import prose
 from kh_site.lands import games
 from kh_site.web.forms import LineField, TextField
+from kh_site.web.rewriting import ProseForm
 
 
 class ConceptForm(RewriteForm):

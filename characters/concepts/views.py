@@ -65,12 +65,12 @@ def revise(request: SignedInRequest, public_id: str) -> HttpResponse:
             writes.revise_concept(actor=request.user, concept=concept, **form.cleaned_data)
             return redirect(concept)
         concept.refresh_from_db()
+        form.compare_with(concept)
     wishes = Remark.objects.visible_to(request.viewer).filter(
         concept=concept, kind=Remark.Kind.CHANGES
     )
     asked = wishes.last() if concept.status == Concept.Status.CHANGES else None
-    context = {"concept": concept, "form": form, "rival": form.rival(concept), "asked": asked}
-    return _show(request, concept.land, "revise", **context)
+    return _show(request, concept.land, "revise", concept=concept, form=form, asked=asked)
 
 
 @login_required

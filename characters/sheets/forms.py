@@ -2,9 +2,8 @@ from typing import Any
 
 from django import forms
 
-from characters.sheets.models import MAX_RANK, Character
+from characters.sheets.models import MAX_RANK, Character, Written
 from characters.sheets.names import NAME_LIMIT
-from characters.sheets.rewriting import RewriteForm
 from characters.sheets.traits import Branch
 from characters.sheets.writes import abilities, belongings, portraying
 from characters.species.models import Species
@@ -15,6 +14,7 @@ from kh_site.numbers import signed
 from kh_site.pictures.forms import PictureField
 from kh_site.pictures.writes import ALT_LIMIT
 from kh_site.web.forms import LineField, TextField, WholeNumberField
+from kh_site.web.rewriting import ProseForm
 
 VOICE_NAMES = ["Sea", "Amber", "Moss", "Plum", "Teal", "Rose", "Indigo", "Olive", "Slate", "Umber"]
 
@@ -74,6 +74,20 @@ class PortraitForm(forms.Form):
         required=False,
         help_text="For readers who cannot see it. Left empty, it is the Character’s name.",
     )
+
+
+class RewriteForm(ProseForm):
+    #: The version that the writer opened.
+    seen = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, data: Any, *, text: Written | None, **initial: object) -> None:
+        opened = {"body": text.source, "seen": text.version} if text else {"seen": 0}
+        super().__init__(data, initial=opened | initial)
+
+    def compare_with(self, text: Written | None) -> None:
+        """Call it after a refusal, with the text as it now stands."""
+        if text:
+            self.show_rival(text.source, text.version)
 
 
 class NoteForm(RewriteForm):

@@ -6,6 +6,7 @@ from django.utils.html import format_html
 from kh_site import prose
 from kh_site.lands import games
 from kh_site.web.forms import LineField, TextField, WholeNumberField
+from kh_site.web.rewriting import ProseForm
 
 
 class _CardForm(forms.Form):
@@ -40,7 +41,10 @@ class FoundingForm(_CardForm):
         field.choices = [(g.key, format_html(line, g.title, g.summary)) for g in games.every_game()]
 
 
-class LandForm(_CardForm):
+class LandForm(_CardForm, ProseForm):
+    prose_name = "description"
+    is_confidential = False
+
     description = TextField(
         limit=prose.POST_LIMIT,
         rows=8,
@@ -60,4 +64,4 @@ class LandForm(_CardForm):
         required=False,
         help_text="The directory then shows the name, premise, pace and content notes to anyone.",
     )
-    field_order = ["name", "premise", "description", "content_notes", "turns_per_week"]
+    field_order = ["name", "premise", "content_notes", "turns_per_week"]

@@ -12,7 +12,7 @@ from kh_site.accounts.policy import may_found_land
 from kh_site.lands.access import land_to_run
 from kh_site.lands.forms import FoundingForm, LandForm
 from kh_site.lands.writes import describe_land, found_land
-from kh_site.web.forms import has_rival, posted, refusals_on
+from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest
 
 
@@ -37,16 +37,16 @@ def settings(request: SignedInRequest, slug: str) -> HttpResponse:
         "seen": land.description_version,
     }
     form = LandForm(posted(request), initial=initial)
-    if form.is_valid():
+    if form.is_ready():
         with refusals_on(form):
             describe_land(actor=request.user, land=land, **form.cleaned_data)
             messages.success(request, "Saved.")
             return redirect(land)
+        form.show_rival(land.description, land.description_version)
     context = {
         "land": land,
         "tab": "settings",
         "form": form,
-        "rival": land.description if has_rival(form, seen=land.description_version) else None,
         "game_settings": land.rules.settings_url(land),
     }
     return render(request, "kh_site/lands/settings.html", context)

@@ -34,23 +34,6 @@ def refusals_on(form: forms.BaseForm) -> Iterator[None]:
                 form.add_error(field if field in form.fields else NON_FIELD_ERRORS, error)
 
 
-def changed_meanwhile() -> ValidationError:
-    """The refusal of a rewrite that would undo another unseen. Show that with `_rival.html`."""
-    return ValidationError(
-        "This was changed while you were writing. The other version is shown below: take what you "
-        "want from it, then send yours again.",
-        code="stale",
-    )
-
-
-def has_rival(form: forms.BaseForm, *, seen: object) -> bool:
-    """Whether it was refused by `changed_meanwhile`. Sent again, it replaces the version `seen`."""
-    if not form.has_error(NON_FIELD_ERRORS, "stale"):
-        return False
-    form.data = dict(form.data.items(), seen=seen)
-    return True
-
-
 class TextField(forms.CharField):
     """Text of several lines. Past its limit it is refused with the count, never cut."""
 

@@ -10,7 +10,7 @@ from characters.sheets.models.character import Character
 from kh_site import prose
 from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
-from kh_site.web.forms import changed_meanwhile
+from kh_site.web.rewriting import changed_meanwhile
 
 
 class Written(models.Model):

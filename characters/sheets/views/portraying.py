@@ -35,8 +35,8 @@ def describe(request: SignedInRequest, public_id: str) -> HttpResponse:
         with refusals_on(form):
             writes.describe_character(actor=request.user, character=character, **form.cleaned_data)
             return redirect(character)
-    rival, draft = form.rival(texts.first()), f"description:{public_id}"
-    return show(request, character, "describe", form=form, rival=rival, draft=draft)
+        form.compare_with(texts.first())
+    return show(request, character, "describe", form=form, draft=f"description:{public_id}")
 
 
 @login_required
@@ -57,15 +57,9 @@ def notes(request: SignedInRequest, public_id: str, for_creators: bool = False) 
                 **form.cleaned_data,
             )
             return redirect(character)
-    return show(
-        request,
-        character,
-        "notes",
-        form=form,
-        rival=form.rival(texts.first()),
-        for_creators=for_creators,
-        draft=f"notes:{'creators' if for_creators else 'own'}:{public_id}",
-    )
+        form.compare_with(texts.first())
+    draft = f"notes:{'creators' if for_creators else 'own'}:{public_id}"
+    return show(request, character, "notes", form=form, for_creators=for_creators, draft=draft)
 
 
 @require_safe

@@ -64,3 +64,10 @@ def test_a_description_written_meanwhile_is_never_replaced_unseen(cast):
     )
     third.submit("Save", description="Salt and iron.")
     assert Land.objects.get(pk=cast.land.pk).description == "Salt and iron."
+
+
+def test_a_preview_of_the_description_saves_nothing(cast):
+    tab = Tab(cast.creator, "/lands/saltmere/settings/").submit("Preview", description="*Salt*")
+    assert tab.page.select_one("#preview em").text == "Salt"
+    assert Land.objects.get(pk=cast.land.pk).description == ""
+    assert "<em>Salt</em>" in tab.submit("Save").html
