@@ -64,7 +64,10 @@ def _collect_static() -> None:
     if root.is_dir() and stamp.exists() and stamp.read_text() == digest.hexdigest():
         return
     if root.is_dir() and any(root.iterdir()) and not stamp.exists():
-        raise CommandError(f"{root} holds files that are not ours. Set KH_DATA_DIR elsewhere.")
+        raise CommandError(
+            f"{root} holds files that may not be ours. If an earlier start of this site left them, "
+            "delete that folder. If not, set KH_DATA_DIR elsewhere."
+        )
     stamp.write_text("")
     shutil.rmtree(root, ignore_errors=True)
     call_command("collectstatic", verbosity=0, interactive=False, skip_checks=True)
