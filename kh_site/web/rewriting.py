@@ -16,7 +16,7 @@ def changed_meanwhile() -> ValidationError:
 
 
 class ProseForm(forms.Form):
-    """Drawn by `_prose_box.html`. Sent by its Preview button, it is never ready to be carried out."""
+    """Drawn by `_prose_box.html`. Sent by its Preview button, it is never ready to be saved."""
 
     prose_name = "body"
     is_confidential = True
