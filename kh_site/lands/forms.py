@@ -14,7 +14,7 @@ class _CardForm(forms.Form):
     premise = LineField(
         limit=300,
         required=False,
-        widget=forms.Textarea({"rows": 3}),
+        widget=forms.Textarea({"rows": 4}),
         help_text="A sentence or two that would make a writer look twice.",
     )
     is_public = forms.TypedChoiceField(
