@@ -6,6 +6,7 @@ from django.utils.html import format_html
 from kh_site import prose
 from kh_site.lands import games
 from kh_site.web.forms import LineField, TextField, WholeNumberField
+from kh_site.web.rewriting import ProseForm
 
 
 class _CardForm(forms.Form):
@@ -13,7 +14,7 @@ class _CardForm(forms.Form):
     premise = LineField(
         limit=300,
         required=False,
-        widget=forms.Textarea({"rows": 3}),
+        widget=forms.Textarea({"rows": 4}),
         help_text="A sentence or two that would make a writer look twice.",
     )
     is_public = forms.TypedChoiceField(
@@ -40,13 +41,18 @@ class FoundingForm(_CardForm):
         field.choices = [(g.key, format_html(line, g.title, g.summary)) for g in games.every_game()]
 
 
-class LandForm(_CardForm):
+class LandForm(_CardForm, ProseForm):
+    prose_name = "description"
+    is_confidential = False
+
     description = TextField(
         limit=prose.POST_LIMIT,
         rows=8,
         required=False,
         help_text="The setting, the tone, and what you expect of Players.",
     )
+    #: The version of the description that the Creator opened.
+    seen = forms.CharField(required=False, empty_value=None, widget=forms.HiddenInput)
     content_notes = LineField(
         limit=300, required=False, help_text="What someone should know before they read or join."
     )
@@ -58,4 +64,4 @@ class LandForm(_CardForm):
         required=False,
         help_text="The directory then shows the name, premise, pace and content notes to anyone.",
     )
-    field_order = ["name", "premise", "description", "content_notes", "turns_per_week"]
+    field_order = ["name", "premise", "content_notes", "turns_per_week"]

@@ -16,7 +16,7 @@ from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest
 
 
-@require_http_methods(["GET", "POST"])
+@require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def found(request: SignedInRequest) -> HttpResponse:
     if not may_found_land(request.user):
@@ -28,17 +28,21 @@ def found(request: SignedInRequest) -> HttpResponse:
     return render(request, "kh_site/lands/found.html", {"form": form})
 
 
-@require_http_methods(["GET", "POST"])
+@require_http_methods(["GET", "HEAD", "POST"])
 @login_required
 def settings(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
-    initial = model_to_dict(land) | {"is_public": "anyone" if land.is_public else "members"}
+    initial = model_to_dict(land) | {
+        "is_public": "anyone" if land.is_public else "members",
+        "seen": land.description_version,
+    }
     form = LandForm(posted(request), initial=initial)
-    if form.is_valid():
+    if form.is_ready():
         with refusals_on(form):
             describe_land(actor=request.user, land=land, **form.cleaned_data)
             messages.success(request, "Saved.")
             return redirect(land)
+        form.show_rival(land.description, land.description_version)
     context = {
         "land": land,
         "tab": "settings",

@@ -117,6 +117,21 @@ def test_a_doubtful_secret_is_refused_with_its_cause(typed, cause):
         "[prvt Isolde]x[/pvrt]",
         "[psst]x[/psst]",
         "[Isolde]x[/Isolde]",
+        "[pzruiate]x[/ipriivte]",
+        "[rpvt Isodle]x[/tvp]",
+        "[rpvt=Isodle]x[/tvp]",
+        "[psst] [she nods] x[/hush]",
+        "[psst]x[/]",
+        "[psst]x[\\psst]",
+        "[psst]x[psst/]",
+        "[ psst ]x[ / psst ]",
+        "{psst}x{/psst}",
+        "<Isolde>x</Isolde>",
+        "[for Isolde]x[/done]",
+        "[to Isolde]x[end]",
+        "[whispered to Isolde]x[end whisper]",
+        "[p Isolde]x[/p]",
+        "[spoiler: Isolde]x[/spoiler]",
         "[language=Elvish]x[/language]",
         "[whipser Isolde]x",
         "[secert] x",
@@ -155,6 +170,11 @@ def test_anything_that_looks_like_a_try_at_a_secret_is_refused(typed):
         "Private Bram: Sir!\nMembers only: a sign. (For now only.) For Isolde: a rose.",
         "[sic] So there. [/rant] [table][tr][td]a[/td][/tr][/table] [npc=Bram]Hm.[/npc]",
         "[quote author=Bram]a[/quote] [spoiler=For the curious]b[/spoiler]",
+        "He dident [sic] go. [she nods] [Note: I am away] So there. [/lecture]",
+        "[nods] [to Bram] So there. [/joke] [b]a[/b] [p]b[/p] [say Bram]c[/say]",
+        "[flashback] Snow. [end flashback] [*nods*] [1] [\\o/] [w/ a knife] [...] {a} [/2]",
+        "[whispers to Isolde] Run. [End of scene] <script>a</script>",
+        "<script>a</script> <title>b</title> <Bram> said <3 and > that </3 >",
     ],
 )
 def test_ordinary_prose_is_not_taken_for_a_secret(typed):
@@ -167,6 +187,12 @@ def test_a_name_that_could_be_two_characters_is_refused_unless_it_is_exact():
         with pytest.raises(prose.ProseError, match=cause):
             parse(f"[private={typed}]x[/private]", names)
     assert parse("[private=tom ash, José]x[/private]", names)[0].audience == {2, 3}
+
+
+def test_a_first_name_cannot_catch_the_secrets_of_the_creators():
+    names = {"GM Smith": 1, "Creator of Storms": 2}
+    for typed, audience in [("gm", set()), ("Creator", set()), ("GM Smith", {1})]:
+        assert parse(f"[private={typed}]x[/private]", names)[0].audience == audience
 
 
 def test_a_character_named_like_a_list_cannot_catch_the_secrets_of_others():
