@@ -11,11 +11,12 @@ from django.utils.text import slugify
 
 from acts.chronicle.contents import Contents
 from acts.desk.models import Act
+from acts.notices.onlooker import Onlooker
 from acts.scenes.models import Passage, Post, Scene
 from acts.scenes.models.post import PostQuerySet
 from acts.scenes.reading import Stretch, cast_for, entries
 from characters.sheets.models import Character, Description
-from kh_site.lands.models import Land, Membership
+from kh_site.lands.models import Land, Membership, Role
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
 
@@ -47,14 +48,6 @@ class Piece:
     acts: Sequence[str] = ()
 
 
-class _Onlooker(Viewer):
-    """Let into the same Lands as a reader, but neither a Creator nor a Player there."""
-
-    def __init__(self, reader: Viewer) -> None:
-        super().__init__(reader.user, borrowed=reader.borrowed)
-        self.roles = dict.fromkeys(reader.roles, "")
-
-
 @dataclass
 class Edition:
     viewer: Viewer
@@ -75,7 +68,7 @@ class Edition:
 
     def __post_init__(self) -> None:
         if self.is_to_share:
-            self.viewer = _Onlooker(self.viewer)
+            self.viewer = Onlooker(self.viewer.member_of, self.viewer.owner)
         self.with_acts = self.with_acts and self.viewer.runs(self.land)
         self.with_ooc = self.with_ooc or bool(self.scene and self.scene.kind == Scene.Kind.TALK)
         self.contents.has_acts = self.with_acts
@@ -141,8 +134,8 @@ class Edition:
     def writers(self) -> list[str]:
         """Whoever wrote a post in it, Creators first."""
         authors = self.posts.values_list("author", "author__username").distinct()
-        members = Membership.objects.visible_to(self.viewer).filter(land=self.land, role="creator")
-        creators = set(members.values_list("user", flat=True))
+        members = Membership.objects.visible_to(self.viewer).filter(land=self.land)
+        creators = set(members.filter(role=Role.CREATOR).values_list("user", flat=True))
         ranked = sorted((pk not in creators, name.casefold(), name) for pk, name in authors)
         return [name for _, _, name in ranked]
 

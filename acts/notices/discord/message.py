@@ -5,11 +5,11 @@ from typing import Any
 
 from django.conf import settings
 
+from acts.notices.onlooker import Onlooker
 from acts.scenes.models import Post
 from acts.scenes.reading import entries
 from kh_site import prose
 from kh_site.lands.models import Land
-from kh_site.lands.viewer import Viewer
 
 Message = dict[str, Any]
 
@@ -23,7 +23,7 @@ _MARKUP = re.compile(r"[\\*_~`|<>\[\]#]|^ *-", re.MULTILINE)
 def result_message(post: Post, *, with_prose: bool) -> Message | None:
     """None if there is nothing in it that all may read."""
     land = post.scene.land
-    viewer = _onlooker(land)
+    viewer = Onlooker([land.pk])
     readable = entries(viewer, Post.objects.visible_to(viewer).filter(pk=post.pk), story_only=True)
     if not readable:
         return None
@@ -35,13 +35,6 @@ def result_message(post: Post, *, with_prose: bool) -> Message | None:
 def greeting(land: Land) -> Message:
     text = "New results will be announced in this channel."
     return _embed(land, f"{land} is connected", text, land.get_absolute_url())
-
-
-def _onlooker(land: Land) -> Viewer:
-    """Someone inside the Land who is neither a Creator nor any Character's Player."""
-    viewer = Viewer(None)
-    viewer.roles = {land.pk: "onlooker"}
-    return viewer
 
 
 def _embed(land: Land, title: str, text: str, path: str) -> Message:
