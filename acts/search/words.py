@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import snowballstemmer
 
+from kh_site.prose.names import _PLAIN as PLAIN_LETTERS
+
 #: Longer words are told apart by this much of their start.
 LONGEST_WORD = 60
 #: Thai, Lao, Burmese, Khmer, Japanese, Chinese and Korean. No space marks the end of each word,
@@ -24,9 +26,6 @@ UNSEEN = "\u00ad\u200c\u200d\u2060"
 IGNORED = re.compile(
     f"[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670\ufe00-\ufe0f\u02bc{UNSEEN}"
     r"\s\x00-/:-`{-\x7f]"
-)
-PLAIN_LETTERS = str.maketrans(
-    {"æ": "ae", "œ": "oe", "ø": "o", "þ": "th", "ð": "d", "đ": "d", "ł": "l", "ı": "i"}
 )
 
 
