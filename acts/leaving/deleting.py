@@ -27,10 +27,11 @@ FORMER = "Former writer "
 
 def heirs_of(land: Land) -> QuerySet[User]:
     """Who may be left a Land: its other Creators, or failing those its Players."""
-    others = land.memberships.filter(user__is_active=True).exclude(user=land.keeper_id)
-    creators = others.filter(role=Role.CREATOR)
-    chosen = creators if creators.exists() else others
-    return User.objects.filter(pk__in=chosen.values("user")).order_by("username")
+    return _others_in(land, Role.CREATOR if has_another_creator(land) else Role.PLAYER)
+
+
+def has_another_creator(land: Land) -> bool:
+    return _others_in(land, Role.CREATOR).exists()
 
 
 def is_last_administrator(user: User) -> bool:
@@ -63,9 +64,14 @@ def delete_account(*, actor: User, heirs: Mapping[str, User | None]) -> None:
     record(actor=actor, action="deleted their account")
 
 
+def _others_in(land: Land, role: Role) -> QuerySet[User]:
+    others = land.memberships.filter(role=role).exclude(user=land.keeper_id)
+    return User.objects.filter(pk__in=others.values("user"), is_active=True).order_by("username")
+
+
 def _leave_to(heir: User | None, actor: User, land: Land) -> None:
     if heir is None:
-        if heirs_of(land).filter(memberships__land=land, memberships__role=Role.CREATOR).exists():
+        if has_another_creator(land):
             raise ValidationError(f"Choose which Creator is to keep {land}.")
         Land.objects.filter(pk=land.pk).update(takes_players=False)
         title = f"The Creator of {land} has left the site"

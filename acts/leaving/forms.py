@@ -3,9 +3,9 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
-from acts.leaving.deleting import heirs_of
+from acts.leaving.deleting import has_another_creator, heirs_of
 from kh_site.accounts.models import User
-from kh_site.lands.models import Land, Role
+from kh_site.lands.models import Land
 
 HEIR = "heir-"
 
@@ -34,10 +34,9 @@ class DeleteForm(forms.Form):
 
 
 def _heir_field(land: Land) -> forms.Field:
-    heirs = heirs_of(land)
-    has_creator = land.memberships.filter(user__in=heirs, role=Role.CREATOR).exists()
+    has_creator = has_another_creator(land)
     return forms.ModelChoiceField(
-        heirs,
+        heirs_of(land),
         label=f"Who is to keep {land}?",
         to_field_name="username",
         required=has_creator,

@@ -27,8 +27,8 @@ class Link:
     #: "app.Model.field"
     path: str
     fate: Fate
-    #: The file of the download that lists these rows, and its columns. No columns means that
-    #: `gathering.py` writes the file itself, and no file that the rows are not theirs to take.
+    #: The file of the download that lists these rows, and its columns. With no columns, it comes
+    #: from the Gatherer's method of that name. With no file, the rows are not theirs to take.
     file: str = ""
     columns: str = ""
     #: Others write in these rows too, so only those that the person may still see are given.
