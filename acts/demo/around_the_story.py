@@ -6,6 +6,12 @@ from acts.scenes.writes import open_scene
 
 
 def add(stage: Stage) -> None:
+    _lore(stage)
+    _table_talk(stage)
+    _seven_at_table(stage)
+
+
+def _lore(stage: Stage) -> None:
     creator, saltmere = stage.accounts["creator"], stage.lands["saltmere"]
     open_scene(
         actor=creator,
@@ -39,10 +45,13 @@ def add(stage: Stage) -> None:
             Sealed in green.
             """),
     )
+
+
+def _table_talk(stage: Stage) -> None:
     stage.wait(5)
     table = open_scene(
-        actor=creator,
-        land=saltmere,
+        actor=stage.accounts["creator"],
+        land=stage.lands["saltmere"],
         kind=Scene.Kind.TALK,
         title="Welcome, and how we play",
         body=unwrap("""
@@ -54,6 +63,8 @@ def add(stage: Stage) -> None:
     stage.talk(table, "player3", "Is it all right if my second Character is a cat?")
     stage.talk(table, "creator", "Yes. She can't talk, and she is under no obligation to help.")
 
+
+def _seven_at_table(stage: Stage) -> None:
     stage.go_back(days=3)
     inn = open_scene(
         actor=stage.accounts["creator2"],
@@ -66,7 +77,6 @@ def add(stage: Stage) -> None:
             notice it has gone round seven.
             """),
     )
-    stage.scenes["seven_at_table"] = inn
     stage.order(
         inn,
         "Wenna",

@@ -1,11 +1,11 @@
 """The accounts, the two Lands of Kingdoms and Honor, and their Characters."""
 
-from acts.demo.stage import ACCOUNTS, Stage, unwrap
+from acts.demo.stage import ACCOUNTS, Stage
 from characters.sheets.writes import create_character, give_possession, set_skill
 from characters.species.models import Species, Trait
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land
-from kh_site.lands.writes import admit_player, describe_land, found_land
+from kh_site.lands.writes import admit_player, found_land
 
 Skills = list[tuple[str, int, str]]
 
@@ -61,13 +61,12 @@ def add(stage: Stage) -> None:
         stage.accounts[name] = User.objects.create_user(
             name, f"{name}@example.com", is_administrator=name == "creator"
         )
-    saltmere = _found(
-        stage,
-        "creator",
-        name="Saltmere",
+    saltmere = found_land(actor=stage.accounts["creator"], name="Saltmere")
+    stage.describe(
+        saltmere,
         premise="A town nine feet below the sea, one gate to keep it out, and someone who has "
         "worked out what the place would be worth wet.",
-        description="""
+        about="""
             Saltmere was taken from the sea a spadeful at a time, and the sea has kept the
             receipt. Four thousand people sleep below the waterline, behind a wall of clay and
             a gate of black oak. They trust a bell to wake them.
@@ -77,49 +76,20 @@ def add(stage: Stage) -> None:
             leave the numbers to us. **Invent things**: a song, a street or a superstition of
             yours becomes part of the town.
             """,
-        content_notes="Floods, drowning, some swordplay.",
-        is_public=True,
+        notes="Floods, drowning, some swordplay.",
     )
     for name, player, species, skills, possessions in SALTMERE:
         _cast(stage, saltmere, name, player, species, skills, possessions)
-    highfell = _found(
-        stage,
-        "creator2",
-        name="Highfell",
+    highfell = found_land(actor=stage.accounts["creator2"], name="Highfell")
+    stage.describe(
+        highfell,
         premise="The last post-house before the pass, the first snow of the year, and one more "
         "guest at table than there are names in the book.",
-        description="A slow, cold mystery for two or three patient writers.",
-        content_notes="Isolation, bereavement.",
+        about="A slow, cold mystery for two or three patient writers.",
+        notes="Isolation, bereavement.",
         is_public=False,
     )
     _cast(stage, highfell, "Wenna", "player4", "Human", [("Tracking", 4, "Perception")], [])
-
-
-def _found(
-    stage: Stage,
-    account: str,
-    *,
-    name: str,
-    premise: str,
-    description: str,
-    content_notes: str,
-    is_public: bool,
-) -> Land:
-    creator = stage.accounts[account]
-    land = found_land(actor=creator, name=name)
-    describe_land(
-        actor=creator,
-        land=land,
-        name=name,
-        premise=premise,
-        description=unwrap(description),
-        content_notes=content_notes,
-        turns_per_week=land.turns_per_week,
-        takes_players=True,
-        is_public=is_public,
-    )
-    stage.lands[land.slug] = land
-    return land
 
 
 def _cast(

@@ -4,24 +4,12 @@ from acts.demo.stage import Stage, unwrap
 from characters.sheets.models import Character
 from characters.sheets.writes import create_character, describe_character
 from kh_site.lands.models import Land
-from kh_site.lands.writes import admit_player, describe_land, found_land
+from kh_site.lands.writes import admit_player, found_land
 
 
 def found(stage: Stage, *, game: str, name: str, premise: str, about: str, notes: str) -> Land:
-    creator = stage.accounts["creator2"]
-    land = found_land(actor=creator, name=name, game=game)
-    describe_land(
-        actor=creator,
-        land=land,
-        name=name,
-        premise=premise,
-        description=unwrap(about),
-        content_notes=notes,
-        turns_per_week=3,
-        takes_players=True,
-        is_public=True,
-    )
-    stage.lands[land.slug] = land
+    land = found_land(actor=stage.accounts["creator2"], name=name, game=game)
+    stage.describe(land, premise=premise, about=about, notes=notes, pace=3)
     return land
 
 

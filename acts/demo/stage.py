@@ -12,6 +12,7 @@ from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.dice import DieSource
 from kh_site.lands.models import Land
+from kh_site.lands.writes import describe_land
 
 ACCOUNTS = ["creator", "player1", "player2", "player3", "player4", "creator2", "stranger"]
 
@@ -46,6 +47,30 @@ class Stage(ExitStack):
 
     def wait(self, hours: float) -> None:
         self.enter_context(clock.set_to(min(clock.now() + timedelta(hours=hours), self.today)))
+
+    def describe(
+        self,
+        land: Land,
+        *,
+        premise: str,
+        about: str,
+        notes: str,
+        pace: int | None = None,
+        is_public: bool = True,
+    ) -> None:
+        """Fill in a new Land's page, and open it to Players."""
+        describe_land(
+            actor=land.keeper,
+            land=land,
+            name=land.name,
+            premise=premise,
+            description=unwrap(about),
+            content_notes=notes,
+            turns_per_week=pace or land.turns_per_week,
+            takes_players=True,
+            is_public=is_public,
+        )
+        self.lands[land.slug] = land
 
     def order(self, scene: Scene, name: str, text: str, *, after: float = 2.6) -> Order:
         """`after` is in hours, here and below."""
