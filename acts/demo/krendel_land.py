@@ -4,7 +4,7 @@ from operator import methodcaller
 
 from acts.demo.side_lands import cast, found
 from acts.demo.stage import Stage, loaded, unwrap
-from acts.difficulty.picker import Pick
+from acts.difficulty.uses import Pick
 from acts.games.krendel import KEY
 from acts.games.krendel.models import Action, Item
 from acts.games.krendel.plan import Plan

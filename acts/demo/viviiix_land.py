@@ -2,7 +2,7 @@
 
 from acts.demo.side_lands import cast, found
 from acts.demo.stage import Stage, loaded, unwrap
-from acts.difficulty.picker import Pick
+from acts.difficulty.uses import Pick
 from acts.games.viviiix import KEY
 from acts.games.viviiix.check import Check, Side
 from acts.games.viviiix.models import HouseRules, Sheet
