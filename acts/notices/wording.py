@@ -27,6 +27,9 @@ class Worded:
 
     @property
     def excerpt(self) -> str:
+        """The start of what its link leads to. Words that only the notice holds are given whole."""
+        if self.notice.text:
+            return self.notice.text
         first = self.stretches[0] if self.stretches and not self.text else None
         words = prose.to_text(first.html) if first else self.text
         label = f"({first.label}) " if first and first.private_to is not None else ""

@@ -132,6 +132,17 @@ def test_a_hidden_post_is_kept_for_its_writer_and_can_be_restored(cast):
         hide_post(actor=cast.player1, post=post)
 
 
+def test_a_long_answer_and_a_long_reason_are_read_whole_in_the_inbox(cast):
+    post = cast.order(cast.bram).post
+    words = "We spoke <b>at length</b>. " * 40 + "\nIt is settled."
+    sent = reports.report_post(actor=cast.player1, post=post, to="creators", reason="Rude.")
+    reports.close_report(actor=cast.creator, report=sent, answer=words)
+    hide_post(actor=cast.creator, post=post, reason=words)
+    for user in (cast.player1, cast.player2):
+        shown = Tab(user, "/inbox/").page.select_one(".excerpt")
+        assert shown.get_text("\n") == words
+
+
 def test_a_pause_is_the_same_whoever_asks(cast):
     def traces(user):
         Pause.objects.all().delete()
