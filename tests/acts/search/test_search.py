@@ -143,7 +143,7 @@ def test_only_the_current_version_of_a_standing_post_is_found(cast):
     assert found(cast.player1, "otter") == addresses(post)
     retract_result(actor=cast.creator, result=post)
     assert found(cast.player1, "otter") == []
-    assert "Taken back" in search(cast.creator, "otter").text
+    assert "Retracted" in search(cast.creator, "otter").text
 
 
 def test_a_search_narrows_by_land_scene_character_and_kind(cast):
