@@ -14,6 +14,8 @@ from kh_site.lands.models import Land, readable_land
 from kh_site.lands.viewer import Viewer
 
 KEPT_FOR = timedelta(days=1)
+#: What an Export remembers of the Edition that was asked for, under the same names.
+CHOICES = ("with_ooc", "with_pictures", "with_acts", "is_to_share")
 
 
 class ExportQuerySet(models.QuerySet["Export"]):
@@ -64,8 +66,8 @@ class Export(PublicModel):
 
     def edition(self, viewer: Viewer) -> Edition:
         assert self.land is not None
-        choices = self.with_ooc, self.with_pictures, self.with_acts, self.is_to_share
-        return Edition(viewer, self.land, self.scene, *choices)
+        chosen = {choice: getattr(self, choice) for choice in CHOICES}
+        return Edition(viewer, self.land, self.scene, **chosen)
 
     def may_be_read_by(self, viewer: Viewer) -> bool:
         """Whether they may still see everything in the finished file."""

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from acts.chronicle.binding import bind
 from acts.chronicle.edition import Edition
-from acts.chronicle.models import Export
+from acts.chronicle.models import CHOICES, Export
 from acts.notices.sending import notify
 from acts.scenes.models import Passage
 from kh_site import clock
@@ -43,10 +43,7 @@ def request_export(*, edition: Edition, format: str, ticket: str = "") -> Export
         "land": edition.land,
         "scene": edition.scene,
         "format": format,
-        "with_ooc": edition.with_ooc,
-        "with_pictures": edition.with_pictures,
-        "with_acts": edition.with_acts,
-        "is_to_share": edition.is_to_share,
+        **{choice: getattr(edition, choice) for choice in CHOICES},
     }
     twin = Export.objects.filter(file="", **asked).last()
     if twin and is_pending(twin.job_key):

@@ -127,6 +127,10 @@ class Webhook(models.Model):
     answered_at = models.DateTimeField(null=True)
     trouble = models.CharField(max_length=300, blank=True)
 
+    @property
+    def greeting_key(self) -> str:
+        return f"greet:{self.pk}"
+
 
 class Announcement(models.Model):
     """A result's message on Discord, remembered so that it can be mended or taken back."""

@@ -42,7 +42,7 @@ def webhook(request: SignedInRequest, slug: str) -> HttpResponse:
         "form": form,
         "webhook": current,
         "host": current and urlsplit(current.url).netloc,
-        "is_testing": current and is_pending(f"greet:{current.pk}"),
+        "is_testing": current and is_pending(current.greeting_key),
         "is_allowed": bool(hosts.allowed_origins()),
     }
     return render(request, "acts/notices/discord.html", context)

@@ -36,7 +36,7 @@ def send_test(*, actor: User, land: Land) -> None:
     require_creator(actor, land)
     if webhook := Webhook.objects.filter(land=land).first():
         task = "acts.notices.tasks.greet_on_discord"
-        enqueue(task, {"webhook": webhook.pk}, lane=Lane.WEBHOOK, key=f"greet:{webhook.pk}")
+        enqueue(task, {"webhook": webhook.pk}, lane=Lane.WEBHOOK, key=webhook.greeting_key)
 
 
 @transaction.atomic
