@@ -7,7 +7,7 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 
-from acts.notices.models import Notice
+from acts.notices.models import Announcement, Notice
 from acts.notices.sending import send
 from acts.scenes.models import Order, Post, Scene
 from kh_site.accounts.models import User
@@ -48,6 +48,12 @@ def result_retracted(result: Post) -> None:
 def post_changed(post: Post) -> None:
     """Bring its notices and its Discord message into line with who may read what now."""
     enqueue("acts.notices.tasks.spread_news", {"post": post.pk})
+
+
+def scene_made_private(scene: Scene) -> None:
+    """Its results are no longer for the whole Land, so Discord must give them back."""
+    for announced in Announcement.objects.filter(post__scene=scene).select_related("post"):
+        post_changed(announced.post)
 
 
 def scene_read(user: User, scene: Scene, read_to: datetime) -> None:

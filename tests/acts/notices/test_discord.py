@@ -1,6 +1,7 @@
 import pytest
 from django.core.exceptions import ValidationError
 
+from acts.notices import events
 from acts.notices.discord.hosts import check_webhook_url
 from acts.notices.discord.writes import allow_hosts, connect, disconnect
 from acts.notices.models import Webhook
@@ -110,6 +111,16 @@ def test_an_edit_is_followed_and_a_retraction_takes_the_message_back(cast, disco
         ("DELETE", None),
     ]
     assert discord.calls[-1].path.endswith("/messages/1001")
+
+
+def test_a_scene_that_is_made_private_takes_its_messages_back(cast, discord, wait):
+    cast.result("Dawn.")
+    wait(6)
+    wait(1)
+    writes.revise_scene(actor=cast.creator, scene=cast.scene, title="Hushed", is_private=True)
+    events.scene_made_private(cast.scene)
+    wait(1)
+    assert [call.method for call in discord.calls] == ["POST", "DELETE"]
 
 
 def test_a_redirect_is_not_followed_and_the_creator_is_shown_why(cast, discord, wait):
