@@ -3,7 +3,7 @@
 Hits come newest first. A ranking would rest on word counts from posts that they may not read.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -20,7 +20,7 @@ from kh_site.lands.viewer import Viewer
 
 PAGE = 20
 COUNTED = 1_000
-#: Past this many rows, one term is as poor a start as another.
+#: Past this many rows a term is common, and as poor a start as any other that is.
 COMMON = 5_000
 
 #: The time and public id of the last hit on the page before.
@@ -53,7 +53,7 @@ class Hits:
 
 @keeping_to_the_index()
 def find_posts(viewer: Viewer, search: Search, after: Cursor | None = None) -> Hits:
-    posts = _in_scope(viewer, search).filter(*_holding(viewer, search.terms))
+    posts = _matching(viewer, search)
     sign, beyond = ("", "gt") if search.oldest_first else ("-", "lt")
     if after:
         posts = posts.filter(
@@ -62,6 +62,8 @@ def find_posts(viewer: Viewer, search: Search, after: Cursor | None = None) -> H
         )
     order = (f"{sign}posted_at", f"{sign}public_id")
     found = list(posts.order_by(*order).values_list("pk", flat=True)[: COUNTED + 1])
+    if not found:
+        return Hits([], 0, None)
     shown = Post.objects.visible_to(viewer).filter(pk__in=found[:PAGE]).order_by(*order)
     page = [
         Hit(entry.post, snippets(entry.stretches, search.terms))
@@ -69,6 +71,24 @@ def find_posts(viewer: Viewer, search: Search, after: Cursor | None = None) -> H
     ]
     last = page[-1].post if page and len(found) > PAGE else None
     return Hits(page, len(found), (last.posted_at, last.public_id) if last else None)
+
+
+def _matching(viewer: Viewer, search: Search) -> QuerySet[Post]:
+    """The index finds the rarest term, and only those posts are read for the rest."""
+    posts, readable = _in_scope(viewer, search), Wording.objects.addressed_to(viewer)
+    rows = {term: _how_common(term) for term in search.terms}
+    rarest, *rest = sorted(rows, key=lambda term: rows[term])
+    own = readable.filter(post=OuterRef("pk"))
+    holds_the_rest = [Exists(own.holding(term)) for term in rest]
+    if rows[rarest] < COMMON:
+        # Asked of each post that is found, or SQLite would start from the whole scene or Land.
+        posts = Post.objects.filter(Exists(posts.filter(pk=OuterRef("pk"))))
+    elif search.scene and not rarest.is_exact:
+        # One scene is read sooner than the whole site's uses of a common word are listed.
+        return posts.filter(Exists(own.holding(rarest)), *holds_the_rest)
+    found = readable.indexed_under(rarest)
+    found = found.holding(rarest) if rarest.is_exact else found
+    return posts.filter(*holds_the_rest, pk__in=found.values("post"))
 
 
 def _in_scope(viewer: Viewer, search: Search) -> QuerySet[Post]:
@@ -79,16 +99,6 @@ def _in_scope(viewer: Viewer, search: Search) -> QuerySet[Post]:
         "kind": search.kind,
     }
     return Post.objects.visible_to(viewer).filter(**{k: v for k, v in scope.items() if v})
-
-
-def _holding(viewer: Viewer, terms: Sequence[Term]) -> Iterator[Q | Exists]:
-    """The index finds the rarest term, and only those posts are read for the rest."""
-    readable = Wording.objects.addressed_to(viewer)
-    rarest, *rest = sorted(terms, key=_how_common) if len(terms) > 1 else terms
-    found = readable.indexed_under(rarest)
-    yield Q(pk__in=(found.holding(rarest) if rarest.is_exact else found).values("post"))
-    for term in rest:
-        yield Exists(readable.filter(post=OuterRef("pk")).holding(term))
 
 
 def _how_common(term: Term) -> int:

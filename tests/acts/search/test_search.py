@@ -164,6 +164,24 @@ def test_a_search_narrows_by_land_scene_character_and_kind(cast):
         assert "There is no such Land" in search(cast.player1, "heron", land=slug).text
 
 
+@pytest.mark.parametrize("common", [1, 1_000])
+def test_a_scene_gives_the_same_hits_whether_a_word_is_common_or_rare(cast, monkeypatch, common):
+    monkeypatch.setattr(finding, "COMMON", common)
+    both = cast.result("Grey herons.\n\n[private=Isolde]An otter.[/private]")
+    secret = cast.result("Reeds.\n\n[private=Isolde]A heron.[/private]")
+    retract_result(actor=cast.creator, result=cast.result("Grey herons."))
+    cast.private_scene(cast.isolde, body="Grey herons.")
+    for query, hers, his in [
+        ("heron", [secret, both], [both]),
+        ("heron otter", [both], []),
+        ('"grey herons"', [both], [both]),
+        ("hero", [], []),
+    ]:
+        assert found(cast.player1, query, scene=cast.scene.public_id) == addresses(*hers)
+        assert found(cast.player2, query, scene=cast.scene.public_id) == addresses(*his)
+        assert found(cast.player2, query) == addresses(*his)
+
+
 def test_descriptions_are_found_by_those_who_may_read_them_with_spoilers_folded(cast):
     witch = create_character(actor=cast.creator, land=cast.land, name="Witch", is_known=False)
     for one in (witch, cast.bram):
