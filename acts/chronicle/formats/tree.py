@@ -2,11 +2,14 @@
 
 import re
 from dataclasses import dataclass, field
-from html.parser import HTMLParser
+from html import unescape
 from urllib.parse import quote, urljoin, urlsplit
 
 from django.conf import settings
 
+from acts.search.text import PIECE
+
+ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
 VOID = {"br", "hr", "img"}
 #: What XML cannot hold, however it is escaped.
 FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -29,30 +32,21 @@ class Element:
         return "".join(child if isinstance(child, str) else child.text for child in self.children)
 
 
-class _Builder(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.open = [Element("")]
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        element = Element(tag, {name: value or "" for name, value in attrs})
-        self.open[-1].children.append(element)
-        if tag not in VOID:
-            self.open.append(element)
-
-    def handle_endtag(self, tag: str) -> None:
-        if self.open[-1].tag == tag:
-            self.open.pop()
-
-    def handle_data(self, data: str) -> None:
-        self.open[-1].children.append(data)
-
-
 def parse(html: str) -> Element:
-    builder = _Builder()
-    builder.feed(html)
-    builder.close()
-    return builder.open[0]
+    """Only for the sanitiser's output, which is regular enough to need no slower, full parser."""
+    parents = [Element("")]
+    for piece in PIECE.finditer(html):
+        closing, tag, attributes = piece.groups()
+        if tag is None:
+            parents[-1].children.append(unescape(piece[0]))
+        elif not closing:
+            given = {name: unescape(value) for name, value in ATTRIBUTE.findall(attributes)}
+            parents[-1].children.append(element := Element(tag, given))
+            if tag not in VOID:
+                parents.append(element)
+        elif tag == parents[-1].tag:
+            parents.pop()
+    return parents[0]
 
 
 def encoded(text: str) -> bytes:
