@@ -1,14 +1,13 @@
 """One Markdown file. The pictures come last, as references, where they are out of the way."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from typing import IO
 
 from acts.chronicle.edition import Edition, Piece
 from acts.chronicle.formats.marks import Marker, escaped, quoted
 from acts.chronicle.formats.pictures import embedded
 from acts.chronicle.formats.tree import encoded
-from acts.chronicle.templatetags.chronicle import dates, listed
+from acts.chronicle.templatetags.chronicle import dates, listed, standing
 from kh_site.pictures.models import Picture
 
 
@@ -32,7 +31,9 @@ def _blocks(edition: Edition) -> Iterator[str]:
     yield escaped(f"From {edition.land.name}" if edition.scene else edition.land.premise)
     if edition.writers:
         yield escaped(f"By {listed(edition.writers)}")
-    yield _dated(edition.began, edition.ended)
+    yield f"*{dates(edition.began, edition.ended)}*"
+    if edition.land.content_notes:
+        yield escaped(f"Content notes: {edition.land.content_notes}")
     if not edition.scene:
         yield marker.blocks(edition.land.description_html)
     if edition.cast:
@@ -41,12 +42,13 @@ def _blocks(edition: Edition) -> Iterator[str]:
         yield f"### {escaped(one.name)}"
         if edition.with_pictures and (key := refer(one.portrait)):
             yield f"![{escaped(one.name)}][{key}]"
-        yield f"*Played by {escaped(one.player.username)}*" if one.player else "*An NPC*"
+        yield f"*{escaped(standing(one))}*"
         yield escaped(one.tagline)
         yield marker.blocks(edition.descriptions.get(one.pk, ""))
     for chapter in edition.chapters:
         yield f"## {escaped(': '.join(filter(None, [chapter.label, chapter.scene.title])))}"
-        yield _dated(chapter.began, chapter.ended)
+        private = "Private · " if chapter.scene.is_private else ""
+        yield f"*{private}{dates(chapter.began, chapter.ended)}*"
         for batch in edition.batches(chapter):
             for piece in batch:
                 yield from _piece(piece, marker)
@@ -63,7 +65,3 @@ def _piece(piece: Piece, marker: Marker) -> Iterator[str]:
         yield text if is_open else quoted(f"**{escaped(stretch.label)}**\n\n{text}")
     for line in piece.acts:
         yield quoted(f"**Act** {escaped(line)}")
-
-
-def _dated(began: datetime, ended: datetime) -> str:
-    return f"*{dates(began, ended)}*"

@@ -4,6 +4,8 @@ from django import template
 from django.utils import timezone
 from django.utils.text import get_text_list
 
+from characters.sheets.models import Character
+
 register = template.Library()
 
 
@@ -22,3 +24,13 @@ def dates(began: datetime, ended: datetime) -> str:
 @register.filter
 def listed(names: list[str]) -> str:
     return get_text_list(names, "and")
+
+
+@register.filter
+def standing(character: Character) -> str:
+    """What the cast list says under a name."""
+    if character.player:
+        words = f"Played by {character.player.username}"
+    else:
+        words = "An NPC" if character.is_known else "An NPC whom the Players have not met"
+    return f"{words}, now retired" if character.retired_at else words

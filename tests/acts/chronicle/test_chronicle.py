@@ -14,13 +14,14 @@ from markdown_it import MarkdownIt
 from acts.care.hiding import hide_post
 from acts.chronicle import edition
 from acts.chronicle.binding import FORMATS, chronicle_of
-from acts.chronicle.formats import epub
+from acts.chronicle.formats import epub, tree
 from acts.chronicle.formats.marks import Marker
 from acts.desk.models import Act
 from acts.scenes.models import Scene
 from acts.scenes.writes import open_scene, pin_summary, post_talk, retract_result
 from characters.sheets.writes import create_character
 from kh_site import prose
+from kh_site.lands.models import Land
 from kh_site.pictures.models import Picture
 from tests.support.downloads import picture_markup, text_of
 from tests.support.tab import Tab
@@ -109,6 +110,35 @@ def test_each_reader_gets_what_they_may_see(cast, format):
     ]:
         book = land(user, format)
         assert [w for w in [*hers, "Witch", "Retracted", "Rude"] if w in book] == expected
+
+
+@every_format
+def test_every_format_warns_of_content_and_marks_what_is_not_for_all(cast, format):
+    cast.private_scene(cast.isolde)
+    create_character(actor=cast.creator, land=cast.land, name="Witch", is_known=False)
+    Land.objects.update(content_notes="Drowning.")
+    marks = ["Content notes: Drowning.", "Private · ", "whom the Players have not met"]
+    for user, expected in [(cast.creator, marks), (cast.player2, marks[:1])]:
+        book = land(user, format)
+        assert [mark for mark in marks if mark in book] == expected
+
+
+def test_the_tree_reads_stored_html_as_a_full_parser_does():
+    def ours(node):
+        if isinstance(node, str):
+            return node
+        return node.tag, node.attributes, [ours(child) for child in node.children]
+
+    def theirs(node):
+        if isinstance(node, str):
+            return str(node)
+        return node.name, node.attrs, [theirs(child) for child in node.children]
+
+    html = prose.render(EVERY_HABIT) + '<p><img src="/a?b&amp;c" alt="x=&quot;<y>&quot;"></p>'
+    page = BeautifulSoup(
+        html, "html.parser", multi_valued_attributes=None, preserve_whitespace_tags={"[document]"}
+    )
+    assert ours(tree.parse(html))[2] == theirs(page)[2]
 
 
 def test_a_copy_to_share_holds_nothing_private_even_from_a_closed_land(cast):
