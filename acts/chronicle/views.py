@@ -49,7 +49,14 @@ def export(request: Request, public_id: str) -> HttpResponse:
         again = reverse("scene_chronicle", args=[found.scene.public_id])
     else:
         again = reverse("land_chronicle", args=[edition.land.slug])
-    context = {"export": found, "book": edition, "land": found.land, "state": state, "again": again}
+    context = {
+        "export": found,
+        "book": edition,
+        "land": found.land,
+        "tab": "story",
+        "state": state,
+        "again": again,
+    }
     return render(request, f"acts/chronicle/export.html{'#state' if request.htmx else ''}", context)
 
 

@@ -52,6 +52,15 @@ def test_a_job_keeps_to_what_was_chosen(cast):
     assert "Abbot." not in fetch(tab)
 
 
+@pytest.mark.parametrize("is_to_share", [True, False])
+def test_a_finished_chronicle_says_whether_it_is_safe_to_share(cast, is_to_share):
+    tab = ask(cast.creator, **({"share": "on"} if is_to_share else {}))
+    run_jobs()
+    said = tab.get(tab.url).text
+    assert ("a copy to share" in said, "secrets too" in said) == (is_to_share, not is_to_share)
+    assert ("as a copy to share" in tab.get(FORM).text) == is_to_share
+
+
 def test_the_bar_moves_as_the_job_works(cast, monkeypatch):
     for number in range(3):
         cast.result(f"Wave {number}.")
