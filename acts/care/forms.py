@@ -43,5 +43,9 @@ class PauseForm(forms.Form):
 
 class AnswerForm(forms.Form):
     answer = TextField(
-        label="A word to the reporter (optional)", limit=NOTE_LIMIT, rows=3, required=False
+        label="A word to the reporter (optional)",
+        limit=NOTE_LIMIT,
+        rows=3,
+        required=False,
+        help_text="It goes in the moderation log too.",
     )

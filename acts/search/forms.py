@@ -49,7 +49,7 @@ class SearchForm(forms.Form):
         label="Kind of post", choices=[("", "Every kind"), *Post.Kind.choices], required=False
     )
     order = forms.ChoiceField(
-        choices=[("", "Newest first"), ("oldest", "Oldest first")], required=False
+        label="Sort", choices=[("", "Newest first"), ("oldest", "Oldest first")], required=False
     )
     after = forms.CharField(required=False)
 
