@@ -160,6 +160,9 @@ def test_a_search_narrows_by_land_scene_character_and_kind(cast):
     assert found(None, "heron", character=cast.isolde.public_id) == addresses(order)
     assert found(None, "heron", kind="talk") == addresses(talk)
     assert found(None, "heron", scene=birds.public_id) == addresses(lore)
+    narrowed = search(None, "heron", order="oldest").follow("Search only here")
+    assert hits(narrowed) == addresses(order, talk)
+    assert "Search only here" not in narrowed.text
     for slug in ("highfell", "nowhere"):
         assert "There is no such Land" in search(cast.player1, "heron", land=slug).text
 
