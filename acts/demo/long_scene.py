@@ -60,7 +60,7 @@ def _play(land: Land, pair: list[Character], length: int) -> Scene:
             story_html=None,
         ).values_list("text", flat=True)[:40]
     )
-    words, chance = re.findall(r"[a-z]+", prose), random.Random(length)
+    words, chance = re.findall(r"[a-z]+(?:’[a-z]+)?", prose.lower()), random.Random(length)
 
     def sentence() -> str:
         said = " ".join(chance.choices(words, k=WORDS // 20)).capitalize()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import snowballstemmer
 
-from kh_site.prose.names import _PLAIN as PLAIN_LETTERS
+from kh_site.prose.names import PLAIN_LETTERS
 
 #: Longer words are told apart by this much of their start.
 LONGEST_WORD = 60

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 from kh_site.prose.limits import ProseError
 
 #: Letters that Unicode does not split into a plain letter and an accent, and apostrophes.
-_PLAIN = str.maketrans(
+PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "æ": "ae", "œ": "oe", "þ": "th", "ð": "d", "đ": "d", "ł": "l", "ı": "i"}
     | dict.fromkeys("'’‘ʼ`", "")
 )
@@ -24,7 +24,7 @@ _LONGEST = 70
 def fold(name: str) -> str:
     """A name without its case, accents, quotes and punctuation."""
     letters = unicodedata.normalize("NFKD", name.casefold())
-    bare = "".join(c for c in letters if not unicodedata.combining(c)).translate(_PLAIN)
+    bare = "".join(c for c in letters if not unicodedata.combining(c)).translate(PLAIN_LETTERS)
     return " ".join(_WORD.findall(bare)) or name.strip(" \"'“”‘’")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
+from acts.notices import events
 from acts.scenes.models import Post, Presence, Scene
 from acts.scenes.writes.posting import TICK, add_post, announce, lock, next_moment, parse_body
 from characters.sheets.models import Character
@@ -46,8 +47,12 @@ def open_scene(
 @transaction.atomic
 def revise_scene(*, actor: User, scene: Scene, title: str, is_private: bool) -> None:
     require_creator(actor, scene.land)
+    lock(scene)
+    was_private = scene.is_private
     scene.title, scene.is_private = title, is_private
     scene.save(update_fields=["title", "is_private"])
+    if is_private and not was_private:
+        events.scene_made_private(scene)
 
 
 @transaction.atomic

@@ -1,7 +1,6 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from acts.notices import events
 from acts.notices.discord.hosts import check_webhook_url
 from acts.notices.discord.writes import allow_hosts, connect, disconnect
 from acts.notices.models import Webhook
@@ -118,7 +117,6 @@ def test_a_scene_that_is_made_private_takes_its_messages_back(cast, discord, wai
     wait(6)
     wait(1)
     writes.revise_scene(actor=cast.creator, scene=cast.scene, title="Hushed", is_private=True)
-    events.scene_made_private(cast.scene)
     wait(1)
     assert [call.method for call in discord.calls] == ["POST", "DELETE"]
 
