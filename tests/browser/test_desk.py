@@ -46,7 +46,7 @@ def presses(page):
 
 
 def settled(page):
-    page.wait_for_function("() => !document.querySelector('.htmx-request, .htmx-settling')")
+    page.wait_for_function("() => !document.querySelector('.htmx-request')")
 
 
 def comes_up(page, name):

@@ -86,7 +86,7 @@ def test_a_change_made_while_the_odds_are_on_their_way_is_counted(cast, visit):
     desk = visit(cast.creator, f"/desk/scenes/{table.scene.public_id}/")
     desk.get_by_label("Against").select_option(label="Wight")
     desk.get_by_label("Swordplay 3").wait_for()
-    expect(desk.locator(".htmx-request, .htmx-settling")).to_have_count(0)
+    expect(desk.locator(".htmx-request")).to_have_count(0)
     # In one go, so that no answer can come between them.
     boxes = [desk.get_by_label(f"Swordplay {rank}").element_handle() for rank in (4, 3)]
     desk.evaluate("boxes => boxes.forEach(box => box.click())", boxes)
