@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.writing import box_of, equipped_box_of, press, select
-from tests.support.chromium import PHONE, assert_accessible
+from tests.support.chromium import PHONE, assert_accessible, let_through
 from tests.support.pictures import picture_file
 from tests.support.tab import Tab
 
@@ -152,7 +152,7 @@ def test_a_slow_picture_lands_in_the_secret_that_it_was_added_to(visit, cast):
     press(page, "Add it")
     box.press("Control+End")
     box.press_sequentially(" She")
-    held[0].continue_()
+    let_through(page, held)
     expect(page.get_by_label("Picture file")).to_be_hidden()
     page.keyboard.type(" waits.")
     expect(box).to_have_value(re.compile(r"Look\.\s+!\[Map]\S+ \S+\s+\[/private] She waits\.$"))

@@ -8,7 +8,7 @@ from acts.difficulty.models import Entry
 from acts.scenes.writes import open_scene
 from characters.sheets.writes import create_character
 from kh_site.lands.writes import admit_player
-from tests.support.chromium import assert_accessible
+from tests.support.chromium import assert_accessible, let_through
 from tests.support.difficulty import JUMP, RAIN, add
 
 
@@ -118,5 +118,5 @@ def test_typing_on_while_a_search_is_slow_takes_the_entry_last_asked_for(visit, 
     box.fill("rain")
     box.press("Enter")
     page.wait_for_timeout(400)
-    held[0].continue_()
+    let_through(page, held)
     expect(page.locator("[data-chosen] .chip")).to_have_text("Light rain −1")

@@ -81,6 +81,15 @@ def let_requests_finish(live_server):
             thread.join(timeout=PATIENCE_MS / 1000)
 
 
+def let_through(page, held):
+    """Send on the first request that a route has put in `held`, once it is there."""
+    for _ in range(PATIENCE_MS // 20):
+        if held:
+            return held[0].continue_()
+        page.wait_for_timeout(20)
+    raise AssertionError("The page made no such request.")
+
+
 def accessibility_faults(page):
     """What axe finds in either theme, and whether the page scrolls sideways."""
     faults = []
