@@ -75,6 +75,8 @@ def _middle_column(seat: Seat) -> dict[str, Any]:
         if slip.order.has_ooc:
             context["is_asked_privately"] = asks_in_private(slip.order)
     elif not is_free:
+        waits = (act.waiting_on for act in seat.open_acts if act.waiting_on)
+        context["waiting_on"] = list(dict.fromkeys(waits))
         context["elsewhere"] = next_elsewhere(seat.viewer, seat.scene)
     return context
 

@@ -1,5 +1,6 @@
 """Orders as the desk holds them."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -42,6 +43,8 @@ class Slip:
     judged_version: int | None
     is_ticked: bool
     is_ooc_answered: bool
+    #: Which of its Character's orders on the desk it is, counting from the oldest.
+    number: int = 1
     acts: list[Act] = field(default_factory=list)
 
     @property
@@ -80,7 +83,7 @@ class Slip:
         assert post.character is not None
         return Label(
             id=post.public_id,
-            name=post.character.name,
+            name=post.character.name + (f" ({self.number})" if self.number > 1 else ""),
             face=face(post.character, "small"),
             age=age(self.order.sent_at),
             state=self.state,
@@ -104,10 +107,12 @@ class Slip:
 
 def slips_in(viewer: Viewer, scene: Scene, public_id: str | None = None) -> list[Slip]:
     """The oldest waiting orders or, given an id, that one whatever has become of it."""
-    slips = []
+    slips, sent = [], Counter[int]()
     for order in _orders(viewer, scene, public_id):
         order.scene = order.post.scene = scene
-        slips.append(Slip(order, order.judged, order.ticked, order.is_ooc_answered))
+        sent[order.post.character_id] += 1
+        number = sent[order.post.character_id]
+        slips.append(Slip(order, order.judged, order.ticked, order.is_ooc_answered, number))
     return slips
 
 

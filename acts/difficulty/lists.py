@@ -124,3 +124,6 @@ class Lists(Kind[DifficultyList]):
         ticked = [key for key in data.getlist("release") if key.isalnum()]
         entries = list(work.entries.filter(public_id__in=ticked))
         release_entries(actor=actor, of=work, entries=entries)
+
+    def is_empty_to_others(self, work: DifficultyList) -> bool:
+        return not work.entries.in_use().filter(is_held=False).exists()

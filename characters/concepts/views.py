@@ -66,10 +66,9 @@ def revise(request: SignedInRequest, public_id: str) -> HttpResponse:
             return redirect(concept)
         concept.refresh_from_db()
         form.compare_with(concept)
-    wishes = Remark.objects.visible_to(request.viewer).filter(
-        concept=concept, kind=Remark.Kind.CHANGES
-    )
-    asked = wishes.last() if concept.status == Concept.Status.CHANGES else None
+    remarks = Remark.objects.visible_to(request.viewer).filter(concept=concept)
+    last = remarks.filter(kind__in=[Remark.Kind.CHANGES, Remark.Kind.REVISED]).last()
+    asked = last if last and last.kind == Remark.Kind.CHANGES else None
     return _show(request, concept.land, "revise", concept=concept, form=form, asked=asked)
 
 

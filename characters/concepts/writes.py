@@ -86,7 +86,10 @@ def add_remark(*, actor: User, concept: Concept, body: str) -> None:
         return
     _require_room(concept)
     _add_remark(actor, concept, Kind.TALK, body)
-    notices.tell_other_side(actor, concept, f"A reply about the Concept {concept.name}")
+    # A Creator's request may have been a question, so an answer makes it their move again.
+    is_answer = is_applicant and concept.status == Status.CHANGES
+    status = Status.WAITING if is_answer else Status(concept.status)
+    _move(actor, concept, status, f"A reply about the Concept {concept.name}")
 
 
 @transaction.atomic

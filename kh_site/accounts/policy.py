@@ -16,6 +16,11 @@ def may_found_land(user: User) -> bool:
     return is_chosen or founding == Policy.Founding.ANYONE
 
 
+def invitation_held(request: HttpRequest) -> Invitation | None:
+    """The one whose link this visitor has opened."""
+    return Invitation.objects.live().filter(token=request.session.get("invitation", "")).first()
+
+
 def why_sign_up_is_closed(request: HttpRequest) -> str | None:
     """What to tell this visitor, or None if they may sign up."""
     if not User.objects.exists():
@@ -26,7 +31,6 @@ def why_sign_up_is_closed(request: HttpRequest) -> str | None:
     rule = Policy.current().sign_up
     if rule == Policy.SignUp.NOBODY:
         return "This site is not taking new accounts at the moment."
-    invitations = Invitation.objects.live().filter(token=request.session.get("invitation", ""))
-    if rule == Policy.SignUp.INVITED and not invitations.exists():
+    if rule == Policy.SignUp.INVITED and not invitation_held(request):
         return "This site is by invitation. Ask a Creator for a link to their Land, and open that."
     return None

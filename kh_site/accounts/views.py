@@ -1,4 +1,4 @@
-from typing import cast
+from typing import Any, cast
 
 from allauth.account import views as allauth
 from allauth.account.utils import complete_signup
@@ -17,7 +17,7 @@ from kh_site.accounts.addresses import awaits_confirmation
 from kh_site.accounts.first_administrator import make_first_administrator, opens_the_site
 from kh_site.accounts.forms import ChangeEmailForm, ProfileForm, SignUpForm
 from kh_site.accounts.models import Policy
-from kh_site.accounts.policy import why_sign_up_is_closed
+from kh_site.accounts.policy import invitation_held, why_sign_up_is_closed
 from kh_site.accounts.writes import set_preferences, set_unconfirmed_email
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import Request, SignedInRequest
@@ -62,6 +62,9 @@ def reset_password(request: Request) -> HttpResponse:
 
 
 class SignUp(allauth.SignupView):  # type: ignore[misc]
+    def get_context_data(self, **given: Any) -> Any:
+        return super().get_context_data(invitation=invitation_held(self.request), **given)
+
     def closed(self) -> HttpResponse:
         cause = why_sign_up_is_closed(self.request)
         return render(self.request, "account/signup_closed.html", {"cause": cause})

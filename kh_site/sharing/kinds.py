@@ -66,6 +66,9 @@ class Kind(ABC, Generic[Work]):
     def sharing_saved(self, work: Work, actor: User, data: QueryDict) -> None:
         """Act on its own part of the sharing form."""
 
+    def is_empty_to_others(self, work: Work) -> bool:
+        return False
+
 
 _kinds: dict[str, Kind[Any]] = {}
 

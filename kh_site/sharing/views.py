@@ -104,7 +104,11 @@ def share(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
             audience = form.cleaned_data["audience"]
             writes.share(actor=request.user, work=work, audience=audience, lands=form.chosen)
             of.sharing_saved(work, request.user, request.POST)
-            messages.success(request, f"“{work}”: {work.get_audience_display()}.")
+            news = f"“{work}”: {work.get_audience_display()}."
+            if work.is_shared and of.is_empty_to_others(work):
+                messages.warning(request, f"{news} They will find nothing in it yet.")
+            else:
+                messages.success(request, news)
             return redirect(of.url_of(work))
     context = {
         "land": work.land,

@@ -93,6 +93,16 @@ def test_a_change_made_while_the_odds_are_on_their_way_is_counted(cast, visit):
     expect(desk.locator("#roll-odds")).to_contain_text("58% (7 in 12)")
 
 
+def test_the_odds_follow_a_number_as_it_is_typed(cast, visit):
+    table = viviiix_table(cast)
+    table.order()
+    desk = visit(cast.creator, f"/desk/scenes/{table.scene.public_id}/")
+    desk.get_by_label("Swordplay 4").check()
+    desk.locator("[name=threshold]").press_sequentially("11")
+    expect(desk.locator("#roll-odds")).to_contain_text("%")
+    expect(desk.locator("[name=threshold]")).to_be_focused()
+
+
 def test_a_turn_of_vi_viii_x(cast, visit, script_dice):
     table = viviiix_table(cast)
     player = visit(cast.player1, table.scene.get_absolute_url(), size=PHONE)

@@ -33,11 +33,18 @@ def scene_desk(request: SignedInRequest, public_id: str) -> HttpResponse:
 @login_required
 @require_safe
 def poll(request: SignedInRequest, public_id: str) -> HttpResponse:
-    """Renews the side columns. The panel is left alone, with a word if its order has changed."""
+    """Renews the side columns. The panel is left alone, with a word if what it shows is old."""
     seat = seat_at(request, public_id)
     if request.GET.get("stamp") == seat.stamp:
         return HttpResponse(status=204)
     slip, shown = seat.slip, request.GET.get("shown")
     has_changed = slip is not None and shown != slip.stamp
-    context = side_columns(seat) | {"slip": slip, "has_changed": has_changed, "shown": shown}
+    awaited = dict(each.partition(".")[::2] for each in request.GET.getlist("awaited"))
+    moved = [a for a in seat.open_acts if awaited.get(a.public_id) not in (None, str(a.version))]
+    context = side_columns(seat) | {
+        "slip": slip,
+        "has_changed": has_changed,
+        "shown": shown,
+        "moved": moved,
+    }
     return render(request, "acts/desk/_poll.html", context)

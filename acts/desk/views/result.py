@@ -14,6 +14,7 @@ from acts.desk.seat import Seat, desk_url, seat_at
 from acts.desk.writes.publishing import publish_from_desk
 from acts.scenes.models import Post
 from acts.scenes.thread import Thread, to_cursor
+from acts.scenes.unread import mark_answered
 from acts.scenes.writes import rehearsal
 from kh_site import clock
 from kh_site.lands.viewer import Viewer
@@ -80,6 +81,7 @@ def _as_seen(request: SignedInRequest, form: ResultForm, result: Post) -> dict[s
 
 
 def _onward(request: SignedInRequest, seat: Seat, result: Post) -> HttpResponse:
+    mark_answered(request.viewer, result)
     link = result.get_absolute_url()
     news = format_html('Published. <a href="{}">Read it in {}</a>.', link, seat.scene)
     are_waiting = seat.scene.orders.waiting().exists()

@@ -140,13 +140,15 @@ class Play:
             raise Refused("Successes cannot be added to a failed roll.")
         left = spending.check_division(state.offers, division, state.purse + karma)
         # Karma that would only lapse stays on the sheet.
-        karma = max(0, karma - left)
+        karma, lapsed = max(0, karma - left), max(0, left - karma)
         fighter.pay("karma", karma, "spent as successes")
         bought = spending.in_words(state.offers, division)
         if bought:
             with_karma = f" and {karma} karma" if karma else ""
             side = Side.TARGET if state.stage == Stage.COUNTERED else Side.ACTOR
-            self._say(side, f"spends {successes_in_words(state.purse)}{with_karma}: {bought}")
+            spent = successes_in_words(state.purse - lapsed)
+            rest = f", and lets {lapsed} lapse" if lapsed else ""
+            self._say(side, f"spends {spent}{with_karma}: {bought}{rest}")
         fighter.change("power", division.get(spending.REFUND, 0), "regained")
         fighter.gain_actions(division.get(spending.BONUS_ACTION.key, 0))
         if state.stage == Stage.COUNTERED:

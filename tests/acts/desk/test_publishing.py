@@ -4,7 +4,7 @@ import pytest
 
 from acts.desk.writes import change_act, save_notes
 from acts.scenes.models import Order, Post
-from acts.scenes.writes import edit_post
+from acts.scenes.writes import edit_post, post_talk
 from acts.turns.models import Deadline
 from characters.sheets.writes import create_character
 from kh_site import clock
@@ -25,6 +25,25 @@ def partner(cast):
 def results():
     """Without the scene's opening."""
     return Post.objects.filter(kind=Post.Kind.RESULT).count() - 1
+
+
+def test_orders_that_a_creator_has_answered_are_read_and_nothing_else_is(cast):
+    def unread():
+        return [badge.text for badge in Tab(cast.creator, "/").page.select(".list .badge")]
+
+    cast.order(cast.isolde)
+    at_desk(cast).submit("No Act").submit("Publish", body="She lands.")
+    assert unread() == []
+    post_talk(actor=cast.player2, scene=cast.scene, body="Back on Friday.")
+    cast.order(cast.bram)
+    at_desk(cast).submit("No Act").submit("Publish", body="He waits.")
+    assert unread() == ["2 new"]
+
+
+def test_two_orders_of_one_character_are_told_apart(cast):
+    cast.order(cast.isolde), cast.order(cast.bram), cast.order(cast.isolde, "And then.")
+    names = [label.text for label in at_desk(cast).page.select(".answers label")]
+    assert names == ["Isolde", "Bram", "Isolde (2)"]
 
 
 def test_view_as_shows_what_that_player_is_then_served_and_publishes_nothing(cast):

@@ -78,6 +78,15 @@ def test_a_follower_keeps_what_it_had_when_the_list_is_deleted(cast, shared, fol
     assert "From Saltmere" in Tab(cast.creator2, followed.get_absolute_url()).text
 
 
+def test_sharing_a_list_that_is_all_held_back_says_so(cast):
+    use(cast.creator, cast.land, Pick("Abbot’s poison", -3))
+    tab = Tab(cast.creator, "/lands/saltmere/difficulty/").follow("Share Rulings from play")
+    form = tab.url
+    assert "nothing in it yet" in tab.submit("Save sharing", audience="all").text
+    tab.get(form).submit("Save sharing", release=Entry.objects.get().public_id)
+    assert "nothing in it yet" not in tab.text
+
+
 def test_a_ruling_from_play_crosses_only_once_it_is_released(cast, rain):
     share(actor=cast.creator, work=rain.list, audience="all")
     followed = follow(actor=cast.creator2, land=cast.other_land, source=rain.list)

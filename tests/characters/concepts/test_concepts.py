@@ -51,7 +51,10 @@ def test_an_audition_goes_from_concept_through_changes_to_a_sheet(cast, highfell
     assert awaited_by(*both) == [cast.stranger]
     assert "Highfell asks for changes to Odo" in inbox(cast.stranger)
 
+    creator.submit("Send", body="Nor a millstream.")
+    assert awaited_by(*both) == [cast.stranger]
     applicant.get(applicant.url).submit("Send", body="Would a smith do?").follow("Revise")
+    assert awaited_by(*both) == [cast.creator2]
     assert "We have no mill." in applicant.text
     applicant.submit("Send it back", body="A smith, and secretly the reeve’s son.")
     assert PAST in applicant.text
@@ -63,6 +66,7 @@ def test_an_audition_goes_from_concept_through_changes_to_a_sheet(cast, highfell
     assert creator.url == highfell.characters.get(player=cast.stranger).get_absolute_url()
     assert "Set Skills" in creator.text
     assert "reeve’s son" not in creator.text
+    assert "A smith, and secretly" in creator.follow("Set Skills").text
     assert awaited_by(*both) == []
     assert "Odo Smith is approved" in inbox(cast.stranger)
     assert "Come in!" in applicant.get(applicant.url).text

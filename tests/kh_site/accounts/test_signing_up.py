@@ -94,7 +94,8 @@ def test_a_site_by_invitation_lets_in_only_the_holder_of_a_live_link(cast):
     tab = Tab(url=link)
     with clock.set_to(clock.now() + timedelta(days=15)):
         assert "by invitation" in tab.get("/accounts/signup/").text
-    sign_up(tab.get(f"/accounts/signup/?next={link}"))
+    assert "Sign up to join Saltmere" in tab.get(f"/accounts/signup/?next={link}").text
+    sign_up(tab)
     assert User.objects.filter(username="Wenna").exists()
     assert tab.url == link
 

@@ -119,8 +119,9 @@ def test_a_reset_link_does_not_pass_two_factor_until_that_is_turned_off(cast, ho
 
 def test_a_locked_out_administrator_gets_in_from_the_server(host):
     TOTP.activate(host, generate_totp_secret())
-    printed = StringIO()
-    call_command("reset-link", "HOST", "--no-two-factor", stdout=printed)
+    printed, advice = StringIO(), StringIO()
+    call_command("reset-link", "HOST", "--no-two-factor", stdout=printed, stderr=advice)
+    assert "--port" in advice.getvalue()
     tab = Tab(url=urlsplit(printed.getvalue().strip()).path)
     tab.submit("Set the password", password1=NEW, password2=NEW)
     assert (

@@ -25,7 +25,9 @@ def sheet(request: SignedInRequest, public_id: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             set_sheet(actor=request.user, character=character, **form.changes)
-            return redirect(character)
+            desk = request.GET.get("desk", "")
+            came_from_desk = desk.isascii() and desk.isalnum()
+            return redirect("desk_scene", desk) if came_from_desk else redirect(character)
     return render(request, "acts/games/viviiix/sheet.html", about(character, form=form))
 
 

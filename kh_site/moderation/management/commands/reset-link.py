@@ -6,6 +6,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from kh_site.moderation.access import standing_accounts
 from kh_site.moderation.writes import make_reset_path, turn_off_two_factor
+from kh_site.serving import environment
 
 
 class Command(BaseCommand):
@@ -30,3 +31,7 @@ class Command(BaseCommand):
         if no_two_factor:
             turn_off_two_factor(actor=None, account=account)
         self.stdout.write(settings.SITE_URL + path)
+        if not environment.text("KH_SITE_URL"):
+            self.stderr.write(
+                f"If you serve the site with --host or --port, change {settings.SITE_URL} to suit."
+            )

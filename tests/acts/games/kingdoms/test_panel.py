@@ -90,6 +90,7 @@ def test_a_contest_fills_in_both_acts_and_settles_both_orders(cast, script_dice)
         ["Dagger +3", "Writing −1", "Against Climbing −2"],
     ]
     assert len(tab.page.select(".just-rolled .act")) == 2
+    assert "The opponent hurt (19 without)" in words(tab, ".advice")
     assert len(tab.page.select("[name=answers][checked]")) == 2
 
 

@@ -165,6 +165,23 @@ def test_an_opponent_with_no_stats_is_offered_with_the_way_to_give_them_some(tab
     assert "Ghast has no stats yet" in desk.text
     assert not Act.objects.filter(land=table.land).exists()
     assert "Ghast" in desk.follow("Fill in the sheet").page.title.text
+    stats = {field["name"]: 3 for field in desk.page.select(".stat-fields input.number")}
+    assert desk.submit("Save", **stats).url == f"/desk/scenes/{table.scene.public_id}/"
+
+
+def test_the_desk_says_whose_toss_it_waits_for_and_hears_when_it_falls(cast, table, script_dice):
+    desk = table.desk(table.order()).submit("Roll", skill=SWORDPLAY, threshold=5)
+    assert desk.page.select_one("#resolution h2").text == "Waiting for Hild to toss"
+    fields = desk.page.select("#desk-state input, [name=awaited]")
+    state = {field["name"]: field["value"] for field in fields}
+    poll = f"/desk/scenes/{table.scene.public_id}/poll/"
+    assert desk.get(poll, data=state).status == 204
+    script_dice(2)
+    table.in_scene(cast.player1).submit("Toss the d6")
+    assert "Hild’s Act has moved on" in desk.get(poll, data=state).text
+    desk.follow("Show it as it is now")
+    assert desk.page.select_one("#resolution h2").text == "Every order here is handled"
+    assert "success" in desk.page.select_one(".just-rolled").text.lower()
 
 
 def test_a_muddled_table_can_be_given_up_for_the_reconstruction(table):

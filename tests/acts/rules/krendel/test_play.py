@@ -95,6 +95,14 @@ def test_karma_that_would_lapse_is_not_spent():
     assert play.actor.karma == 2
 
 
+def test_successes_that_lapse_are_not_said_to_be_spent():
+    play = attack(hero(), None, 6)
+    play.go_on()
+    play.divide({"action": 1})
+    said = [line.text for line in play.state.lines]
+    assert "spends 4 successes: A bonus action, and lets 2 lapse" in said
+
+
 def test_a_reroll_stands():
     play = attack(hero(karma=2), None, 2, 9)
     play.reroll()
