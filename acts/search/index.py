@@ -9,6 +9,7 @@ from acts.scenes.models import Passage, Post
 from acts.search.models import Wording
 from acts.search.text import plain_text
 from acts.search.words import stem, words_of
+from kh_site.inserting import insert
 
 BATCH = 500
 
@@ -17,15 +18,12 @@ def index_post(post: Post, passages: Sequence[Passage]) -> None:
     """Called with the passages of each new version, in the transaction that stores them."""
     if post.version > 1:
         Wording.objects.filter(post=post).delete()
-    index_passages(passages)
+    insert(*_wordings(passages))
 
 
 def index_passages(passages: Iterable[Passage]) -> None:
     """Index posts that are not yet indexed, given all their current passages in order."""
-    documents: dict[tuple[int, int | None], list[Passage]] = defaultdict(list)
-    for passage in passages:
-        documents[passage.post_id, passage.pk if passage.is_private else None].append(passage)
-    Wording.objects.bulk_create(map(_wording, documents.values()), batch_size=BATCH)
+    Wording.objects.bulk_create(_wordings(passages), batch_size=BATCH)
 
 
 def rebuild() -> int:
@@ -41,6 +39,13 @@ def rebuild() -> int:
             current = Passage.objects.filter(post__in=batch, is_current=True)
             index_passages(current.only("post", "is_private", "html"))
         done, last = done + len(batch), batch[-1]
+
+
+def _wordings(passages: Iterable[Passage]) -> list[Wording]:
+    documents: dict[tuple[int, int | None], list[Passage]] = defaultdict(list)
+    for passage in passages:
+        documents[passage.post_id, passage.pk if passage.is_private else None].append(passage)
+    return [_wording(document) for document in documents.values()]
 
 
 def _wording(passages: Sequence[Passage]) -> Wording:

@@ -10,6 +10,7 @@ from functools import partial
 from django.db import transaction
 
 from kh_site import clock
+from kh_site.inserting import insert
 from kh_site.jobs.models import Job, Lane
 from kh_site.jobs.waking import wake
 
@@ -42,9 +43,8 @@ def enqueue(
     """Have the Celery task at the dotted path `task` called with JSON keyword `arguments`."""
     if key and Job.objects.pending().filter(key=key, lease="").exists():
         return
-    Job.objects.create(
-        task=task, arguments=dict(arguments or {}), lane=lane, key=key, run_at=clock.now() + delay
-    )
+    run_at = clock.now() + delay
+    insert(Job(task=task, arguments=dict(arguments or {}), lane=lane, key=key, run_at=run_at))
     if not delay:
         transaction.on_commit(partial(wake, lane))
 

@@ -76,7 +76,7 @@ def report(field):
         base = floor.times.get(case, floor.times[contender.FIRST_PAGE])
         cells = " | ".join(one.cell(case) for one in field.values())
         print(f"| {case} | {cells} | {median(times) / median(base):.2f} |")
-    weights = " | ".join(f"{one.weight / 1000:.0f} kB" for one in field.values())
+    weights = " | ".join(f"{one.weight / 1000:.1f} kB" for one in field.values())
     print(f"| {contender.WEIGHT} | {weights} | |\n", flush=True)
 
 

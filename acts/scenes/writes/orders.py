@@ -11,6 +11,7 @@ from acts.scenes.writes.staging import enter
 from characters.sheets.models import Character
 from kh_site import clock, prose
 from kh_site.accounts.models import User
+from kh_site.inserting import insert
 from kh_site.lands.access import require_creator, require_member
 
 RETURN_NOTE_LIMIT = 5_000
@@ -35,7 +36,7 @@ def submit_order(*, actor: User, scene: Scene, character: Character, body: str) 
     )
     order = Order(post=post, scene=scene, sent_at=post.posted_at)
     measure(order, passages)
-    order.save(force_insert=True)
+    insert(order)
     announce(post)
     return order
 

@@ -16,6 +16,7 @@ from acts.search.index import index_post
 from characters.sheets.models import Character
 from kh_site import clock, prose
 from kh_site.accounts.models import User
+from kh_site.inserting import insert
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
 from kh_site.web.forms import check_length
@@ -88,7 +89,7 @@ def add_post(
     assert viewer.user is not None
     _check_rate(viewer.user)
     _check_recipients_are_here(scene, passages)
-    post = Post.objects.create(
+    post = Post(
         scene=scene,
         kind=kind,
         author=viewer.user,
@@ -97,6 +98,7 @@ def add_post(
         posted_at=next_moment(scene),
         is_open=any(passage.audience is None for passage in passages),
     )
+    insert(post)
     store_version(viewer, post, body, passages, post.posted_at)
     return post
 
@@ -110,11 +112,12 @@ def store_version(
     viewer: Viewer, post: Post, body: str, passages: Sequence[prose.Passage], moment: datetime
 ) -> None:
     assert viewer.user is not None
-    Revision.objects.create(
+    revision = Revision(
         post=post, version=post.version, source=body, written_by=viewer.user, written_at=moment
     )
+    insert(revision)
     pictures = _pictures_for(viewer, post.scene, passages)
-    stored = Passage.objects.bulk_create(
+    stored = [
         Passage(
             post=post,
             version=post.version,
@@ -128,7 +131,8 @@ def store_version(
             ooc=list(passage.ooc),
         )
         for position, passage in enumerate(passages)
-    )
+    ]
+    insert(*stored)
     for row, passage in zip(stored, passages, strict=True):
         if passage.audience:
             row.audience.add(*passage.audience)
