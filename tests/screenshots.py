@@ -1,10 +1,8 @@
 """The pictures in the manual, taken of a fresh demo on the real server."""
 
 import tempfile
-from io import BytesIO
 from pathlib import Path
 
-from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.chromium import DESKTOP, PHONE, QUIET, find_chromium
@@ -15,8 +13,7 @@ FOLDER = ROOT / "docs" / "screenshots"
 
 def save(page, name):
     page.wait_for_load_state("networkidle")
-    picture = Image.open(BytesIO(page.screenshot())).convert("RGB")
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE).save(FOLDER / f"{name}.png", optimize=True)
+    page.screenshot(path=FOLDER / f"{name}.png")
 
 
 def desk(page):
