@@ -47,7 +47,9 @@ def next_elsewhere(viewer: Viewer, scene: Scene) -> Order | None:
 
 @prepared
 def scenes_in_play(viewer: Viewer) -> QuerySet[Scene, Any]:
-    scenes = Scene.objects.run_by(viewer).in_play().order_by("land__name", "land", "-opened_at")
+    scenes = (
+        Scene.objects.run_by(viewer).in_play().order_by("land__name", "land", "-opened_at", "-pk")
+    )
     return scenes.values("public_id", "title", "land__name", "land__slug")[:SCENES_SHOWN]
 
 

@@ -40,4 +40,6 @@ def _front(request: Request) -> HttpResponse:
 
 
 def _readable(viewer: Viewer) -> QuerySet[Land]:
-    return Land.objects.visible_to(viewer).order_by("-takes_players", "founded_at")[:LANDS_SHOWN]
+    return Land.objects.visible_to(viewer).order_by("-takes_players", "founded_at", "pk")[
+        :LANDS_SHOWN
+    ]

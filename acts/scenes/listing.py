@@ -25,6 +25,10 @@ class SceneLine:
     unread: int
 
     @property
+    def written_at(self) -> datetime:
+        return self.last_post.posted_at if self.last_post else self.scene.opened_at
+
+    @property
     def unread_label(self) -> str:
         return f"{MOST_UNREAD - 1}+ new" if self.unread >= MOST_UNREAD else f"{self.unread} new"
 
@@ -51,11 +55,7 @@ def lines_of(scenes: Iterable[Scene]) -> list[SceneLine]:
     found = [(scene, vars(scene)["last_id"], vars(scene).get("unread", 0)) for scene in scenes]
     last = {post.pk: post for post in _posts([pk for _, pk, _ in found if pk])}
     lines = [SceneLine(scene, last.get(pk), unread) for scene, pk, unread in found]
-    return sorted(
-        lines,
-        key=lambda line: line.last_post.posted_at if line.last_post else line.scene.opened_at,
-        reverse=True,
-    )
+    return sorted(lines, key=lambda line: (line.written_at, line.scene.pk), reverse=True)
 
 
 @prepared

@@ -84,7 +84,7 @@ def posts_of(viewer: Viewer, scene: Scene) -> PostQuerySet:
 def page_before(viewer: Viewer, posts: PostQuerySet, moment: datetime | None = None) -> Page:
     """The same for posts of several scenes, which have come through `visible_to`."""
     earlier = posts.filter(posted_at__lt=moment) if moment else posts
-    found = list(earlier.order_by("-posted_at")[: PAGE_SIZE + 1])
+    found = list(earlier.order_by("-posted_at", "-pk")[: PAGE_SIZE + 1])
     shown = found[:PAGE_SIZE][::-1]
     return Page(shown, entries(viewer, shown), len(found) > PAGE_SIZE, moment is not None)
 

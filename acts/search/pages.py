@@ -48,7 +48,7 @@ def _named(viewer: Viewer, search: Search) -> Iterator[Page]:
             address = Character(public_id=key).get_absolute_url()
             what = " · ".join(filter(None, [f"Character in {land}", tagline]))
             yield Page(highlighted(name, search.terms), address, what)
-    threads = Scene.objects.visible_to(viewer).filter(**here).order_by("-opened_at")
+    threads = Scene.objects.visible_to(viewer).filter(**here).order_by("-opened_at", "-pk")
     for key, title, kind, land in threads.values_list(
         "public_id", "title", "kind", "land__name"
     ).iterator():

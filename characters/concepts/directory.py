@@ -27,7 +27,7 @@ def directory(request: Request) -> HttpResponse:
     cards = lands.defer("description", "description_html")
     pages = Paginator(cards.order_by("-takes_players", Lower("name"), "slug"), PAGE)
     own = Concept.objects.visible_to(viewer).filter(applicant=viewer.user)
-    own = own.exclude(status=Concept.Status.APPROVED).for_lists().order_by("-waiting_since")
+    own = own.exclude(status=Concept.Status.APPROVED).for_lists().order_by("-waiting_since", "-pk")
     context = {
         "form": form,
         "page": pages.get_page(request.GET.get("page")),

@@ -27,7 +27,7 @@ class ConceptQuerySet(models.QuerySet["Concept"]):
         to_rule_on = Q(status=Concept.Status.WAITING, land__in=viewer.creator_of)
         to_change = Q(status=Concept.Status.CHANGES, applicant=viewer.user)
         found = self.visible_to(viewer).undecided().filter(to_rule_on | to_change)
-        return found.for_lists().order_by("waiting_since")
+        return found.for_lists().order_by("waiting_since", "pk")
 
     def for_lists(self) -> Self:
         return self.select_related("land", "applicant").defer("source", "html")

@@ -100,7 +100,9 @@ def reconsider(request: SignedInRequest, public_id: str) -> HttpResponse:
 def of_land(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     found = Concept.objects.visible_to(request.viewer).filter(land=land).for_lists()
-    page = Paginator(found.order_by("-waiting_since"), PAGE).get_page(request.GET.get("page"))
+    page = Paginator(found.order_by("-waiting_since", "-pk"), PAGE).get_page(
+        request.GET.get("page")
+    )
     return _show(request, land, "of_land", concepts=page)
 
 

@@ -34,9 +34,9 @@ def jobs(request: SignedInRequest) -> HttpResponse:
     every = Job.objects.defer("arguments")
     context = {
         "tab": "jobs",
-        "failed": every.failed().order_by("-failed_at")[:SHOWN],
+        "failed": every.failed().order_by("-failed_at", "-pk")[:SHOWN],
         "failed_count": every.failed().count(),
-        "pending": every.pending().order_by("run_at")[:SHOWN],
+        "pending": every.pending().order_by("run_at", "pk")[:SHOWN],
         "pending_count": every.pending().count(),
         "has_trouble": every.troubled().exists(),
         "is_stalled": health.is_stalled(),

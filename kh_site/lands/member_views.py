@@ -25,7 +25,7 @@ def members(request: Request, slug: str) -> HttpResponse:
         "tab": "members",
         "runs": viewer.runs(land),
         "keeps": viewer.user is not None and viewer.user.pk == land.keeper_id,
-        "memberships": memberships.order_by("role", "joined_at"),
+        "memberships": memberships.order_by("role", "joined_at", "pk"),
         "invitations": [(i, request.build_absolute_uri(i.get_absolute_url())) for i in invitations],
     }
     return render(request, "kh_site/lands/members.html", context)

@@ -34,7 +34,7 @@ def care(request: SignedInRequest, slug: str) -> HttpResponse:
         post__scene__land=land, to=Report.To.CREATORS, closed_at=None
     )
     hidden = Post.objects.visible_to(viewer).filter(scene__land=land).exclude(hidden_at=None)
-    hidden = hidden.select_related("scene", "author", "character").order_by("-hidden_at")
+    hidden = hidden.select_related("scene", "author", "character").order_by("-hidden_at", "-pk")
     context = {
         "land": land,
         "tab": "care",

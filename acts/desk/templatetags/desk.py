@@ -47,6 +47,6 @@ def _revealed_in(game: Game) -> Callable[[Viewer, Scene, datetime | None], list[
     def revealed(viewer: Viewer, scene: Scene, since: datetime | None) -> QuerySet[Act]:
         acts = Act.objects.visible_to(viewer).filter(scene=scene, is_revealed=True)
         acts = acts.filter(rolled_at__gte=since) if since else acts
-        return acts.to_show(game).order_by("-rolled_at")[:REVEALED_SHOWN]
+        return acts.to_show(game).order_by("-rolled_at", "-pk")[:REVEALED_SHOWN]
 
     return revealed

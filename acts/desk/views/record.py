@@ -47,7 +47,9 @@ def plain_record(request: SignedInRequest, slug: str) -> HttpResponse:
     rolls = PlainRoll.objects.visible_to(request.viewer).filter(scene__land=land)
     if before := from_cursor(request.GET.get("before")):
         rolls = rolls.filter(rolled_at__lt=before)
-    found = list(rolls.select_related("scene", "rolled_by").order_by("-rolled_at")[: PAGE + 1])
+    found = list(
+        rolls.select_related("scene", "rolled_by").order_by("-rolled_at", "-pk")[: PAGE + 1]
+    )
     earlier = to_cursor(found[PAGE - 1].rolled_at) if len(found) > PAGE else ""
     context = {"land": land, "tab": "record", "rolls": found[:PAGE], "earlier": earlier}
     return render(request, "acts/desk/plain_record.html", context)

@@ -13,7 +13,7 @@ register = template.Library()
 @register.simple_tag
 def undecided_concepts(land: Land, viewer: Viewer) -> list[Concept]:
     found = Concept.objects.visible_to(viewer).filter(land=land).undecided()
-    return list(found.for_lists().order_by("waiting_since"))
+    return list(found.for_lists().order_by("waiting_since", "pk"))
 
 
 @register.simple_tag

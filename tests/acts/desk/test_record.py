@@ -73,6 +73,15 @@ def test_one_act_is_revealed_to_the_players_and_can_be_hidden_again(cast):
     assert "Does she clear it?" not in Tab(cast.player2, cast.scene.get_absolute_url()).text
 
 
+def test_acts_of_one_moment_are_shown_in_the_order_that_they_were_rolled(cast):
+    acts = [roll(cast, (face,)) for face in (3, 4, 5)]
+    for act in (acts[1], acts[2], acts[0]):
+        reveal_act(actor=cast.creator, act=act)
+        Act.objects.filter(pk=act.pk).update(rolled_at=acts[2].rolled_at)
+    shown = Tab(cast.player1, cast.scene.get_absolute_url()).page.select("[id^=act-]")
+    assert [one["id"] for one in shown] == [f"act-{act.public_id}" for act in acts]
+
+
 def test_a_revealed_act_reaches_only_those_who_may_read_its_order_and_its_scene(cast):
     whisper = cast.order(cast.isolde, "[private]She steals it.[/private]")
     assert readers(cast, roll(cast, (5,), order=whisper)) == ["player1"]
