@@ -24,6 +24,7 @@ SLOW = (
     "tests/deploy/",
     "tests/kh_site/backups/test_round_trip.py",
     "tests/kh_site/serving/test_serve.py",
+    "tests/released/test_sites.py",
     "tests/services/",
 )
 

@@ -1,15 +1,10 @@
 """Whole sites, backed up and restored by the real commands."""
 
 import json
-from pathlib import Path
 from zipfile import ZipFile
 
-import pytest
-
 from tests.support.site import Site
-from tests.support.turn import play_a_turn
 
-KEPT = sorted(Path(__file__).parent.glob("fixtures/demo-*.zip"))
 CHRONICLES = """
 import hashlib
 from acts.chronicle.binding import chronicle_of
@@ -48,16 +43,6 @@ def test_a_site_moves_to_postgresql_and_back_with_the_same_rows_and_chronicle(de
         backup = backed_up(site)
         assert contents(backup) == contents(demo.backup)
         assert site.python(CHRONICLES) == chronicles
-
-
-@pytest.mark.parametrize("backup", KEPT or ["no fixture"], ids=lambda path: Path(path).stem)
-def test_every_kept_backup_still_opens_and_plays(new_site, backup):
-    """docs/backups.md says how to keep another. None is ever remade after its release."""
-    site = new_site()
-    site.kh("restore", backup)
-    site.kh("migrate", "--check")
-    with site.serve("--demo"):
-        play_a_turn(site.enter("player1"), site.enter("creator"))
 
 
 def test_a_site_in_use_is_replaced_only_when_told_and_a_copy_is_kept(demo, new_site):
