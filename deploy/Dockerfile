@@ -3,8 +3,8 @@ FROM python:3.13-slim
 
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=ignore
 
-COPY requirements.lock /source/
-RUN pip install --require-hashes --no-deps --requirement /source/requirements.lock
+COPY requirements-postgres.lock /source/
+RUN pip install --require-hashes --no-deps --requirement /source/requirements-postgres.lock
 
 # For a storage backend, such as "django-storages[s3]".
 ARG EXTRA_PACKAGES=""

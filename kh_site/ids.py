@@ -1,6 +1,7 @@
 """Ids that appear in pages. They are random, so a gap never betrays a hidden row."""
 
 import secrets
+from typing import TypeVar
 
 from django.db import models
 
@@ -19,3 +20,19 @@ class PublicModel(models.Model):
 
     class Meta:
         abstract = True
+
+
+Public = TypeVar("Public", bound=PublicModel)
+
+
+def create_all(model: type[Public], rows: list[Public]) -> list[Public]:
+    """`bulk_create` that gives the rows their ids, which SQLite before 3.35 does not return."""
+    model._default_manager.bulk_create(rows, batch_size=500)
+    if rows and rows[0].pk is None:
+        public_ids = [row.public_id for row in rows]
+        stored = model._default_manager.only("public_id").in_bulk(
+            public_ids, field_name="public_id"
+        )
+        for row in rows:
+            row.pk = stored[row.public_id].pk
+    return rows

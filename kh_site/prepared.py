@@ -8,20 +8,19 @@ No rows are kept.
 The function must do nothing but build a queryset from its arguments: the time, for one, has to be
 passed in. None, booleans and enums reach it as they are, and so does an empty list. A model, a
 number, a string, a time or a list can only be put in a filter, like the attributes that an
-object such as a Viewer names in `FILTERS_BY`.
+object such as a Viewer names in `FILTERS_BY`. Any other use of one raises `NotKnownYet`.
 """
 
 from collections.abc import Callable, Hashable, Iterator
 from datetime import date, datetime
 from enum import Enum
-from functools import lru_cache, wraps
+from functools import lru_cache, update_wrapper
 from itertools import count
-from types import SimpleNamespace
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, Generic, NoReturn, ParamSpec, TypeVar
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, connections, models
-from django.db.models import Expression, QuerySet
+from django.db.models import Expression, QuerySet, Value
 from django.db.models.expressions import ExpressionList
 
 P = ParamSpec("P")
@@ -36,31 +35,65 @@ FIELDS: dict[type, Callable[[], Any]] = {
 }
 
 
-def prepared(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
-    @lru_cache(SHAPES_KEPT)
-    def statement(shapes: tuple[Hashable, ...], names: tuple[str, ...]) -> _Statement:
-        numbers = count()
-        stand_ins = [_stand_in(shape, numbers) for shape in shapes]
-        split = len(shapes) - len(names)
-        named = dict(zip(names, stand_ins[split:], strict=True))
-        return _Statement(build(*stand_ins[:split], **named))
+class NotKnownYet(TypeError):
+    """A prepared function looked at an argument, so its SQL would be wrong for other values."""
 
-    @wraps(build)
-    def run(*args: P.args, **named: P.kwargs) -> list[Row]:
+
+class prepared(Generic[P, Row]):
+    def __init__(self, build: Callable[P, QuerySet[Any, Row]]) -> None:
+        update_wrapper(self, build)
+        self.build = build
+        self._statement = lru_cache(SHAPES_KEPT)(self._compile)
+
+    def __call__(self, *args: P.args, **named: P.kwargs) -> list[Row]:
         values: list[Any] = []
         shapes = tuple(_shape(given, values) for given in (*args, *named.values()))
-        return statement(shapes, tuple(named)).rows(values)
+        return self._statement(shapes, tuple(named)).rows(values)
 
-    return run
+    def _compile(self, shapes: tuple[Hashable, ...], names: tuple[str, ...]) -> "_Statement":
+        numbers = count()
+        arguments = [_argument(shape, numbers) for shape in shapes]
+        split = len(shapes) - len(names)
+        named = dict(zip(names, arguments[split:], strict=True))
+        build: Callable[..., QuerySet[Any, Row]] = self.build
+        return _Statement(build(*arguments[:split], **named))
 
 
 class _Placeholder(Expression):
     def __init__(self, number: int, kind: type) -> None:
         super().__init__(FIELDS[kind]())
-        self.number, self.pk = number, self
+        self.number = number
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
         return "%s", [self]
+
+
+class _Argument:
+    """What the function gets in place of a value. Only Django's filters can make use of it."""
+
+    def __init__(self, kind: type, expression: Any = None, **attributes: object) -> None:
+        vars(self).update(attributes, _kind=kind, _expression=expression)
+
+    def resolve_expression(self, *args: Any, **options: Any) -> Any:
+        return self._expression.resolve_expression(*args, **options)
+
+    def _refuse(self, *others: object) -> NoReturn:
+        raise NotKnownYet(
+            f"A prepared query may put a {self._kind.__name__} in a filter, but not look at it. "
+            "To branch, pass a boolean, an enum or None."
+        )
+
+    __eq__ = __hash__ = __str__ = __format__ = __iter__ = __contains__ = __len__ = _refuse
+
+    def __bool__(self) -> bool:
+        # Every value of the other kinds is true, as an empty list never comes this far.
+        return self._refuse() if self._kind in (int, str) else True
+
+    def __getattr__(self, name: str) -> Any:
+        # An AttributeError would let `getattr` with a default take the wrong side in silence.
+        if not name.startswith("_") and hasattr(self._kind, name):
+            self._refuse()
+        raise AttributeError(name)
 
 
 def _shape(given: object, values: list[Any]) -> tuple[Any, ...]:
@@ -71,30 +104,33 @@ def _shape(given: object, values: list[Any]) -> tuple[Any, ...]:
         values.append(given)
         return "value", int if isinstance(given, int) else str
     if names := getattr(given, "FILTERS_BY", None):
-        return names, *[_shape(getattr(given, name), values) for name in names]
+        return names, type(given), *[_shape(getattr(given, name), values) for name in names]
     if isinstance(given, (list, tuple)):
-        return "list", *[_shape(one, values) for one in given]
-    if isinstance(given, models.Model):
-        return _shape(given.pk, values)
+        return "list", list, *[_shape(one, values) for one in given]
+    if isinstance(given, models.Model) and given.pk is not None:
+        return "model", given.__class__, _shape(given.pk, values)
     if isinstance(given, datetime):
         values.append(connection.ops.adapt_datetimefield_value(given))
         return "value", datetime
     if isinstance(given, date):
         values.append(connection.ops.adapt_datefield_value(given))
         return "value", date
-    raise TypeError(f"A prepared query cannot take a {type(given).__name__}.")
+    raise TypeError(f"A prepared query cannot take this {type(given).__name__}.")
 
 
-def _stand_in(shape: Any, numbers: Iterator[int]) -> Any:
-    label, *parts = shape
+def _argument(shape: Any, numbers: Iterator[int]) -> Any:
+    label, kind, *parts = shape
     if label == "literal":
-        return parts[1]
+        return parts[0]
     if label == "value":
-        return _Placeholder(next(numbers), parts[0])
-    inner = [_stand_in(part, numbers) for part in parts]
+        return _Argument(kind, _Placeholder(next(numbers), kind))
+    inner = [_argument(part, numbers) for part in parts]
+    if label == "model":
+        return _Argument(kind, inner[0], pk=inner[0])
     if label == "list":
-        return ExpressionList(*inner) if inner else []
-    return SimpleNamespace(**dict(zip(label, inner, strict=True)))
+        items = [one._expression if isinstance(one, _Argument) else Value(one) for one in inner]
+        return _Argument(kind, ExpressionList(*items)) if items else []
+    return _Argument(kind, **dict(zip(label, inner, strict=True)))
 
 
 class _Statement:

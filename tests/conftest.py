@@ -8,6 +8,7 @@ from kh_site import dice
 from tests.support.cast import make_cast
 from tests.support.chromium import browser_type_launch_args, visit  # noqa: F401
 from tests.support.jobs import mailbox  # noqa: F401
+from tests.support.prepared import check_prepared, wrongly_prepared  # noqa: F401
 
 settings.register_profile(
     "seeded",
@@ -31,6 +32,11 @@ SLOW = (
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="run the slow tests too")
+    parser.addoption(
+        "--check-prepared",
+        action="store_true",
+        help="compare every prepared call with its plain queryset",
+    )
 
 
 def leaves_out_slow(config):

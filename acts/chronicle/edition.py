@@ -16,8 +16,8 @@ from acts.scenes.models import Passage, Post, Scene
 from acts.scenes.models.post import PostQuerySet
 from acts.scenes.reading import Stretch, cast_for, entries
 from characters.sheets.models import Character, Description
-from kh_site.lands.models import Land, Membership, Role
-from kh_site.lands.viewer import Viewer
+from kh_site.lands.models import Land, Membership
+from kh_site.lands.viewer import Role, Viewer
 from kh_site.pictures.models import Picture
 
 BATCH = 200

@@ -16,7 +16,7 @@ from acts.scenes.writes import open_scene, publish_result, submit_order
 from acts.search.index import index_passages
 from characters.sheets.models import Character
 from kh_site import clock
-from kh_site.ids import new_public_id
+from kh_site.ids import create_all, new_public_id
 from kh_site.lands.models import Land
 
 WORDS = 250
@@ -46,7 +46,7 @@ def add_long_scene(length: int) -> Scene:
             _copy(post, public_id=new_public_id(), posted_at=moment + APART * number)
             for number, post in enumerate(batch, start)
         ]
-        _store(batch, Post.objects.bulk_create(posts))
+        _store(batch, create_all(Post, posts))
     return scene
 
 
@@ -93,12 +93,14 @@ def _store(originals: list[Post], posts: list[Post]) -> None:
         for original, post in pairs
         for revision in original.revisions.all()
     )
-    copies = [(p, _copy(p, post_id=post.pk)) for old, post in pairs for p in old.passages.all()]
-    index_passages(Passage.objects.bulk_create(copy for _, copy in copies))
+    old = [(passage, post) for original, post in pairs for passage in original.passages.all()]
+    Passage.objects.bulk_create(_copy(passage, post_id=post.pk) for passage, post in old)
+    stored = list(Passage.objects.filter(post__in=posts))
+    index_passages(stored)
     named = Passage.audience.through
     named.objects.bulk_create(
         named(passage_id=copy.pk, character_id=character.pk)
-        for passage, copy in copies
+        for (passage, _), copy in zip(old, stored, strict=True)
         for character in passage.audience.all()
     )
     orders, answer = [], None

@@ -121,7 +121,7 @@ def _orders(viewer: Viewer, scene: Scene, public_id: str | None) -> QuerySet[Any
     orders = Order.objects.run_by(viewer).filter(scene=scene)
     anyones = Handling.objects.filter(order=OuterRef("pk"))
     is_ticked = Exists(anyones.filter(creator=viewer.user, is_ticked=True))
-    if public_id:
+    if public_id is not None:
         orders = orders.filter(post__public_id=public_id)
     else:
         oldest = orders.waiting().filter(~is_ticked).values("pk")[:ORDERS_SHOWN]

@@ -3,6 +3,7 @@
 from django.shortcuts import get_object_or_404
 
 from acts.difficulty.models import DifficultyList, Entry
+from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 
 
@@ -14,3 +15,7 @@ def list_to_run(viewer: Viewer, slug: str, public_id: str) -> DifficultyList:
 def entry_to_run(viewer: Viewer, slug: str, public_id: str) -> Entry:
     entries = Entry.objects.run_by(viewer).select_related("land", "list", "origin")
     return get_object_or_404(entries, land__slug=slug, public_id=public_id.replace("\0", ""))
+
+
+def has_tab(viewer: Viewer, land: Land) -> bool:
+    return viewer.runs(land) or (land.shows_difficulty and viewer.belongs_to(land))

@@ -10,6 +10,7 @@ from acts.difficulty.following import changed, save_all
 from acts.difficulty.models import DifficultyList, Entry, EntryChange
 from acts.difficulty.writes import require_room
 from kh_site.accounts.models import User
+from kh_site.ids import create_all
 from kh_site.lands.access import require_creator
 from kh_site.sharing.files.grid import Refused, quoted
 from kh_site.sharing.files.pages import Outcome
@@ -63,7 +64,7 @@ def import_entries(
         require_room(into, len(new) + restored)
     if for_real:
         added = [Entry(land=land, list=into, added_by=actor).take(ruling) for ruling in new]
-        Entry.objects.bulk_create(added, batch_size=500)
+        create_all(Entry, added)
         save_all(altered)
         EntryChange.objects.bulk_create(notes, batch_size=500)
         touched = sorted(added + altered, key=lambda entry: entry.list_id)

@@ -11,7 +11,6 @@ from django.http import QueryDict
 from kh_site.lands import games
 
 if TYPE_CHECKING:
-    from acts.desk.seat import Seat
     from acts.scenes.models import Order, Scene
     from kh_site.accounts.models import User
     from kh_site.lands.models import Land
@@ -32,11 +31,11 @@ class Game(games.Game):
     #: The desk's middle column, under the order. It is given `seat` and `panel_context`.
     panel_template: str
     #: An Act for Creators, at the desk and in the record. It is given `act`, and makes no query.
-    act_template = "acts/desk/_act_summary.html"
+    act_template = "acts/games/_act_summary.html"
     #: A line on an Act, beside the result box. It is given `act`.
-    advice_template = "acts/desk/_act_summary.html"
+    advice_template = "acts/games/_act_summary.html"
     #: A revealed Act for Players. It is given `act`.
-    revealed_template = "acts/desk/_act_public_summary.html"
+    revealed_template = "acts/games/_act_public_summary.html"
     #: The game's part of the scene page. It is given what `scene_context` returns.
     scene_template = ""
     #: Stylesheets and scripts, for the head of the desk, the record and the scene page.
@@ -47,7 +46,8 @@ class Game(games.Game):
     #: The relations of an Act that its templates read, for `select_related`.
     act_related: tuple[str, ...] = ()
 
-    def panel_context(self, seat: "Seat") -> dict[str, Any]:
+    def panel_context(self, seat: Any) -> dict[str, Any]:
+        """`seat` is the desk's `Seat`, which stands in a layer above this."""
         return {}
 
     def scene_context(self, viewer: "Viewer", scene: "Scene") -> dict[str, Any] | None:

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from html import unescape
 from typing import Any, cast
 
 from django import forms
 from django.db.models import Q
 from django.http import Http404, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import render
-from django.utils.html import strip_tags
 
 from acts.desk.models import Act
 from acts.desk.models.act import QUESTION_LIMIT, REASON_LIMIT
@@ -101,8 +99,7 @@ class RollForm(forms.Form):
 
     @cached_property
     def order_text(self) -> str:
-        stretches = self.seat.entry.stretches if self.seat.entry else []
-        return " ".join(unescape(strip_tags(stretch.html)) for stretch in stretches)
+        return self.seat.entry.text if self.seat.entry else ""
 
     @cached_property
     def picker(self) -> Picker:

@@ -17,7 +17,8 @@ from kh_site import clock
 from kh_site.accounts.models import Policy, User
 from kh_site.jobs.models import Job, Lane
 from kh_site.jobs.outbox import enqueue
-from kh_site.lands.models import Land, Role
+from kh_site.lands.models import Land
+from kh_site.lands.viewer import Role
 from kh_site.lands.writes import hand_over_land
 from kh_site.moderation.log import record
 

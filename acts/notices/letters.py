@@ -1,16 +1,14 @@
 """Notices as mail, in text and HTML."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape, unescape
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import dateformat, timezone
 from django.utils.safestring import SafeString, mark_safe
 
 from acts.notices.models import MailChoice
@@ -18,10 +16,6 @@ from acts.notices.wording import Worded
 from acts.scenes.reading import Stretch
 from kh_site import clock, prose
 from kh_site.jobs.mail import mail_domain
-
-# Stored HTML is sanitised, so in it a "<" always opens a tag and a value has no bare quote.
-_PICTURE = re.compile(r'<img src="[^"]*" alt="([^"]*)"[^>]*>')
-_SITE_LINK = re.compile(r'(<a (?:class="picture" )?href=")(?=/[^/])')
 
 
 @dataclass(frozen=True)
@@ -49,7 +43,7 @@ def digest(
 ) -> EmailMultiAlternatives:
     today = timezone.localdate(clock.now(), _zone(choice))
     count = len(items) + more
-    heading = f"Your digest for {today:%A} {today.day} {today:%B}"
+    heading = f"Your digest for {dateformat.format(today, 'l j F')}"
     subject = f"{heading}: {count} notice{'s' if count > 1 else ''}"
     headers = {"Message-ID": f"<digest.{items[0].notice.public_id}@{mail_domain()}>"}
     return _compose(choice, address, subject, headers, items, heading=heading, more=more)
@@ -87,11 +81,7 @@ def _compose(
 
 
 def _part(stretch: Stretch) -> Part:
-    # A picture needs its reader signed in, which a mail program is not.
-    html = _PICTURE.sub(
-        lambda found: f"[Picture: {escape(unescape(found[1]))}]", prose.fold_spoilers(stretch.html)
-    )
-    html = _SITE_LINK.sub(lambda found: found[1] + settings.SITE_URL, html)
+    html = prose.for_mail(stretch.html, settings.SITE_URL)
     label = "" if stretch.private_to is None else stretch.label
     return Part(label, mark_safe(html), prose.to_text(stretch.html))
 

@@ -118,7 +118,8 @@ class MailChoice(models.Model):
 class Webhook(models.Model):
     """Where a Land announces its results. The address is a secret, as it lets anyone post."""
 
-    land = models.OneToOneField(Land, models.CASCADE, related_name="webhook")
+    #: None once it is replaced or disconnected. It is kept to take its old messages back.
+    land = models.OneToOneField(Land, models.CASCADE, null=True, related_name="webhook")
     url = models.CharField(max_length=500)
     sends_prose = models.BooleanField(default=True)
     connected_at = models.DateTimeField(default=clock.now)
@@ -132,6 +133,12 @@ class Webhook(models.Model):
         return f"greet:{self.pk}"
 
 
+class AnnouncementQuerySet(models.QuerySet["Announcement"]):
+    def outdated_in(self, land: Land) -> Self:
+        found = self.filter(post__scene__land=land).exclude(trouble="")
+        return found.select_related("post__scene").order_by("post")
+
+
 class Announcement(models.Model):
     """A result's message on Discord, remembered so that it can be mended or taken back."""
 
@@ -139,6 +146,10 @@ class Announcement(models.Model):
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="announcements")
     message_id = models.CharField(max_length=32, blank=True)
     digest = models.CharField(max_length=64)
+    #: Why the channel still shows words that have since been changed or taken back.
+    trouble = models.CharField(max_length=300, blank=True, default="")
+
+    objects = AnnouncementQuerySet.as_manager()
 
 
 class WebhookPolicy(models.Model):

@@ -9,8 +9,8 @@ from acts.notices.models import Needs, Notice
 from acts.notices.sending import send, settle
 from acts.scenes.models import Order, Passage, Post, ReadMark
 from kh_site import clock
-from kh_site.lands.models import Membership, Role
-from kh_site.lands.viewer import Viewer
+from kh_site.lands.models import Membership
+from kh_site.lands.viewer import Role, Viewer
 
 
 def turn_key(scene_id: int, user_id: int) -> str:

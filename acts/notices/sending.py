@@ -11,7 +11,8 @@ from acts.scenes.models import Post, Scene
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.jobs.outbox import Lane, enqueue
-from kh_site.lands.models import Land, Role
+from kh_site.lands.models import Land
+from kh_site.lands.viewer import Role
 
 
 def grace() -> timedelta:

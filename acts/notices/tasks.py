@@ -53,7 +53,7 @@ def forget_old_notices() -> None:
     Notice.objects.filter(sent_at__lt=clock.now() - KEPT_FOR).delete()
 
 
-# The layers below `acts` cannot import the notices, and queue these three by name.
+# Lower layers cannot import the notices, and queue these as `settings.NOTICE_TASKS`.
 
 
 @app.task

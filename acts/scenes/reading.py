@@ -13,6 +13,7 @@ from django.utils.safestring import SafeString, mark_safe
 from acts.scenes.footing import footing_in
 from acts.scenes.models import Order, Passage, Post, Scene
 from characters.sheets.models import Character
+from kh_site import prose
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 
@@ -38,6 +39,11 @@ class Entry:
     is_edited: bool = False
     #: Where the order stands, for its own Player and the Creators only.
     order: Order | None = None
+
+    @property
+    def text(self) -> str:
+        """Every word that this reader may see, spoilers too."""
+        return prose.to_text("".join(stretch.html for stretch in self.stretches), unfold=True)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from acts.scenes.models import Passage, Post
 from acts.search.models import Wording
 from acts.search.text import plain_text
 from acts.search.words import stem, words_of
-from kh_site.inserting import insert
 
 BATCH = 500
 
@@ -18,7 +17,7 @@ def index_post(post: Post, passages: Sequence[Passage]) -> None:
     """Called with the passages of each new version, in the transaction that stores them."""
     if post.version > 1:
         Wording.objects.filter(post=post).delete()
-    insert(*_wordings(passages))
+    index_passages(passages)
 
 
 def index_passages(passages: Iterable[Passage]) -> None:

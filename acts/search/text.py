@@ -1,14 +1,11 @@
 """The text of a passage's HTML. The index and the snippets both read it, and so agree."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
-from html import unescape
 from typing import NamedTuple
 
-# The sanitiser's output is regular: brackets in text are escaped, and every value is quoted.
-PIECE = re.compile(r'<(/?)(\w+)((?:[^>"]|"[^"]*")*+)>|[^<]+')
-ALT = re.compile(r'\balt="([^"]*)"')
+from kh_site.prose.elements import Element, read_html
+
 WITHIN_A_WORD = {"a", "code", "em", "s", "span", "strong", "sub", "sup", "u"}
 
 
@@ -22,21 +19,17 @@ def plain_text(html: str) -> str:
 
 
 def runs(html: str) -> Iterator[Run]:
-    spoiler_tag, depth = "", 0
-    for piece in PIECE.finditer(html):
-        closing, tag, attributes = piece.groups()
-        if tag is None:
-            yield Run(_decoded(piece[0]), depth > 0)
+    return _runs(read_html(html), is_spoiler=False)
+
+
+def _runs(parent: Element, *, is_spoiler: bool) -> Iterator[Run]:
+    for child in parent.children:
+        if isinstance(child, str):
+            yield Run(unicodedata.normalize("NFC", child), is_spoiler)
             continue
-        if depth and tag == spoiler_tag:
-            depth += -1 if closing else 1
-        elif not depth and 'class="spoiler"' in attributes:
-            spoiler_tag, depth = tag, 1
-        if tag == "img" and (alt := ALT.search(attributes)):
-            yield Run(f" {_decoded(alt[1])} ", depth > 0)
-        elif tag not in WITHIN_A_WORD:
-            yield Run(" ", depth > 0)
-
-
-def _decoded(text: str) -> str:
-    return unicodedata.normalize("NFC", unescape(text))
+        is_folded = is_spoiler or "spoiler" in child.classes
+        gap = "" if child.tag in WITHIN_A_WORD else " "
+        alt = unicodedata.normalize("NFC", child.attributes.get("alt", ""))
+        yield Run(gap + alt, is_folded)
+        yield from _runs(child, is_spoiler=is_folded)
+        yield Run(gap, is_spoiler)

@@ -13,8 +13,8 @@ from acts.turns.models import Absence
 from acts.turns.pace import quiet_after
 from acts.turns.waiting import Turn, turns_in
 from kh_site import clock
-from kh_site.lands.models import Land, Membership, Role
-from kh_site.lands.viewer import Viewer
+from kh_site.lands.models import Land, Membership
+from kh_site.lands.viewer import Role, Viewer
 
 WEEKS = 8
 WEEK, HOUR = timedelta(weeks=1), timedelta(hours=1)

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from django.db import transaction
 from django.db.models import Count, Max, Min
 from django.template.defaultfilters import pluralize
+from django.utils import dateformat
 
 from acts.care.models import Pause
 from acts.notices.models import Needs, Notice
@@ -89,7 +90,7 @@ def _remind_player(player: User, scene: Scene, deadline: Deadline) -> None:
         to=[player],
         kind=Notice.Kind.REMINDER,
         title=f"{scene} is waiting for {' and '.join(owing)}",
-        text=f"Orders are due by {due:%A} at {due:%H:%M %Z}.",
+        text=f"Orders are due by {dateformat.format(due, 'l')} at {dateformat.format(due, 'H:i T')}.",
         url=scene.get_absolute_url(),
         scene=scene,
         key=key,

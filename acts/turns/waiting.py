@@ -14,13 +14,14 @@ from types import SimpleNamespace
 from typing import Any
 
 from django.db import connection
+from django.db.models import QuerySet
 
-from acts.scenes.models import Order, Scene
+from acts.scenes.models import Order, Post, Scene
 from acts.turns.pace import NUDGE_GAP
 from characters.sheets.models import Character
 from kh_site import clock
-from kh_site.lands.models import Role
-from kh_site.lands.viewer import Viewer
+from kh_site.lands.viewer import Role, Viewer
+from kh_site.prepared import prepared
 
 QUERY = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
 FACE = ("id", "public_id", "land_id", "name", "player_id", "is_known", "voice", "portrait_id")
@@ -84,15 +85,18 @@ def turn_in(viewer: Viewer, scene: Scene) -> Turn:
 
 
 def turns_in(viewer: Viewer, scenes: Iterable[Scene]) -> list[Turn]:
-    """One query, for any number of scenes. A turn is empty to anyone outside the Land."""
+    """A turn is empty to anyone outside the Land. More scenes take no more queries."""
     turns = [Turn(scene) for scene in scenes]
     in_play = [
         turn.scene.pk
         for turn in turns
         if turn.scene.land_id in viewer.roles and turn.scene.is_story and not turn.scene.closed_at
     ]
+    found = _rows(viewer, in_play) if in_play else []
+    private = {turn.scene.pk for turn in turns if _is_private_to(viewer, turn.scene)}
+    _forget_unreadable(viewer, [row for row in found if row.scene_id in private])
     rows, characters = defaultdict(list), {}
-    for row in _rows(viewer, in_play) if in_play else []:
+    for row in found:
         if row.id not in characters:
             characters[row.id] = Character(**{name: getattr(row, name) for name in FACE})
         row.character = characters[row.id]
@@ -102,36 +106,51 @@ def turns_in(viewer: Viewer, scenes: Iterable[Scene]) -> list[Turn]:
     return turns
 
 
+def _is_private_to(viewer: Viewer, scene: Scene) -> bool:
+    return scene.is_private and scene.land_id not in viewer.creator_of
+
+
+def _forget_unreadable(viewer: Viewer, rows: list[Any]) -> None:
+    """Blank what comes from posts of a time when the viewer was not in the private scene."""
+    posts = {pk for row in rows for pk in (row.result_id, row.answer_id) if pk}
+    readable = set(_readable(viewer, sorted(posts)))
+    for row in rows:
+        if row.result_id not in readable:
+            row.asked_at = row.due_at = None
+        if row.answer_id not in readable:
+            row.answered_at = None
+
+
+@prepared
+def _readable(viewer: Viewer, ids: list[int]) -> QuerySet[Post, int]:
+    return Post.objects.visible_to(viewer).filter(pk__in=ids).values_list("pk", flat=True)
+
+
 def _fill(viewer: Viewer, turn: Turn, rows: list[Any]) -> None:
     present = [row for row in rows if row.presence_id]
-    horizon = None
-    if turn.scene.is_private and turn.scene.land_id not in viewer.creator_of:
+    reads_from = None
+    if _is_private_to(viewer, turn.scene):
         own = [row for row in present if viewer.user and row.user_id == viewer.user.pk]
         if not own:
             return
-        horizon = min(_moment(row.reads_from) for row in own)
-    turn.hands = [_hand(row, horizon) for row in present]
+        reads_from = min(_moment(row.reads_from) for row in own)
+    turn.hands = [_hand(row, reads_from) for row in present]
     turn.creators_away = {
         row.username: row.away_to for row in rows if row.role == Role.CREATOR and row.away_to
     }
 
 
-def _hand(row: Any, horizon: datetime | None) -> Hand:
-    def known(value: Any) -> datetime | None:
-        """A newcomer to a private scene is told nothing of the time before they came."""
-        moment = _moment(value) if value else None
-        return None if moment and horizon and moment < horizon else moment
-
-    asked_at, answered_at = known(row.asked_at), known(row.answered_at)
+def _hand(row: Any, reads_from: datetime | None) -> Hand:
     is_returned = row.answer_status == Order.Status.RETURNED and not row.queued_at
-    in_since = None if is_returned else known(row.queued_at) or answered_at
-    owed_since = max(filter(None, [asked_at, _moment(row.entered_at), horizon]))
+    in_since = None if is_returned else row.queued_at or row.answered_at
+    # A newcomer to a private scene is not told how long the others have been there.
+    owed_since = max(map(_moment, filter(None, [row.asked_at, row.entered_at, reads_from])))
     return Hand(
         character=row.character,
         is_in=in_since is not None,
         is_returned=is_returned,
-        since=in_since or owed_since,
-        due_at=_moment(row.due_at) if row.due_at and asked_at else None,
+        since=_moment(in_since) if in_since else owed_since,
+        due_at=_moment(row.due_at) if row.due_at else None,
         away_to=row.away_to,
         standing_order=row.standing_order or "",
         nudged_at=_moment(row.nudged_at) if row.nudged_at else None,

@@ -1,12 +1,13 @@
 -- A row for each Character in play in the scenes, and for each Creator who is away.
 -- Of a Character that the viewer neither plays nor runs, only posts open to the scene count,
 -- and an order's standing is not read at all.
+-- Who may read a post of a private scene is not decided here: waiting.py asks Post.visible_to.
 SELECT
     c.id, c.public_id, c.name, c.land_id, c.voice, c.portrait_id, c.is_known, c.player_id,
     s.id AS scene_id, m.user_id, u.username, m.role,
     p.id AS presence_id, p.entered_at, p.reads_from,
-    result.posted_at AS asked_at, deadline.due_at,
-    answer.posted_at AS answered_at,
+    result.id AS result_id, result.posted_at AS asked_at, deadline.due_at,
+    answer.id AS answer_id, answer.posted_at AS answered_at,
     CASE WHEN {knows} THEN (
         SELECT o.status FROM scenes_order o WHERE o.post_id = answer.id
     ) END AS answer_status,

@@ -4,6 +4,7 @@ from zoneinfo import ZoneInfo
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.utils import dateformat
 
 from acts.notices.models import Notice
 from acts.notices.news import turn_key
@@ -131,7 +132,7 @@ def _check_days(absence: Absence, first_day: date, last_day: date, today: date) 
     others = absence.user.absences.not_over().exclude(pk=absence.pk or 0)
     if clash := others.filter(first_day__lte=last_day, last_day__gte=first_day).first():
         raise ValidationError(
-            f"You are already away until {clash.last_day.day} {clash.last_day:%B}. "
+            f"You are already away until {dateformat.format(clash.last_day, 'j F')}. "
             "Change that absence instead."
         )
     if others.count() >= MOST_ABSENCES:

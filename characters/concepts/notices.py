@@ -1,10 +1,10 @@
-"""Tells the other side. Notices belong to a higher layer, so they are asked for by name."""
+"""Notices about a Concept, for its applicant or for the Creators."""
+
+from django.conf import settings
 
 from characters.concepts.models import Concept
 from kh_site.accounts.models import User
 from kh_site.jobs.outbox import enqueue
-
-TASKS = "acts.notices.tasks"
 
 
 def tell_other_side(actor: User, concept: Concept, title: str) -> None:
@@ -12,15 +12,17 @@ def tell_other_side(actor: User, concept: Concept, title: str) -> None:
     notice = {"title": title, "url": concept.get_absolute_url(), "text": ""}
     if actor.pk == concept.applicant_id:
         readers = {"land": concept.land_id, "but": actor.pk, "key": _key(concept)}
-        enqueue(f"{TASKS}.send_notice_to_creators", notice | readers)
+        enqueue(settings.NOTICE_TASKS["send_to_creators"], notice | readers)
     else:
         # With no Land: an applicant is not a member, and must hear all the same.
-        enqueue(f"{TASKS}.send_notice", notice | {"to": [concept.applicant_id], "land": None})
+        enqueue(
+            settings.NOTICE_TASKS["send"], notice | {"to": [concept.applicant_id], "land": None}
+        )
 
 
 def settle(concept: Concept) -> None:
     """One Creator has dealt with it, so the others need not be called."""
-    enqueue(f"{TASKS}.settle_notices", {"key": _key(concept)})
+    enqueue(settings.NOTICE_TASKS["settle"], {"key": _key(concept)})
 
 
 def _key(concept: Concept) -> str:

@@ -5,11 +5,10 @@ from fractions import Fraction
 from functools import lru_cache
 
 from characters.species.built_in import SIDES
+from characters.species.threshold import FIRST_SUCCESS
 from kh_site.numbers import percent
 
 HUMAN = SIDES["Human"]["Gestalt"]
-#: The lowest total that is a success, before any modifier.
-SUCCESS = 12
 
 
 @dataclass(frozen=True)
@@ -17,6 +16,7 @@ class Odds:
     sides: int
     success: Fraction
     beats_human: Fraction
+    threshold = FIRST_SUCCESS
 
     @property
     def average(self) -> int:
@@ -40,7 +40,7 @@ class Odds:
 def odds_of(sides: int) -> Odds:
     human_totals = [a + b for a in range(1, HUMAN + 1) for b in range(1, HUMAN + 1)]
     beats = sum((at_least(sides, total + 1) for total in human_totals), Fraction(0))
-    return Odds(sides, at_least(sides, SUCCESS), beats / len(human_totals))
+    return Odds(sides, at_least(sides, FIRST_SUCCESS), beats / len(human_totals))
 
 
 def at_least(sides: int, total: int) -> Fraction:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from email.utils import parseaddr
-from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -16,6 +16,16 @@ MAIL_SCHEMES = {
     "smtps": (465, "ssl"),
     "smtp+ssl": (465, "ssl"),
 }
+REDIS_OPTIONS: dict[str, type] = {
+    "client_name": str,
+    "health_check_interval": int,
+    "max_connections": int,
+    "retry_on_timeout": bool,
+    "socket_connect_timeout": float,
+    "socket_keepalive": bool,
+    "socket_timeout": float,
+}
+REDIS_TLS = ("ssl_ca_certs", "ssl_cert_reqs", "ssl_certfile", "ssl_check_hostname", "ssl_keyfile")
 ANSWERS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 
@@ -30,17 +40,36 @@ class MailServer:
     sender: str = ""
 
 
-def read_redis_url(text: str) -> str:
+def read_redis_url(text: str) -> tuple[str, dict[str, object]]:
+    """Celery's broker URL and transport options. Celery takes only TLS options in the URL."""
     if not (text := text.strip()):
-        return ""
+        return "", {}
     try:
         url = _split(text, ["redis", "rediss"])
-        database = url.path.removeprefix("/")
+        given = dict(parse_qsl(url.query))
+        database = given.pop("db", url.path.removeprefix("/"))
         if database and not (database.isascii() and database.isdigit()):
             raise ValueError("what follows the host must be a database number")
+        tls = {name: given.pop(name) for name in REDIS_TLS if name in given}
+        if tls and url.scheme != "rediss":
+            raise ValueError("options for TLS need rediss://")
+        if url.scheme == "rediss":
+            tls.setdefault("ssl_cert_reqs", "required")
+        options = {name: _redis_option(given, name) for name in given}
     except ValueError as error:
         raise _malformed("REDIS_URL", error, REDIS_FORM) from None
-    return url.geturl()
+    return url._replace(path=f"/{database or 0}", query=urlencode(tls)).geturl(), options
+
+
+def _redis_option(options: dict[str, str], name: str) -> object:
+    if name not in REDIS_OPTIONS:
+        raise ValueError(f"its options may be {', '.join([*REDIS_OPTIONS, *REDIS_TLS])}")
+    if REDIS_OPTIONS[name] is bool:
+        return _answer(options, name, False)
+    try:
+        return REDIS_OPTIONS[name](options[name])
+    except ValueError:
+        raise ValueError(f"{name}= must be a number") from None
 
 
 def read_email_url(text: str) -> MailServer:

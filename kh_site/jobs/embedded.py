@@ -10,24 +10,24 @@ from django.db import connection
 from kh_site.jobs.models import Lane
 from kh_site.jobs.runner import drain
 from kh_site.jobs.schedules import queue_scheduled
-from kh_site.jobs.waking import bells
+from kh_site.jobs.waking import ready
 
 logger = logging.getLogger(__name__)
 
 
 @cache
 def start() -> None:
-    """Call it in each serving process, after any fork. Leases keep the processes apart."""
+    """Call it in each serving process. Leases keep the processes apart."""
     if not settings.REDIS_URL:
         for lane in Lane:
-            bells[lane].set()
+            ready[lane].set()
             threading.Thread(target=_work, args=[lane], name=f"jobs-{lane}", daemon=True).start()
 
 
 def _work(lane: Lane) -> None:
     while True:
-        bells[lane].wait(settings.JOB_TICK_SECONDS)
-        bells[lane].clear()
+        ready[lane].wait(settings.JOB_TICK_SECONDS)
+        ready[lane].clear()
         try:
             if lane == Lane.QUICK:
                 queue_scheduled()

@@ -1,6 +1,7 @@
 """Mail leaves through the outbox, so that no page waits for a mail server or fails with it."""
 
 import smtplib
+import ssl
 from collections.abc import Sequence
 from email.utils import make_msgid
 from typing import Any
@@ -10,7 +11,7 @@ from django.conf import settings
 from django.core.mail import EmailMessage, EmailMultiAlternatives, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 
-from kh_site.jobs.outbox import GiveUp, Lane, Setback, enqueue
+from kh_site.jobs.outbox import GiveUp, Lane, RetryableError, enqueue
 
 FIELDS = ("subject", "body", "from_email", "to", "cc", "bcc", "reply_to")
 
@@ -62,19 +63,33 @@ def deliver(message: EmailMessage) -> None:
     try:
         get_connection(settings.MAIL_TRANSPORT).send_messages([message])
     except smtplib.SMTPAuthenticationError:
-        raise Setback("The mail server refused the name and password in EMAIL_URL.") from None
+        raise RetryableError(
+            "The mail server refused the name and password in EMAIL_URL."
+        ) from None
     except smtplib.SMTPRecipientsRefused as error:
-        raise _refusal("the address", min(code for code, _ in error.recipients.values())) from None
-    except smtplib.SMTPSenderRefused as error:
-        raise Setback(f"The mail server refused the sender (code {error.smtp_code}).") from None
+        raise _refusal("the address", *min(error.recipients.values())) from None
     except smtplib.SMTPDataError as error:
-        raise _refusal("the message", error.smtp_code) from None
+        raise _refusal("the message", error.smtp_code, error.smtp_error) from None
+    except smtplib.SMTPResponseException as error:
+        # These are faults of the set-up, so the message waits while they are mended.
+        what = "the sender" if isinstance(error, smtplib.SMTPSenderRefused) else "the connection"
+        raise RetryableError(*_refusal(what, error.smtp_code, error.smtp_error).args) from None
+    except ssl.SSLCertVerificationError as error:
+        cause = f"The mail server’s certificate is not trusted: {error.verify_message}."
+        raise RetryableError(cause) from None
+    except ssl.SSLError:
+        cause = "The mail server does not speak TLS in that way. Check the port in EMAIL_URL."
+        raise RetryableError(cause) from None
     except OSError as error:
-        raise Setback(f"The mail server could not be reached ({type(error).__name__}).") from None
+        cause = f"The mail server could not be reached ({type(error).__name__})."
+        raise RetryableError(cause) from None
     except ValueError:
         raise GiveUp("An address or a header of the message is malformed.") from None
 
 
-def _refusal(what: str, code: int) -> Setback:
-    kind = GiveUp if code >= 500 else Setback
+def _refusal(what: str, code: int, reply: bytes | str) -> RetryableError:
+    # Gmail gives its daily quota a code that would mean "never".
+    if isinstance(reply, bytes) and reply.startswith(b"5.4.5 "):
+        return RetryableError(f"The mail server’s daily limit is reached (code {code} 5.4.5).")
+    kind = GiveUp if code >= 500 else RetryableError
     return kind(f"The mail server refused {what} (code {code}).")

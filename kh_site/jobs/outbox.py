@@ -10,18 +10,17 @@ from functools import partial
 from django.db import transaction
 
 from kh_site import clock
-from kh_site.inserting import insert
 from kh_site.jobs.models import Job, Lane
 from kh_site.jobs.waking import wake
 
-__all__ = ["GiveUp", "Lane", "Later", "Setback", "enqueue", "is_pending"]
+__all__ = ["GiveUp", "Lane", "Later", "RetryableError", "enqueue", "is_pending"]
 
 
-class Setback(Exception):
+class RetryableError(Exception):
     """A failure worth another try. Its message is shown to the Administrator."""
 
 
-class GiveUp(Setback):
+class GiveUp(RetryableError):
     """A failure that waiting will not mend."""
 
 
@@ -44,7 +43,9 @@ def enqueue(
     if key and Job.objects.pending().filter(key=key, lease="").exists():
         return
     run_at = clock.now() + delay
-    insert(Job(task=task, arguments=dict(arguments or {}), lane=lane, key=key, run_at=run_at))
+    Job.objects.create(
+        task=task, arguments=dict(arguments or {}), lane=lane, key=key, run_at=run_at
+    )
     if not delay:
         transaction.on_commit(partial(wake, lane))
 

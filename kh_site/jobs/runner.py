@@ -14,7 +14,7 @@ from django.utils.module_loading import import_string
 
 from kh_site import clock
 from kh_site.jobs.models import Job, JobQuerySet, Lane
-from kh_site.jobs.outbox import GiveUp, Later, Setback
+from kh_site.jobs.outbox import GiveUp, Later, RetryableError
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ def run(job: Job) -> Exception | None:
 
 def _record_failure(job: Job, error: Exception) -> None:
     # Any other message might quote a post or a reset link.
-    is_expected = isinstance(error, Setback)
+    is_expected = isinstance(error, RetryableError)
     cause = str(error) if is_expected else f"{type(error).__name__}. The server’s log has more."
     logger.warning(
         "%s, attempt %s: %s", job.task, job.attempts, cause, exc_info=None if is_expected else error

@@ -11,31 +11,31 @@ from kh_site.jobs.models import Lane
 logger = logging.getLogger(__name__)
 
 #: The embedded runner's threads wait on these.
-bells = {lane: threading.Event() for lane in Lane}
-_any_bell = threading.Event()
+ready = {lane: threading.Event() for lane in Lane}
+_any_ready = threading.Event()
 
 
 def wake(lane: Lane) -> None:
-    bells[lane].set()
+    ready[lane].set()
     if settings.REDIS_URL:
-        _any_bell.set()
-        _start_messenger()
+        _any_ready.set()
+        _start_sender()
 
 
 @cache
-def _start_messenger() -> None:
+def _start_sender() -> None:
     # A thread of its own talks to Redis, so that no request ever waits for it.
-    threading.Thread(target=_carry_calls, name="jobs-messenger", daemon=True).start()
+    threading.Thread(target=_send_calls, name="jobs-sender", daemon=True).start()
 
 
-def _carry_calls() -> None:
-    from kh_site.celery import call_worker
+def _send_calls() -> None:
+    from kh_site.celery import call_worker  # slow to import, and unused without Redis
 
-    while _any_bell.wait():
-        _any_bell.clear()
-        for lane, bell in bells.items():
-            if bell.is_set():
-                bell.clear()
+    while _any_ready.wait():
+        _any_ready.clear()
+        for lane, event in ready.items():
+            if event.is_set():
+                event.clear()
                 try:
                     call_worker(lane)
                 except Exception as error:

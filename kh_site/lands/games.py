@@ -1,9 +1,6 @@
 """The games that a Land can play. Each registers itself as its app starts."""
 
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from kh_site.lands.models import Land
+from typing import Any
 
 DEFAULT = "kingdoms"
 
@@ -19,7 +16,7 @@ class Game:
     #: Whether a Character's species means anything in this game.
     has_species = False
 
-    def settings_url(self, land: "Land") -> str | None:
+    def settings_url(self, land: Any) -> str | None:
         """The Land's page of settings for this game, if it has any."""
         return None
 

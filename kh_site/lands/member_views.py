@@ -10,7 +10,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from kh_site.lands import writes
 from kh_site.lands.access import land_to_play, land_to_read, land_to_run
-from kh_site.lands.models import Invitation, Role
+from kh_site.lands.models import Invitation
+from kh_site.lands.viewer import Role
 from kh_site.web.http import Request, SignedInRequest
 
 

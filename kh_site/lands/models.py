@@ -1,7 +1,7 @@
 import hashlib
 import secrets
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from django.db import models
 from django.db.models import Q
@@ -11,19 +11,12 @@ from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.ids import PublicModel
 from kh_site.lands import games
-
-if TYPE_CHECKING:
-    from kh_site.lands.viewer import Viewer
+from kh_site.lands.viewer import Role, Viewer
 
 INVITATION_LASTS = timedelta(days=14)
 
 
-class Role(models.TextChoices):
-    CREATOR = "creator", "Creator"
-    PLAYER = "player", "Player"
-
-
-def readable_land(viewer: "Viewer", land: str = "land") -> Q:
+def readable_land(viewer: Viewer, land: str = "land") -> Q:
     """For `visible_to` of a model that belongs to a Land. `land` is the path to it."""
     return Q(**{f"{land}__is_public": True}) | Q(**{f"{land}__in": viewer.member_of})
 
@@ -34,17 +27,17 @@ def version_of(description: str) -> str:
 
 
 class LandQuerySet(models.QuerySet["Land"]):
-    def visible_to(self, viewer: "Viewer") -> Self:
+    def visible_to(self, viewer: Viewer) -> Self:
         return self.filter(Q(is_public=True) | Q(pk__in=viewer.member_of))
 
-    def listed_for(self, viewer: "Viewer") -> Self:
+    def listed_for(self, viewer: Viewer) -> Self:
         """Lands whose card may be shown: a members-only Land shows it while it takes Players."""
         return self.filter(Q(is_public=True) | Q(takes_players=True) | Q(pk__in=viewer.member_of))
 
-    def joined_by(self, viewer: "Viewer") -> Self:
+    def joined_by(self, viewer: Viewer) -> Self:
         return self.filter(pk__in=viewer.member_of)
 
-    def run_by(self, viewer: "Viewer") -> Self:
+    def run_by(self, viewer: Viewer) -> Self:
         return self.filter(pk__in=viewer.creator_of)
 
 
@@ -89,7 +82,7 @@ class Land(models.Model):
 
 
 class MembershipQuerySet(models.QuerySet["Membership"]):
-    def visible_to(self, viewer: "Viewer") -> Self:
+    def visible_to(self, viewer: Viewer) -> Self:
         return self.filter(readable_land(viewer))
 
 
@@ -110,7 +103,7 @@ def new_token() -> str:
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):
-    def visible_to(self, viewer: "Viewer") -> Self:
+    def visible_to(self, viewer: Viewer) -> Self:
         return self.filter(land__in=viewer.creator_of)
 
     def live(self) -> Self:

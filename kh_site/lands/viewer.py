@@ -1,15 +1,23 @@
-from functools import cached_property
+"""Who is reading, and their role in each Land."""
 
-from django.db.models import QuerySet
+from functools import cached_property
+from typing import Any
+
+from django.db import models
 
 from kh_site.accounts.models import User
-from kh_site.lands.models import Land, Membership, Role
 from kh_site.prepared import prepared
 
 
+class Role(models.TextChoices):
+    CREATOR = "creator", "Creator"
+    PLAYER = "player", "Player"
+
+
 @prepared
-def _roles(user: User) -> QuerySet[Membership, tuple[int, str]]:
-    return Membership.objects.filter(user=user).values_list("land_id", "role")
+def _roles(user: User) -> models.QuerySet[User, Any]:
+    member = User.objects.filter(pk=user.pk, memberships__isnull=False)
+    return member.values_list("memberships__land", "memberships__role")
 
 
 class Viewer:
@@ -51,8 +59,8 @@ class Viewer:
         """Whose drafts, own notes and read marks are in reach."""
         return None if self.borrowed else self.user
 
-    def runs(self, land: Land) -> bool:
+    def runs(self, land: models.Model) -> bool:
         return self.roles.get(land.pk) == Role.CREATOR
 
-    def belongs_to(self, land: Land) -> bool:
+    def belongs_to(self, land: models.Model) -> bool:
         return land.pk in self.roles

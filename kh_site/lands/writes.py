@@ -9,8 +9,8 @@ from kh_site.accounts.models import User
 from kh_site.accounts.policy import may_found_land
 from kh_site.lands import games
 from kh_site.lands.access import require_creator
-from kh_site.lands.models import Invitation, Land, Membership, Role, version_of
-from kh_site.lands.viewer import Viewer
+from kh_site.lands.models import Invitation, Land, Membership, version_of
+from kh_site.lands.viewer import Role, Viewer
 from kh_site.moderation.log import record
 from kh_site.prose.names import fold
 from kh_site.web.rewriting import changed_meanwhile

@@ -9,7 +9,8 @@ from django.urls import reverse
 
 from kh_site import clock
 from kh_site.accounts.models import Policy, User
-from kh_site.lands.models import Invitation, Land, Role
+from kh_site.lands.models import Invitation, Land
+from kh_site.lands.viewer import Role
 from kh_site.lands.writes import hand_over_land
 from kh_site.moderation.access import require_administrator
 from kh_site.moderation.log import record

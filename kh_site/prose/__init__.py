@@ -9,10 +9,10 @@ one is refused (`slips`, `labels`, `strange_tags`). Each remaining text goes thr
 from kh_site.prose.limits import NESTING_LIMIT, POST_LIMIT, SECRETS_LIMIT, ProseError
 from kh_site.prose.manual import render_manual
 from kh_site.prose.markup import picture_markup, quote
-from kh_site.prose.passages import Passage, parse, render
-from kh_site.prose.plain import fold_spoilers, to_text
+from kh_site.prose.passages import Passage, parse, parse_again, render
+from kh_site.prose.plain import for_mail, to_text
 
-#: Stored beside stored HTML, so that a later renderer can tell what to redo.
+#: Raise it whenever a text would be drawn differently, and a job redraws the older passages.
 RENDERER_VERSION = 1
 
 __all__ = [
@@ -22,8 +22,9 @@ __all__ = [
     "SECRETS_LIMIT",
     "Passage",
     "ProseError",
-    "fold_spoilers",
+    "for_mail",
     "parse",
+    "parse_again",
     "picture_markup",
     "quote",
     "render",

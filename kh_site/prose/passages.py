@@ -1,4 +1,6 @@
-from collections.abc import Iterator, Mapping
+"""A post as passages, each with one audience."""
+
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from kh_site.prose.blocks import read_blocks
@@ -7,7 +9,7 @@ from kh_site.prose.limits import POST_LIMIT, ProseError, refusal
 from kh_site.prose.markup import write_markup
 from kh_site.prose.names import Names
 from kh_site.prose.runs import tidy
-from kh_site.prose.secrets import TAG, cut_secrets
+from kh_site.prose.secrets import TAG, Secret, audience_of, cut_checked_secrets, cut_secrets
 from kh_site.prose.slips import find_slip
 from kh_site.prose.tokens import clean
 from kh_site.prose.tree import Block, asides_of, has, nest, words_of
@@ -41,16 +43,32 @@ def parse(source: str, names: Mapping[str, int]) -> list[Passage]:
     paragraph, quote or spoiler that it stood in.
     """
     known = Names(names)
-    text, secrets = cut_secrets(_checked(source), known)
+    text, secrets = cut_checked_secrets(_checked(source), known)
+    return _passages(text, secrets, [audience_of(secret, known) for secret in secrets], known)
+
+
+def parse_again(
+    source: str, audiences: Sequence[frozenset[int]], names: Mapping[str, int]
+) -> list[Passage]:
+    """A stored text, whose secrets keep their `audiences` whatever the Characters are called now."""
+    text, secrets = cut_secrets(clean(source))
+    if len(secrets) != len(audiences):
+        raise ProseError("Its private passages are no longer where they were.")
+    return _passages(text, secrets, audiences, Names(names))
+
+
+def _passages(
+    text: str, secrets: list[Secret], audiences: Sequence[frozenset[int]], known: Names
+) -> list[Passage]:
     blocks, places = read_blocks(text, gaps=[secret.at for secret in secrets])
     parts: list[tuple[list[Block], frozenset[int] | None]] = []
     done = 0
-    for secret, place in zip(secrets, places, strict=True):
+    for secret, place, audience in zip(secrets, places, audiences, strict=True):
         end = max(done, place.after)
         while done < end < len(blocks) and _share_a_frame(blocks[end - 1], blocks[end]):
             end += 1
         parts.append((blocks[done:end], None))
-        parts.append((read_blocks(secret.text, under=place.marks)[0], secret.audience))
+        parts.append((read_blocks(secret.text, under=place.marks)[0], audience))
         done = end
     parts.append((blocks[done:], None))
     return [_passage(part, audience, known) for part, audience in parts if part]

@@ -1,82 +1,49 @@
-"""Stored HTML for places that cannot fold anything: mail, notices and search snippets."""
+"""Stored HTML for places that cannot fold anything: mail, notices and Discord."""
 
 import re
-from html import escape
-from html.parser import HTMLParser
+from dataclasses import replace
 
-Attributes = list[tuple[str, str | None]]
+from kh_site.prose.elements import Element, read_html
 
 _BLOCKS = {"p", "h2", "h3", "ul", "pre", "blockquote", "details", "summary", "div"}
-
-
-def fold_spoilers(html: str) -> str:
-    """The HTML with each spoiler's words taken out, and "[Spoiler]" or its title in their place."""
-    if 'class="spoiler"' not in html:
-        return html
-    folder = _Folder()
-    folder.feed(html)
-    folder.close()
-    return "".join(folder.kept)
+_SIGNS = {"br": "\n", "li": "\n• ", "hr": "\n\n* * *\n\n"}
 
 
 def to_text(html: str, *, unfold: bool = False) -> str:
     """Plain text with a blank line between paragraphs. Spoilers stay out, unless `unfold`."""
-    reader = _Reader()
-    reader.feed(html if unfold else fold_spoilers(html))
-    reader.close()
-    return re.sub(r"\n{3,}", "\n\n", "".join(reader.kept)).strip()
+    return re.sub(r"\n{3,}", "\n\n", _text(_plain(read_html(html), unfold=unfold))).strip()
 
 
-class _Folder(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.kept: list[str] = []
-        #: The element of the spoiler being left out, and how many of its kind are open.
-        self.folding, self.depth = "", 0
-        self.title, self.in_title = "", False
-
-    def handle_starttag(self, tag: str, attrs: Attributes) -> None:
-        if self.depth:
-            self.depth += tag == self.folding
-            self.in_title = tag == "summary" and self.folding == "details" and self.depth == 1
-        elif ("class", "spoiler") in attrs:
-            self.folding, self.depth, self.title = tag, 1, ""
-        else:
-            self.kept.append(self.get_starttag_text() or "")
-
-    def handle_endtag(self, tag: str) -> None:
-        self.in_title = False
-        if not self.depth:
-            self.kept.append(f"</{tag}>")
-            return
-        self.depth -= tag == self.folding
-        if not self.depth:
-            label = "[Spoiler]" if self.title in ("", "Spoiler") else f"[Spoiler: {self.title}]"
-            self.kept.append(f"<p>{label}</p>" if tag == "details" else label)
-
-    def handle_data(self, data: str) -> None:
-        if self.in_title:
-            self.title += escape(data, quote=False)
-        elif not self.depth:
-            self.kept.append(escape(data, quote=False))
+def for_mail(html: str, site_url: str) -> str:
+    """Without spoilers, or pictures, which need their reader signed in. Links are absolute."""
+    return _plain(read_html(html), site_url=site_url).html
 
 
-class _Reader(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.kept: list[str] = []
+def _plain(element: Element, *, unfold: bool = False, site_url: str = "") -> Element:
+    if element.tag == "img":
+        return Element("", children=[f"[Picture: {element.attributes.get('alt', '')}]"])
+    if "spoiler" in element.classes and not unfold:
+        return _folded(element)
+    attributes = dict(element.attributes)
+    if re.match("/(?!/)", attributes.get("href", "")):
+        attributes["href"] = site_url + attributes["href"]
+    children = [
+        child if isinstance(child, str) else _plain(child, unfold=unfold, site_url=site_url)
+        for child in element.children
+    ]
+    return replace(element, attributes=attributes, children=children)
 
-    def handle_starttag(self, tag: str, attrs: Attributes) -> None:
-        if tag == "img":
-            self.kept.append(f"[Picture: {dict(attrs).get('alt')}]")
-        elif tag in _BLOCKS:
-            self.kept.append("\n\n")
-        else:
-            self.kept.append({"br": "\n", "li": "\n• ", "hr": "\n\n* * *\n\n"}.get(tag, ""))
 
-    def handle_endtag(self, tag: str) -> None:
-        if tag in _BLOCKS:
-            self.kept.append("\n\n")
+def _folded(spoiler: Element) -> Element:
+    if spoiler.tag != "details":
+        return Element("", children=["[Spoiler]"])
+    first = spoiler.children[0]
+    title = first.text if isinstance(first, Element) and first.tag == "summary" else ""
+    return Element(
+        "p", children=["[Spoiler]" if title in ("", "Spoiler") else f"[Spoiler: {title}]"]
+    )
 
-    def handle_data(self, data: str) -> None:
-        self.kept.append(data)
+
+def _text(element: Element) -> str:
+    inner = "".join(child if isinstance(child, str) else _text(child) for child in element.children)
+    return f"\n\n{inner}\n\n" if element.tag in _BLOCKS else _SIGNS.get(element.tag, "") + inner

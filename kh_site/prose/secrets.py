@@ -23,12 +23,12 @@ class Secret(NamedTuple):
     #: Where it stood in the open text.
     at: int
     text: str
-    audience: frozenset[int]
+    #: Its opening tag.
+    tag: re.Match[str]
 
 
-def cut_secrets(text: str, names: Names) -> tuple[str, list[Secret]]:
+def cut_secrets(text: str) -> tuple[str, list[Secret]]:
     """The open text, and the secrets that were in it."""
-    _refuse_slips(text, names)
     kept: list[str] = []
     secrets: list[Secret] = []
     done = length = 0
@@ -47,9 +47,15 @@ def cut_secrets(text: str, names: Names) -> tuple[str, list[Secret]]:
                 inner = wrapping[0] + inner.strip() + mirrored
         kept.append(text[done:start])
         length += start - done
-        secrets.append(Secret(length, inner, _audience(text, opener, names)))
+        secrets.append(Secret(length, inner, opener))
         done = end
-    rest = "".join([*kept, text[done:]])
+    return "".join([*kept, text[done:]]), secrets
+
+
+def cut_checked_secrets(text: str, names: Names) -> tuple[str, list[Secret]]:
+    """The same, for a text that its writer can still mend."""
+    _refuse_slips(text, names)
+    rest, secrets = cut_secrets(text)
     # The two sides of a cut could meet and spell a tag.
     if secrets and (TAG.search(rest) or find_slip(rest, names)):
         raise ProseError("A private passage stands in the middle of another private tag.")
@@ -100,8 +106,9 @@ def _closer(opener: re.Match[str]) -> str:
     return f"[/{opener['word'].lower()}]"
 
 
-def _audience(text: str, opener: re.Match[str], names: Names) -> frozenset[int]:
+def audience_of(secret: Secret, names: Names) -> frozenset[int]:
+    tag = secret.tag
     try:
-        return frozenset() if opener["names"] is None else names.audience(opener["names"])
+        return frozenset() if tag["names"] is None else names.audience(tag["names"])
     except ProseError as error:
-        raise refusal(text, opener.start(), str(error)) from error
+        raise refusal(tag.string, tag.start(), str(error)) from error

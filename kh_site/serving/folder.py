@@ -2,11 +2,11 @@
 
 import os
 import secrets
-import sys
 import tempfile
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
+from platformdirs import user_data_path
 
 from kh_site.serving import environment
 
@@ -21,14 +21,8 @@ def locate(*, demo: bool) -> Path:
             raise ImproperlyConfigured(f"KH_DATA_DIR must be a folder, and {folder} is a file.")
         return folder
     in_checkout = (_ROOT / "manage.py").is_file() and (_ROOT / "templates").is_dir()
-    home = _ROOT / ".data" if in_checkout else _user_data() / "kingdoms-and-honor"
+    home = _ROOT / ".data" if in_checkout else user_data_path("kingdoms-and-honor", appauthor=False)
     return home / ("demo" if demo else "site")
-
-
-def _user_data() -> Path:
-    usual = {"darwin": "Library/Application Support", "win32": "AppData/Local"}
-    given = environment.text("XDG_DATA_HOME")
-    return Path(given) if given else Path.home() / usual.get(sys.platform, ".local/share")
 
 
 def create(folder: Path) -> None:

@@ -3,9 +3,10 @@
 import ipaddress
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.middleware.gzip import GZipMiddleware
 
 from kh_site.serving.environment import is_loopback
@@ -32,7 +33,21 @@ class EdgeMiddleware:
                 # Or else the reader would be redirected to https for ever.
                 return _refuse(502, "The proxy in front of this site must send X-Forwarded-Proto.")
             _believe_proxies(request, forwarded)
+        request.COOKIES = {name: v.replace("\0", "") for name, v in request.COOKIES.items()}
         return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, *view: object) -> None:
+        """PostgreSQL refuses NUL, even in a lookup, and nobody means to type one."""
+        request.GET, request.POST = _without_nul(request.GET), _without_nul(request.POST)
+
+
+def _without_nul(sent: Any) -> Any:
+    if not any("\0" in value for _, values in sent.lists() for value in values):
+        return sent
+    clean = QueryDict(mutable=True)
+    for name, values in sent.lists():
+        clean.setlist(name, [value.replace("\0", "") for value in values])
+    return clean
 
 
 def _from_this_machine(request: HttpRequest, forwarded: str) -> bool:

@@ -2,21 +2,22 @@
 
 import hashlib
 import os
+import secrets
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
-from django.core.exceptions import ImproperlyConfigured
-from django.core.files.storage import storages
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from kh_site.backups.schema import applied_migrations
 from kh_site.backups.writing import refuse_newer_database, take_safety_copy
-from kh_site.serving import folder, kinds, locks
+from kh_site.serving import environment, folder, kinds, locks
 from kh_site.serving.kinds import Kind
 
 Say = Callable[[str], None]
@@ -35,10 +36,19 @@ def prepare(say: Say) -> None:
 
 
 def check_storage() -> None:
+    """Store, read and delete a file, since a bucket asks for its credentials only when used."""
+    if not environment.text("KH_STORAGE"):
+        return
     try:
-        storages["default"]
-    except (ImproperlyConfigured, TypeError) as error:
-        raise CommandError(f"KH_STORAGE names a storage that cannot be used: {error}") from None
+        name = default_storage.save(f"check-{secrets.token_hex(8)}", ContentFile(b"check"))
+        with default_storage.open(name) as file:
+            file.read()
+        default_storage.delete(name)
+    except Exception as error:  # each backend has errors of its own
+        raise CommandError(
+            f"KH_STORAGE names a storage that cannot be used ({type(error).__name__}: {error}). "
+            "Check its options and its credentials."
+        ) from None
 
 
 def _migrate(say: Say) -> None:

@@ -1,13 +1,14 @@
 """Granian, set for a small machine."""
 
 import errno
-import gc
 import multiprocessing
 import os
+import signal
 import socket
 import threading
 import time
 from collections.abc import Callable
+from http.client import HTTPConnection, HTTPException
 from typing import Any
 
 from django.core.management import CommandError
@@ -16,8 +17,6 @@ from django.urls import get_resolver
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.server import MPServer
-
-from kh_site.jobs import embedded
 
 SECONDS_TO_FINISH = 8  # Docker waits for ten
 #: Granian's lines go through the site's own handler.
@@ -60,37 +59,45 @@ class Server(MPServer):
         self.on_ready = on_ready
 
     def run(self) -> None:
-        # Loaded before the fork, so that the workers share its memory and start at once.
-        _application()
+        # Never forked: a fork copies the locks that threads hold, and macOS cannot fork at all.
+        multiprocessing.set_start_method("spawn", force=True)
         connections.close_all()
-        gc.collect()
-        gc.freeze()
         self.serve(target_loader=_start_worker, wrap_loader=False)
 
     def startup(self, spawn_target: Any, target_loader: Any) -> None:
+        # Granian would reload when its terminal closes. Under `nohup` it must do nothing.
+        is_ignored = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
         super().startup(spawn_target, target_loader)  # type: ignore[no-untyped-call]
-        ip = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.bind_addr, self.bind_addr)
+        signal.signal(
+            signal.SIGHUP, signal.SIG_IGN if is_ignored else self.signal_handler_interrupt
+        )
         while not self.main_loop_interrupt.is_set():
-            try:
-                socket.create_connection((ip, self.bind_port), timeout=1).close()
-            except OSError:
-                time.sleep(0.02)
-            else:
+            if self._answers():
                 return self.on_ready()
+            time.sleep(0.05)
         return None
 
-
-def _application() -> Callable[..., Any]:
-    from kh_site.wsgi import application
-
-    get_resolver().url_patterns  # noqa: B018 (imports every view)
-    return application
+    def _answers(self) -> bool:
+        ip = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.bind_addr, self.bind_addr)
+        probe = HTTPConnection(ip, self.bind_port, timeout=1)
+        try:
+            probe.request("HEAD", "/static/icon.svg", headers={"Host": "localhost"})
+            return bool(probe.getresponse())
+        except (OSError, HTTPException):
+            return False
+        finally:
+            probe.close()
 
 
 def _start_worker() -> Callable[..., Any]:
-    application = _application()
-    embedded.start()
+    """Runs in a new interpreter, where nothing may import a model before Django is set up."""
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    from kh_site.wsgi import application
+
+    get_resolver().url_patterns  # noqa: B018 (imports every view)
+    from kh_site.jobs import embedded
+
+    embedded.start()
     return application
 
 

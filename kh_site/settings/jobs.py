@@ -6,11 +6,13 @@ from urllib.parse import urlsplit
 from kh_site.jobs.addresses import read_email_url, read_redis_url
 from kh_site.settings import hosting
 
-REDIS_URL = read_redis_url(os.environ.get("REDIS_URL", ""))
+REDIS_URL, REDIS_OPTIONS = read_redis_url(os.environ.get("REDIS_URL", ""))
+# Sign-in's rate limits are here. Every process shares the folder, and no outage lifts them.
 CACHES = {
     "default": {
-        "BACKEND": "kh_site.jobs.cache.SharedCache",
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
         "LOCATION": str(hosting.DATA_DIR / "cache"),
+        "OPTIONS": {"MAX_ENTRIES": 5_000},
     }
 }
 
@@ -18,7 +20,7 @@ _server = read_email_url(os.environ.get("EMAIL_URL", ""))
 MAIL_IS_SET_UP = bool(_server.host)
 EMAIL_BACKEND = "kh_site.jobs.mail.OutboxBackend"
 #: What a job hands a message to.
-MAIL_TRANSPORT = "django.core.mail.backends.smtp.EmailBackend"
+MAIL_TRANSPORT = "kh_site.jobs.smtp.SmtpBackend"
 EMAIL_HOST, EMAIL_PORT = _server.host, _server.port
 EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _server.user, _server.password
 EMAIL_USE_TLS, EMAIL_USE_SSL = _server.starttls, _server.ssl

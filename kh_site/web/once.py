@@ -16,7 +16,6 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from kh_site import clock
-from kh_site.inserting import insert
 from kh_site.prepared import prepared
 from kh_site.web.models import SpentKey
 
@@ -50,7 +49,7 @@ class OnceMiddleware:
                 if not _spent(digest):
                     response = view(request, *args, **kwargs)
                     if isinstance(response, HttpResponseRedirect):
-                        insert(SpentKey(digest=digest, location=response.url))
+                        SpentKey.objects.create(digest=digest, location=response.url)
                         for finish in request.META.get(_WHEN_SENT, ()):
                             finish()
                         return response

@@ -5,10 +5,17 @@ const TYPING = "textarea, select, input:not([type=checkbox], [type=radio]), [con
 const BOUNCE_MS = 400;
 
 const off = document.getElementById("keys-off");
+const sheet = document.getElementById("keys");
 let last = {};
 
 off.checked = localStorage.getItem("desk-keys") === "off";
 off.addEventListener("change", () => localStorage.setItem("desk-keys", off.checked ? "off" : "on"));
+
+document.addEventListener("click", ({ target, clientX: x, clientY: y }) => {
+  const { left, right, top, bottom } = sheet.getBoundingClientRect();
+  const isOutside = target === sheet && (x < left || x > right || y < top || y > bottom);
+  if (isOutside || target.closest("[data-toggles-keys]")) sheet.open ? sheet.close() : sheet.showModal();
+});
 
 function step(by) {
   const slips = [...document.querySelectorAll(".slips a")];
@@ -52,7 +59,7 @@ document.addEventListener("keydown", (event) => {
     if (key === "Escape" && !target.closest("#drawer, .menu")) target.blur();
     return;
   }
-  if (off.checked || (document.querySelector("#keys:popover-open") && key !== "?")) return;
+  if (off.checked || (sheet.open && key !== "?")) return;
   const found = targetOf(key);
   if (!found && !moves[key]) return;
   event.preventDefault();

@@ -4,7 +4,7 @@ const SCALES = { s: ".strategy", w: ".writing", y: ".creativity" };
 let waiting = null;
 let sign = "";
 
-const shown = (all) => [...all].filter((one) => one.checkVisibility());
+const shown = (all) => [...all].filter((one) => one.getClientRects().length);
 const difficulties = (area) => area.querySelectorAll(".ailment input, .pick input[type=checkbox]");
 
 function tick(box) {
@@ -61,7 +61,7 @@ document.addEventListener(
     const panel = document.querySelector("#resolution:not([inert]) #panel");
     const isTyping = event.target.matches("textarea, select, input:not([type=checkbox], [type=radio])");
     const isChord = event.ctrlKey || event.metaKey || event.altKey;
-    if (!panel || isTyping || isChord || document.querySelector("#keys-off:checked, #keys:popover-open")) return;
+    if (!panel || isTyping || isChord || document.querySelector("#keys-off:checked, #keys[open]")) return;
     if (!waiting?.isConnected) waitOn(null);
     if (take(panel, event.key)) event.preventDefault();
   },

@@ -1,4 +1,4 @@
-from kh_site.lands.models import Role
+from kh_site.lands.viewer import Role
 from kh_site.lands.writes import accept_invitation, invite
 from tests.access.table import ANYONE, CREATOR, CREATOR2, PLAYER2, SIGNED_IN, Route
 from tests.support.cast import make_user

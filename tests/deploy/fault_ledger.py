@@ -10,7 +10,7 @@ from acts.scenes.models import Order, Post
 from acts.scenes.writes import open_scene
 from characters.sheets.writes import create_character
 from kh_site.accounts.models import User
-from kh_site.lands.models import Role
+from kh_site.lands.viewer import Role
 from kh_site.lands.writes import accept_invitation, admit_player, found_land, invite
 
 WRITERS_IN_A_SCENE = 4

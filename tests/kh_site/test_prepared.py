@@ -1,13 +1,15 @@
 """A prepared queryset gives what the plain one gives, for everyone."""
 
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 
-from acts.scenes.models import Passage, Post
+from acts.scenes.models import Passage, Post, Scene
 from kh_site import clock
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
+from tests.support.prepared import comparing
 
 
 def posts(viewer, scene, after, newest_first=False):
@@ -55,14 +57,60 @@ def test_it_is_built_once_and_keeps_no_rows(cast):
 
     @prepared
     def count_from(scene):
-        builds.append(scene)
+        builds.append(isinstance(scene, Scene))
         return Post.objects.filter(scene=scene)
 
     assert len(count_from(cast.scene)) == 1
     cast.result()
-    assert (len(count_from(cast.scene)), len(builds)) == (2, 1)
+    assert (len(count_from(cast.scene)), builds.count(False)) == (2, 1)
 
 
-def test_looking_inside_an_argument_fails_at_once(cast):
-    with pytest.raises(AttributeError):
-        prepared(lambda scene: Post.objects.filter(scene__land=scene.land_id))(cast.scene)
+LOOKS = {
+    "a string compared": lambda given: given.kind == "public",
+    "a string compared the other way": lambda given: "public" != given.kind,  # noqa: SIM300
+    "a string's truth": lambda given: bool(given.kind),
+    "a string among others": lambda given: given.kind in ("public", "open"),
+    "a string in a set": lambda given: given.kind in {"public"},
+    "a string's method": lambda given: given.kind.startswith("p"),
+    "a string in text": lambda given: f"{given.kind}" == "public",
+    "a number's truth": lambda given: not given.number,
+    "a number ordered": lambda given: given.number > 0,
+    "a time ordered": lambda given: given.moment < clock.now(),
+    "a model's field": lambda given: given.scene.is_private,
+    "a model's field, with a default": lambda given: getattr(given.scene, "is_private", False),
+    "a model's id": lambda given: given.scene.pk == 1,
+    "models compared": lambda given: given.viewer.user == given.viewer.owner,
+    "a list searched": lambda given: given.number in given.viewer.member_of,
+    "a list walked": lambda given: any(True for _ in given.viewer.member_of),
+    "a viewer's roles": lambda given: hasattr(given.viewer, "roles"),
+}
+
+
+@pytest.mark.parametrize("look", LOOKS)
+def test_a_branch_on_an_argument_raises(cast, look):
+    def posts_if(**given):
+        return Post.objects.all() if LOOKS[look](SimpleNamespace(**given)) else Post.objects.none()
+
+    given = {"kind": "public", "number": 0, "moment": clock.now(), "scene": cast.scene}
+    given["viewer"] = Viewer(cast.player1)
+    posts_if(**given)
+    with pytest.raises(TypeError, match=r"not look at it|'_Argument'"):
+        prepared(posts_if)(**given)
+
+
+def test_an_unsaved_model_is_not_taken_for_none(db):
+    with pytest.raises(TypeError):
+        prepared(lambda scene: Post.objects.filter(scene=scene))(Scene())
+
+
+def test_the_comparison_notices_what_cannot_be_refused(cast):
+    @prepared
+    def open_if_text(kind):
+        return Post.objects.filter(is_open=True) if isinstance(kind, str) else Post.objects.all()
+
+    with comparing() as wrong:
+        open_if_text("public")
+        assert wrong == []
+        cast.result("[private]Psst.[/private]")
+        open_if_text("public")
+    assert [name.rpartition(".")[2] for name in wrong] == ["open_if_text"]

@@ -12,7 +12,7 @@ from acts.care.pauses import ask_for_pause
 from acts.care.reports import report_post
 from acts.scenes.access import post_to_read, scene_to_read
 from acts.scenes.reading import cast_for, entries
-from kh_site.lands.models import Role
+from kh_site.lands.viewer import Role
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest
 

@@ -8,7 +8,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from acts.chronicle.edition import Chapter, Edition
 from acts.chronicle.formats import pictures
-from acts.chronicle.formats.tree import encoded
+from acts.chronicle.formats.strict import encoded
 from acts.chronicle.formats.xhtml import Setter, stylesheet
 from kh_site.pictures.models import Picture
 

@@ -7,7 +7,7 @@ from django.conf import settings
 
 from acts.chronicle.edition import Edition
 from acts.chronicle.formats.pictures import data_address, embedded
-from acts.chronicle.formats.tree import encoded
+from acts.chronicle.formats.strict import encoded
 from acts.chronicle.formats.xhtml import Setter, stylesheet
 from kh_site.pictures.models import Picture
 

@@ -6,7 +6,7 @@ from typing import IO
 from acts.chronicle.edition import Edition, Piece
 from acts.chronicle.formats.marks import Marker, escaped, quoted
 from acts.chronicle.formats.pictures import embedded
-from acts.chronicle.formats.tree import encoded
+from acts.chronicle.formats.strict import encoded
 from acts.chronicle.templatetags.chronicle import dates, listed, standing
 from kh_site.pictures.models import Picture
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
-from acts.chronicle.formats.tree import Element, link_of, parse
+from acts.chronicle.formats.strict import link_of
+from kh_site.prose.elements import Element, read_html
 
 HEADINGS = {"h2": "####", "h3": "#####"}
 BLOCKS = {"p", "div", "blockquote", "details", "summary", "hr", "ul", "li", "pre", *HEADINGS}
@@ -28,7 +29,7 @@ class Marker:
         self.refer = refer
 
     def blocks(self, html: str) -> str:
-        return self._blocks(parse(html))
+        return self._blocks(read_html(html))
 
     def _blocks(self, parent: Element) -> str:
         return "\n\n".join(filter(None, self._each_block(parent)))

@@ -8,8 +8,9 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from acts.chronicle.edition import Edition, Piece
-from acts.chronicle.formats.tree import VOID, Element, link_of, parse
+from acts.chronicle.formats.strict import link_of
 from kh_site.pictures.models import Picture
+from kh_site.prose.elements import Element, read_html
 
 #: Gives the address by which the file shows a picture, or None to name it only.
 Placer = Callable[[Picture], str | None]
@@ -58,30 +59,23 @@ class Setter:
         return f'<div class="post {piece.kind}{voice}">{"".join(parts)}</div>\n'
 
     def prose(self, html: str) -> SafeString:
-        return mark_safe(self._inside(parse(html)))
+        return mark_safe(self._for_book(read_html(html)).html)
 
-    def _inside(self, element: Element) -> str:
-        return "".join(
-            escape(child, quote=False) if isinstance(child, str) else self._element(child)
-            for child in element.children
-        )
-
-    def _element(self, element: Element) -> str:
+    def _for_book(self, element: Element) -> Element:
         tag, given = element.tag, element.attributes
         attributes = {name: given[name] for name in KEPT if name in given}
         if tag == "img":
             picture = self.edition.pictures.get(given.get("src", ""))
             alt = given.get("alt") or (picture.alt if picture else "")
             if not (address := picture and self.place(picture)):
-                return f'<i class="unshown">[Picture: {escape(alt)}]</i>'
+                return Element("i", {"class": "unshown"}, [f"[Picture: {alt}]"])
             attributes |= {"src": address, "alt": alt}
         elif tag == "a":
-            if not (address := link_of(element)):
-                return self._inside(element)
-            attributes["href"] = address
+            address = link_of(element)
+            tag, attributes["href"] = "a" if address else "", address or ""
         elif tag == "p" and any(getattr(one, "tag", "") == "br" for one in element.children):
             attributes.setdefault("class", "lines")
-        elif tag in HEADINGS:
-            tag = HEADINGS[tag]
-        opening = tag + "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
-        return f"<{opening}/>" if tag in VOID else f"<{opening}>{self._inside(element)}</{tag}>"
+        children = [
+            one if isinstance(one, str) else self._for_book(one) for one in element.children
+        ]
+        return Element(HEADINGS.get(tag, tag), attributes, children)

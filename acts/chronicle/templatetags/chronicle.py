@@ -1,7 +1,7 @@
 from datetime import datetime
 
 from django import template
-from django.utils import timezone
+from django.utils import dateformat, timezone
 from django.utils.text import get_text_list
 
 from characters.sheets.models import Character
@@ -13,12 +13,11 @@ register = template.Library()
 def dates(began: datetime, ended: datetime) -> str:
     """The days in the reader's zone: "3 May to 9 June 2026"."""
     first, last = timezone.localdate(began), timezone.localdate(ended)
-    end = f"{last.day} {last:%B %Y}"
+    end = dateformat.format(last, "j F Y")
     if first == last:
         return end
-    if (first.year, first.month) == (last.year, last.month):
-        return f"{first.day} to {end}"
-    return f"{first.day} {first:%B}{'' if first.year == last.year else f' {first.year}'} to {end}"
+    shown = "j F Y" if first.year != last.year else "j F" if first.month != last.month else "j"
+    return f"{dateformat.format(first, shown)} to {end}"
 
 
 @register.filter

@@ -5,7 +5,8 @@ from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 
 from acts.games.base import Game, game_named
-from acts.scenes.models import Order, Post, Presence, Scene
+from acts.scenes.models import Order, Post, Scene
+from acts.scenes.models.scene import was_present
 from characters.sheets.models import Character
 from kh_site import clock
 from kh_site.accounts.models import User
@@ -22,16 +23,10 @@ class ActQuerySet(models.QuerySet["Act"]):
         """A Player sees a revealed Act, if they were there for it and may read its order."""
         rule = Q(land__in=viewer.creator_of)
         if viewer.player_in:
-            stays = Presence.objects.filter(
-                Q(left_at=None) | Q(left_at__gte=OuterRef("rolled_at")),
-                scene=OuterRef("scene"),
-                character__player=viewer.user,
-                reads_from__lte=OuterRef("rolled_at"),
-            )
             orders = Post.objects.visible_to(viewer).filter(pk=OuterRef("order"))
             rule |= (
                 Q(land__in=viewer.player_in, is_revealed=True)
-                & (Q(scene__is_private=False) | Q(Exists(stays)))
+                & (Q(scene__is_private=False) | was_present(viewer, at="rolled_at"))
                 & (Q(order=None) | Q(Exists(orders)))
             )
         return self.filter(rule)
@@ -114,7 +109,7 @@ class Act(PublicModel):
 
 
 class ActChange(models.Model):
-    """Something that befell an Act after its roll. For Creators only."""
+    """A correction or re-roll of an Act. For Creators only."""
 
     act = models.ForeignKey(Act, models.CASCADE, related_name="changes")
     actor = models.ForeignKey(User, models.PROTECT, related_name="+")

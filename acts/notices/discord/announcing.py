@@ -5,23 +5,36 @@ import json
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.urls import reverse
 
 from acts.notices.discord import calling
 from acts.notices.discord.hosts import check_webhook_url
 from acts.notices.discord.message import Message, greeting, result_message
 from acts.notices.models import Announcement, Webhook
-from acts.notices.sending import held_until
+from acts.notices.sending import held_until, notify_creators, settle
 from acts.scenes.models import Post
 from kh_site import clock
-from kh_site.jobs.outbox import GiveUp, Lane, Later, Setback, enqueue
+from kh_site.jobs.outbox import GiveUp, Lane, Later, RetryableError, enqueue
 
 #: While one worker calls, no other may: longer than a call can take.
 CALLING = timedelta(seconds=3 * calling.TIMEOUT_SECONDS)
 TOO_MANY = 429
+UNKNOWN_MESSAGE, ARCHIVED_THREAD = 10008, 50083
+GONE = "The webhook no longer exists. Make a new one, and connect that."
+#: By Discord's own codes.
+CAUSES = {
+    10003: "The webhook’s channel or thread no longer exists.",
+    10015: GONE,
+    50027: GONE,
+    ARCHIVED_THREAD: "The thread is archived. Open it again on Discord.",
+    160005: "The thread is locked. Unlock it on Discord.",
+    220001: "That is a forum channel. Add ?thread_id= and a thread’s id to the address.",
+}
 
 
 def queue(post: Post) -> None:
-    if _webhook_for(post):
+    if post.kind == Post.Kind.RESULT and _webhook_for(post):
         enqueue("acts.notices.tasks.announce_on_discord", {"post": post.pk}, lane=Lane.WEBHOOK)
 
 
@@ -32,19 +45,20 @@ def announce(post: Post) -> None:
     message = result_message(post, with_prose=webhook.sends_prose)
     if message is None:
         if told:
-            _take_back(webhook, told)
+            _change(told, None)
         return
     if told and told.digest == _digest(message):
+        Announcement.objects.filter(post=post).update(trouble="")
         return
     until = held_until(post)
-    if until:
-        # An edit may have made the old words secret, and the new ones must wait their turn.
-        if told and (bare := result_message(post, with_prose=False)):
-            _mend(webhook, told, bare)
-        raise Later(until)
+    if told and (until or webhook.land_id is None):
+        # The old words may now be secret. The new ones must wait, and never go to a former channel.
+        message = result_message(post, with_prose=False)
     if told:
-        _mend(webhook, told, message)
-    else:
+        _change(told, message)
+    if until:
+        raise Later(until)
+    if message and not told:
         answer = _call(webhook, "POST", message)
         Announcement.objects.create(
             post=post, webhook=webhook, message_id=answer.message_id, digest=_digest(message)
@@ -52,26 +66,44 @@ def announce(post: Post) -> None:
 
 
 def greet(webhook: Webhook) -> None:
-    _call(webhook, "POST", greeting(webhook.land))
+    if webhook.land:
+        _call(webhook, "POST", greeting(webhook.land))
 
 
 def _webhook_for(post: Post) -> Webhook | None:
-    if post.kind != Post.Kind.RESULT:
-        return None
-    return Webhook.objects.filter(land=post.scene.land_id, connected_at__lte=post.posted_at).first()
+    """The one that announced it, or else the Land's own if the post is newer than that."""
+    own = Webhook.objects.filter(land=post.scene.land_id, connected_at__lte=post.posted_at)
+    return Webhook.objects.filter(announcements__post=post).first() or own.first()
 
 
-def _mend(webhook: Webhook, told: Announcement, message: Message) -> None:
-    if told.message_id and told.digest != _digest(message):
-        _call(webhook, "PATCH", message, told.message_id)
-        told.digest = _digest(message)
-        told.save(update_fields=["digest"])
+def _change(told: Announcement, message: Message | None) -> None:
+    """Edit an old message, or with None delete it. If that fails, the Creators are warned."""
+    row = Announcement.objects.filter(pk=told.pk)
+    try:
+        if told.message_id and not (message and told.digest == _digest(message)):
+            _call(told.webhook, "PATCH" if message else "DELETE", message, told.message_id)
+    except RetryableError as trouble:
+        with transaction.atomic():
+            row.update(trouble=str(trouble))
+            if not told.trouble:
+                _warn_creators(told.post)
+        raise
+    if message:
+        row.update(digest=_digest(message), trouble="")
+    else:
+        row.delete()
+    settle(warning_key(told.post_id))
 
 
-def _take_back(webhook: Webhook, told: Announcement) -> None:
-    if told.message_id:
-        _call(webhook, "DELETE", None, told.message_id)
-    told.delete()
+def warning_key(post_id: int) -> str:
+    return f"discord:{post_id}"
+
+
+def _warn_creators(post: Post) -> None:
+    land = post.scene.land
+    title = f"Discord still shows a result of “{post.scene}” that was changed or taken back"
+    url = reverse("discord", args=[land.slug])
+    notify_creators(land=land, title=title, url=url, key=warning_key(post.pk))
 
 
 def _call(
@@ -91,8 +123,8 @@ def _call(
             raise GiveUp(refusal.messages[0]) from None
         answer = calling.call(method, webhook.url, message, message_id)
         rest = answer.rest
-        _check(answer, is_about_old_message=bool(message_id))
-    except Setback as trouble:
+        _check(answer)
+    except RetryableError as trouble:
         row.update(trouble=str(trouble))
         raise
     finally:
@@ -104,20 +136,23 @@ def _call(
     return answer
 
 
-def _check(answer: calling.Answer, *, is_about_old_message: bool) -> None:
+def _check(answer: calling.Answer) -> None:
     status = answer.status
     # Someone on Discord may have deleted the old message, which is their right.
-    if 200 <= status < 300 or status == TOO_MANY or (status == 404 and is_about_old_message):
+    if 200 <= status < 300 or status == TOO_MANY or answer.code == UNKNOWN_MESSAGE:
         return
+    if answer.code in CAUSES:
+        raise (RetryableError if answer.code == ARCHIVED_THREAD else GiveUp)(CAUSES[answer.code])
     if status >= 500:
-        raise Setback(f"The webhook’s server failed (code {status}).")
+        raise RetryableError(f"The webhook’s server failed (code {status}).")
     if status < 400:
         raise GiveUp(
             f"The webhook answered with a redirect (code {status}), which is not followed."
         )
     if status in (401, 404):
-        raise GiveUp("The webhook no longer exists. Make a new one, and connect that.")
-    raise GiveUp(f"The webhook refused the message (code {status}).")
+        raise GiveUp(GONE)
+    detail = f", Discord’s {answer.code}" if answer.code else ""
+    raise GiveUp(f"The webhook refused the message (code {status}{detail}).")
 
 
 def _digest(message: Message) -> str:

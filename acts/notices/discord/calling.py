@@ -11,7 +11,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from django.conf import settings
 
 from acts.notices.discord.message import Message
-from kh_site.jobs.outbox import Setback
+from kh_site.jobs.outbox import RetryableError
 
 TIMEOUT_SECONDS = 10
 LONGEST_ANSWER = 100_000
@@ -23,6 +23,8 @@ LONGEST_REST = timedelta(days=1)
 @dataclass(frozen=True)
 class Answer:
     status: int
+    #: Discord's own number for the cause of a refusal.
+    code: int | None
     message_id: str
     #: How long to leave the webhook alone.
     rest: timedelta
@@ -33,17 +35,18 @@ def call(method: str, url: str, message: Message | None, message_id: str = "") -
     path = parts.path.rstrip("/") + (f"/messages/{message_id}" if message_id else "")
     query = dict(parse_qsl(parts.query)) | ({"wait": "true"} if method == "POST" else {})
     target = (path or "/") + (f"?{urlencode(query)}" if query else "")
-    headers = {
-        "Content-Type": "application/json",
-        "User-Agent": f"DiscordBot ({settings.SITE_URL}, 1)",
-    }
+    headers = {"User-Agent": f"DiscordBot ({settings.SITE_URL}, 1)"}
+    if message:  # Discord refuses an empty body that is called JSON
+        headers["Content-Type"] = "application/json"
     kind = HTTPSConnection if parts.scheme == "https" else HTTPConnection
     connection = kind(parts.netloc, timeout=TIMEOUT_SECONDS)
     try:
         connection.request(method, target, json.dumps(message) if message else None, headers)
         return _read(connection.getresponse())
     except (OSError, HTTPException, UnicodeError) as error:
-        raise Setback(f"The webhook could not be reached ({type(error).__name__}).") from None
+        raise RetryableError(
+            f"The webhook could not be reached ({type(error).__name__})."
+        ) from None
     finally:
         connection.close()
 
@@ -61,7 +64,8 @@ def _read(response: HTTPResponse) -> Answer:
         waits.append(response.getheader("X-RateLimit-Reset-After"))
     found = str(body.get("id"))
     message_id = found if found.isascii() and found.isdigit() and len(found) <= 32 else ""
-    return Answer(response.status, message_id, max([LEAST_GAP, *map(_seconds, waits)]))
+    code = body.get("code") if isinstance(body.get("code"), int) else None
+    return Answer(response.status, code, message_id, max([LEAST_GAP, *map(_seconds, waits)]))
 
 
 def _seconds(value: Any) -> timedelta:

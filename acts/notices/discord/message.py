@@ -17,7 +17,8 @@ Message = dict[str, Any]
 TITLE_LIMIT, DESCRIPTION_LIMIT, FOOTER_LIMIT = 256, 4096, 256
 ACCENT = 0x932F20
 
-_MARKUP = re.compile(r"[\\*_~`|<>\[\]#]|^ *-", re.MULTILINE)
+_MARKUP = re.compile(r"(?P<link>https?://\S+)|[\\*_~`|<>\[\]#@]|^ *-", re.MULTILINE)
+_IN_A_LINK = {ord(sign): f"%{ord(sign):02X}" for sign in "\\*`|<>[]"}
 
 
 def result_message(post: Post, *, with_prose: bool) -> Message | None:
@@ -51,7 +52,14 @@ def _embed(land: Land, title: str, text: str, path: str) -> Message:
 
 
 def _inert(text: str) -> str:
-    return _no_pings(_MARKUP.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", text))
+    return _MARKUP.sub(_escaped, text)
+
+
+def _escaped(found: re.Match[str]) -> str:
+    # Inside a link Discord reads no markup, and would keep a backslash.
+    if found["link"]:
+        return found[0].translate(_IN_A_LINK)
+    return _no_pings("@") if found[0] == "@" else f"{found[0][:-1]}\\{found[0][-1]}"
 
 
 def _no_pings(text: str) -> str:

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods
 
 from acts.notices.discord import hosts, writes
 from acts.notices.discord.forms import HostsForm, WebhookForm
-from acts.notices.models import Webhook
+from acts.notices.models import Announcement, Webhook
 from kh_site.jobs.outbox import is_pending
 from kh_site.lands.access import land_to_run
 from kh_site.moderation.access import administrator_required
@@ -22,10 +22,19 @@ def webhook(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     if "disconnect" in request.POST:
         writes.disconnect(actor=request.user, land=land)
-        messages.success(request, "Nothing more will be sent to Discord.")
+        messages.success(request, "No more results will be sent to Discord.")
         return redirect("discord", slug)
     if "test" in request.POST:
         writes.send_test(actor=request.user, land=land)
+        return redirect("discord", slug)
+    outdated = Announcement.objects.outdated_in(land)
+    if "retry" in request.POST:
+        writes.retry_old_messages(actor=request.user, land=land)
+        messages.success(request, "Trying again. Reload this page in a moment.")
+        return redirect("discord", slug)
+    if "deleted" in request.POST:
+        for told in outdated.filter(post__public_id=request.POST["deleted"]):
+            writes.forget_old_message(actor=request.user, told=told)
         return redirect("discord", slug)
     current = Webhook.objects.filter(land=land).first()
     form = WebhookForm(posted(request), initial={"sends_prose": not current or current.sends_prose})
@@ -41,6 +50,7 @@ def webhook(request: SignedInRequest, slug: str) -> HttpResponse:
         "tab": "settings",
         "form": form,
         "webhook": current,
+        "outdated": outdated,
         "host": current and urlsplit(current.url).netloc,
         "is_testing": current and is_pending(current.greeting_key),
         "is_allowed": bool(hosts.allowed_origins()),

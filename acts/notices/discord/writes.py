@@ -3,8 +3,9 @@ from collections.abc import Iterable
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from acts.notices.discord import hosts
-from acts.notices.models import Webhook, WebhookPolicy
+from acts.notices.discord import announcing, hosts
+from acts.notices.models import Announcement, Webhook, WebhookPolicy
+from acts.notices.sending import settle
 from kh_site.accounts.models import User
 from kh_site.jobs.outbox import Lane, enqueue
 from kh_site.lands.access import require_creator
@@ -25,7 +26,7 @@ def connect(*, actor: User, land: Land, url: str, sends_prose: bool = True) -> N
         hosts.check_webhook_url(url)
     except ValidationError as refusal:
         raise ValidationError({"url": refusal.messages}) from None
-    current.delete()
+    _let_go(land)
     Webhook.objects.create(land=land, url=url, sends_prose=sends_prose)
     record(actor=actor, action="connected a Discord channel", land=land)
     send_test(actor=actor, land=land)
@@ -42,8 +43,23 @@ def send_test(*, actor: User, land: Land) -> None:
 @transaction.atomic
 def disconnect(*, actor: User, land: Land) -> None:
     require_creator(actor, land)
-    if Webhook.objects.filter(land=land).delete()[0]:
+    if _let_go(land):
         record(actor=actor, action="disconnected the Discord channel", land=land)
+
+
+@transaction.atomic
+def retry_old_messages(*, actor: User, land: Land) -> None:
+    require_creator(actor, land)
+    for told in Announcement.objects.outdated_in(land):
+        announcing.queue(told.post)
+
+
+@transaction.atomic
+def forget_old_message(*, actor: User, told: Announcement) -> None:
+    """A Creator has deleted it on Discord by hand."""
+    require_creator(actor, told.post.scene.land)
+    Announcement.objects.filter(pk=told.pk).update(message_id="", trouble="")
+    settle(announcing.warning_key(told.post_id))
 
 
 @transaction.atomic
@@ -57,3 +73,10 @@ def allow_hosts(*, actor: User, names: Iterable[str]) -> None:
         raise ValidationError({"hosts": f"List {hosts.MOST_HOSTS} hosts at most."})
     WebhookPolicy.objects.update_or_create(pk=1, defaults={"hosts": origins})
     record(actor=actor, action="changed the hosts that webhooks may call")
+
+
+def _let_go(land: Land) -> bool:
+    """An address is kept only while it has messages, which no other address could take back."""
+    was_connected = Webhook.objects.filter(land=land).update(land=None)
+    Webhook.objects.filter(land=None, announcements=None).delete()
+    return bool(was_connected)

@@ -2,8 +2,9 @@
 
 from enum import Enum
 
+from characters.species.threshold import FIRST_SUCCESS
+
 LAST_FAILURE = 9
-FIRST_SUCCESS = 12
 
 
 class Band(Enum):

@@ -46,7 +46,8 @@ class Passage(models.Model):
     is_sealed = models.BooleanField(default=False)
     mentions = models.ManyToManyField(Character, related_name="mentioned_in")
     pictures = models.ManyToManyField(Picture, related_name="passages")
-    renderer = models.PositiveSmallIntegerField()
+    #: The `RENDERER_VERSION` that drew it, or that last found it unsafe to redraw.
+    renderer = models.PositiveSmallIntegerField(db_index=True)
 
     html = models.TextField()
     #: The HTML without out-of-character talk, where the two differ.

@@ -2,11 +2,10 @@ from typing import Self
 
 from django.apps import apps
 from django.db import models
-from django.db.models import Exists, OuterRef, Q, Value
-from django.db.models.lookups import Exact
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 
-from acts.scenes.models.scene import Presence, Scene
+from acts.scenes.models.scene import Presence, Scene, was_present
 from characters.sheets.models import Character
 from kh_site.accounts.models import User
 from kh_site.ids import PublicModel
@@ -23,18 +22,15 @@ class PostQuerySet(models.QuerySet["Post"]):
         if viewer.player_in:
             is_player = Q(scene__land__in=viewer.player_in)
             # The story so far is rewritten in place, so it is for whoever is there today.
-            is_summary = Q(Exact(OuterRef("kind"), Value(Post.Kind.SUMMARY.value)))
-            had_entered = Q(reads_from__lte=OuterRef("posted_at"))
-            stays = Presence.objects.filter(
-                Q(left_at=None) & (had_entered | is_summary)
-                | Q(left_at__gte=OuterRef("posted_at")) & had_entered & ~is_summary,
-                scene=OuterRef("scene"),
-                character__player=viewer.user,
+            is_summary = Q(kind=Post.Kind.SUMMARY)
+            here = Presence.objects.filter(
+                scene=OuterRef("scene"), character__player=viewer.user, left_at=None
             )
+            present = is_summary & Exists(here) | ~is_summary & was_present(viewer, at="posted_at")
             secrets = apps.get_model("scenes", "Passage").objects.filter(
                 post=OuterRef("pk"), is_current=True, audience__player=viewer.user
             )
-            in_reach |= is_player & Q(Exists(stays))
+            in_reach |= is_player & present
             addressed |= is_player & Q(Exists(secrets))
             own = is_player & Q(author=viewer.user)
         standing = Q(withdrawn_at=None, hidden_at=None)

@@ -64,6 +64,20 @@ class Scene(PublicModel):
         return Character.objects.active().filter(pk__in=here)
 
 
+def was_present(viewer: Viewer, *, at: str, scene: str = "scene") -> Q:
+    """For `visible_to`: whether a stay of one of the viewer's Characters covers a row's time.
+
+    `at` and `scene` are the paths to that time and to the row's scene.
+    """
+    stays = Presence.objects.filter(
+        Q(left_at=None) | Q(left_at__gte=OuterRef(at)),
+        reads_from__lte=OuterRef(at),
+        scene=OuterRef(scene),
+        character__player=viewer.user,
+    )
+    return Q(Exists(stays))
+
+
 class Presence(models.Model):
     """One stay of a Character in a scene. In a private scene it bounds what they may read."""
 

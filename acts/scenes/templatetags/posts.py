@@ -4,12 +4,12 @@ It is built here and not in a template because it is the hot path: twenty-five r
 tags cost more than everything else on a scene's page.
 """
 
-from collections.abc import Iterator, Sequence
-from html import escape
+from collections.abc import Iterable, Iterator, Sequence
 
 from django import template
 from django.template import Context
 from django.utils import timezone
+from django.utils.html import conditional_escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from acts.scenes.models import Order, Post
@@ -22,38 +22,47 @@ from kh_site.web.templatetags.web import moment
 register = template.Library()
 
 STANDING = {
-    Order.Status.WAITING: '<span class="badge warn" data-standing>Waiting</span>',
-    Order.Status.ANSWERED: '<span class="badge good" data-standing>Answered</span>',
-    Order.Status.RETURNED: '<span class="badge bad" data-standing>Returned</span>',
+    Order.Status.WAITING: "warn",
+    Order.Status.ANSWERED: "good",
+    Order.Status.RETURNED: "bad",
 }
+LINKED = (
+    '{new}<article class="{classes}" id="post-{id}"><header>{byline}{marks}'
+    '<a class="post-time" href="/posts/{id}/">{when}</a>{menu}</header>{words}</article>'
+)
+BARE = (
+    '{new}<article class="{classes}"><header>{byline}{marks}'
+    '<span class="post-time">{when}</span></header>{words}</article>'
+)
+EMPTY = SafeString()
+NEW_MARK = mark_safe('<p class="new-mark" id="new"><span>New</span></p>')
 
 
 @register.simple_tag(takes_context=True)
 def posts(context: Context, entries: Sequence[Entry]) -> SafeString:
     """Reads `viewer`, and may be given `bare` (no menus or anchors) and `first_new`."""
     viewer, is_bare, first_new = context["viewer"], context.get("bare"), context.get("first_new")
-    zone, parts = timezone.get_current_timezone(), []
-    bylines: dict[object, str] = {}
+    zone, articles = timezone.get_current_timezone(), []
+    bylines: dict[object, SafeString] = {}
     for entry in entries:
         post = entry.post
-        if post is first_new:
-            parts.append('<p class="new-mark" id="new"><span>New</span></p>')
         voice = (post.author_id, post.character_id, post.kind, post.is_by_proxy, post.scene_id)
         if voice not in bylines:
             bylines[voice] = _byline(viewer, post)
-        when = moment(post.posted_at, zone)
-        if is_bare:
-            anchor, tools = "", f'<span class="post-time">{when}</span>'
-        else:
-            anchor = f' id="post-{post.public_id}"'
-            tools = f'<a class="post-time" href="/posts/{post.public_id}/">{when}</a>'
-            tools += _menu(viewer, entry)
-        parts.append(
-            f'<article class="{_classes(post)}"{anchor}><header>{bylines[voice]}'
-            f"{''.join(_marks(entry, is_linked=not is_bare))}{tools}</header>"
-            f"{stretches(entry.stretches)}{_return_note(viewer, entry)}</article>"
+        articles.append(
+            format_html(
+                BARE if is_bare else LINKED,
+                new=NEW_MARK if post is first_new else EMPTY,
+                classes=_classes(post),
+                id=post.public_id,
+                byline=bylines[voice],
+                marks=_joined(_marks(entry, is_linked=not is_bare)),
+                when=moment(post.posted_at, zone),
+                menu=EMPTY if is_bare else _menu(viewer, entry),
+                words=stretches(entry.stretches) + _return_note(viewer, entry),
+            )
         )
-    return mark_safe("".join(parts))
+    return _joined(articles)
 
 
 @register.simple_tag(takes_context=True)
@@ -63,14 +72,16 @@ def post(context: Context, entry: Entry) -> SafeString:
 
 @register.filter
 def stretches(parts: Sequence[Stretch]) -> SafeString:
-    inner = "".join(
-        part.html
-        if part.private_to is None
-        else f'<div class="private prose"><p class="private-to">{escape(part.label)}</p>'
-        f"{part.html}</div>"
+    private = '<div class="private prose"><p class="private-to">{}</p>{}</div>'
+    inner = (
+        part.html if part.private_to is None else format_html(private, part.label, part.html)
         for part in parts
     )
-    return mark_safe(f'<div class="prose">{inner}</div>')
+    return format_html('<div class="prose">{}</div>', _joined(inner))
+
+
+def _joined(parts: Iterable[SafeString]) -> SafeString:
+    return mark_safe("".join(map(conditional_escape, parts)))
 
 
 def _classes(post: Post) -> str:
@@ -78,48 +89,50 @@ def _classes(post: Post) -> str:
     return f"post {post.kind}{voice}{' struck' if post.withdrawn_at or post.hidden_at else ''}"
 
 
-def _byline(viewer: Viewer, post: Post) -> str:
-    author, character = escape(post.author.username), post.character
+def _byline(viewer: Viewer, post: Post) -> SafeString:
+    author, character = post.author.username, post.character
+    named = '{}<b class="post-name">{}</b><span class="post-kind">{}</span>'
     if character is None:
-        label = "Out of character" if post.kind == Post.Kind.TALK else "narrates"
         if not post.scene.is_story:
-            return f'<b class="post-name">{author}</b>'
-        return f'<b class="post-name">{author}</b><span class="post-kind">{label}</span>'
-    name = escape(character.name)
+            return format_html('<b class="post-name">{}</b>', author)
+        label = "Out of character" if post.kind == Post.Kind.TALK else "narrates"
+        return format_html(named, "", author, label)
+    name = character.name
     if character.is_known or character.land_id in viewer.creator_of:
-        name = f'<a href="/characters/{character.public_id}/">{name}</a>'
+        name = format_html('<a href="/characters/{}/">{}</a>', character.public_id, name)
     if post.kind != Post.Kind.ORDER:
         label = f"Voiced by {author}"
     elif post.is_by_proxy:
         label = f"Order, written by {author} in the Player’s absence"
     else:
         label = f"Order · {author}"
-    return f'{face(character)}<b class="post-name">{name}</b><span class="post-kind">{label}</span>'
+    return format_html(named, face(character), name, label)
 
 
-def _marks(entry: Entry, *, is_linked: bool) -> Iterator[str]:
+def _marks(entry: Entry, *, is_linked: bool) -> Iterator[SafeString]:
     post = entry.post
     if post.hidden_at:
-        yield '<span class="badge bad">Hidden</span>'
+        yield format_html('<span class="badge bad">{}</span>', "Hidden")
     if post.withdrawn_at:
         word = "Withdrawn" if post.kind == Post.Kind.ORDER else "Retracted"
-        yield f'<span class="badge">{word}</span>'
+        yield format_html('<span class="badge">{}</span>', word)
     elif entry.order and is_linked:
-        yield STANDING[Order.Status(entry.order.status)]
+        status = Order.Status(entry.order.status)
+        badge = '<span class="badge {}" data-standing>{}</span>'
+        yield format_html(badge, STANDING[status], status.label)
     if entry.is_edited and is_linked:
-        yield f'<a class="post-kind" href="/posts/{post.public_id}/history/">edited</a>'
+        link = '<a class="post-kind" href="/posts/{}/history/">edited</a>'
+        yield format_html(link, post.public_id)
 
 
-def _menu(viewer: Viewer, entry: Entry) -> str:
-    items = "".join(
-        f'<a href="/posts/{entry.post.public_id}/{path}/">{label}</a>'
-        for path, label in _actions(viewer, entry)
-    )
-    if not items:
-        return ""
-    return (
+def _menu(viewer: Viewer, entry: Entry) -> SafeString:
+    actions = [(entry.post.public_id, *action) for action in _actions(viewer, entry)]
+    if not actions:
+        return EMPTY
+    return format_html(
         '<details class="menu"><summary aria-label="More for this post">⋯</summary>'
-        f"<div>{items}</div></details>"
+        "<div>{}</div></details>",
+        format_html_join("", '<a href="/posts/{}/{}/">{}</a>', actions),
     )
 
 
@@ -144,13 +157,12 @@ def _actions(viewer: Viewer, entry: Entry) -> Iterator[tuple[str, str]]:
         yield "report", "Report"
 
 
-def _return_note(viewer: Viewer, entry: Entry) -> str:
+def _return_note(viewer: Viewer, entry: Entry) -> SafeString:
     if not entry.order or entry.order.status != Order.Status.RETURNED:
-        return ""
-    mend = ""
-    if may_edit(viewer, entry.post):
-        mend = f' <a href="/posts/{entry.post.public_id}/edit/">Rewrite it</a>'
-    return (
-        '<p class="callout warning returned"><b>Returned with a private note:</b> '
-        f"{escape(entry.order.return_note)}{mend}</p>"
+        return EMPTY
+    link = format_html(' <a href="/posts/{}/edit/">Rewrite it</a>', entry.post.public_id)
+    return format_html(
+        '<p class="callout warning returned"><b>Returned with a private note:</b> {}{}</p>',
+        entry.order.return_note,
+        link if may_edit(viewer, entry.post) else "",
     )

@@ -11,7 +11,6 @@ from acts.scenes.writes.staging import enter
 from characters.sheets.models import Character
 from kh_site import clock, prose
 from kh_site.accounts.models import User
-from kh_site.inserting import insert
 from kh_site.lands.access import require_creator, require_member
 
 RETURN_NOTE_LIMIT = 5_000
@@ -36,7 +35,7 @@ def submit_order(*, actor: User, scene: Scene, character: Character, body: str) 
     )
     order = Order(post=post, scene=scene, sent_at=post.posted_at)
     measure(order, passages)
-    insert(order)
+    order.save(force_insert=True)
     announce(post)
     return order
 

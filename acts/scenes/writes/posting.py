@@ -16,7 +16,6 @@ from acts.search.index import index_post
 from characters.sheets.models import Character
 from kh_site import clock, prose
 from kh_site.accounts.models import User
-from kh_site.inserting import insert
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
 from kh_site.web.forms import check_length
@@ -98,7 +97,7 @@ def add_post(
         posted_at=next_moment(scene),
         is_open=any(passage.audience is None for passage in passages),
     )
-    insert(post)
+    post.save()
     store_version(viewer, post, body, passages, post.posted_at)
     return post
 
@@ -112,17 +111,31 @@ def store_version(
     viewer: Viewer, post: Post, body: str, passages: Sequence[prose.Passage], moment: datetime
 ) -> None:
     assert viewer.user is not None
-    revision = Revision(
+    Revision.objects.create(
         post=post, version=post.version, source=body, written_by=viewer.user, written_at=moment
     )
-    insert(revision)
     pictures = _pictures_for(viewer, post.scene, passages)
-    stored = [
-        Passage(
+    index_post(post, store_passages(post, post.version, passages, pictures))
+
+
+def store_passages(
+    post: Post,
+    version: int,
+    passages: Sequence[prose.Passage],
+    pictures: dict[str, Picture],
+    *,
+    is_sealed: bool = False,
+) -> list[Passage]:
+    """Of the pictures that they show, those in `pictures` come within their readers' reach."""
+    stored = []
+    for position, passage in enumerate(passages):
+        row = Passage.objects.create(
             post=post,
-            version=post.version,
+            version=version,
             position=position,
+            is_current=version == post.version,
             is_private=passage.audience is not None,
+            is_sealed=is_sealed,
             renderer=prose.RENDERER_VERSION,
             html=passage.html,
             story_html=passage.story_html,
@@ -130,17 +143,14 @@ def store_version(
             source=passage.source,
             ooc=list(passage.ooc),
         )
-        for position, passage in enumerate(passages)
-    ]
-    insert(*stored)
-    for row, passage in zip(stored, passages, strict=True):
         if passage.audience:
             row.audience.add(*passage.audience)
         if passage.mentions:
             row.mentions.add(*passage.mentions)
-        if passage.pictures:
-            row.pictures.add(*(pictures[public_id] for public_id in passage.pictures))
-    index_post(post, stored)
+        if shown := passage.pictures & pictures.keys():
+            row.pictures.add(*(pictures[public_id] for public_id in shown))
+        stored.append(row)
+    return stored
 
 
 def _pictures_for(

@@ -2,8 +2,9 @@ from datetime import date, datetime
 
 from django import template
 from django.template import Context
-from django.utils import timezone
-from django.utils.safestring import SafeString, mark_safe
+from django.utils import dateformat, timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from acts.scenes.models import Scene
 from acts.turns import waiting
@@ -23,14 +24,12 @@ def day(when: date) -> str:
     ahead = (when - timezone.localdate(clock.now())).days
     if ahead in (0, 1):
         return ("today", "tomorrow")[ahead]
-    return f"{when:%A}" if 0 < ahead < 7 else f"{when.day} {when:%B}"
+    return dateformat.format(when, "l" if 0 < ahead < 7 else "j F")
 
 
 @register.filter
 def deadline(when: datetime) -> SafeString:
     """A deadline with its zone, since it will be quoted to people in others."""
     local = timezone.localtime(when)
-    return mark_safe(
-        f'<time datetime="{local.isoformat(timespec="seconds")}">'
-        f"{local:%a} {local.day} {local:%b, %H:%M %Z}</time>"
-    )
+    stamp, words = local.isoformat(timespec="seconds"), dateformat.format(local, "D j M, H:i T")
+    return format_html('<time datetime="{}">{}</time>', stamp, words)

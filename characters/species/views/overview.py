@@ -17,6 +17,8 @@ from characters.species.models import Species
 from characters.species.odds import HUMAN, odds_of
 from characters.species.tree import TRUNK, Tree
 from kh_site.lands.access import land_to_run
+from kh_site.lands.models import Land
+from kh_site.lands.viewer import Viewer
 from kh_site.sharing.files.pages import download, import_page
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest
@@ -97,3 +99,7 @@ def export(request: SignedInRequest, slug: str, form: str) -> HttpResponse:
         every = every.filter(public_id=only)
         name = get_object_or_404(every).name
     return download(form, name, COLUMNS, rows_of(Tree(land), every))
+
+
+def has_tab(viewer: Viewer, land: Land) -> bool:
+    return viewer.runs(land) and land.rules.has_species

@@ -1,11 +1,12 @@
 """Bytes to text, and delimited text to rows."""
 
-import codecs
 import csv
 import io
 import re
 from collections.abc import Callable, Iterator
 from itertools import islice
+
+import chardet
 
 from kh_site.sharing.files.grid import (
     HEADER_DEPTH,
@@ -21,35 +22,21 @@ DELIMITERS = ",;\t|"
 #: What makes a spreadsheet run a cell. Such text is written behind an apostrophe.
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _RULE = re.compile(r":?-{3,}:?|")
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
 
 
 def decode(data: bytes) -> str:
-    """By its mark, as UTF-8, or as Windows-1252. A guesser would misread a short file."""
-    marked = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if not marked and data[:200].count(0) > len(data[:200]) / 4:
-        marked = "utf-16-be" if data[:200:2].count(0) > data[1:200:2].count(0) else "utf-16-le"
+    found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
     try:
-        return data.decode(marked or "utf-8")
+        return data.decode(found["encoding"] or "utf-8")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-    loose = data.decode(errors="replace")
-    is_partly_utf8 = 2 * loose.count("\ufffd") <= len(loose) - len(loose.encode("ascii", "ignore"))
-    if not (marked or is_partly_utf8):
-        try:
-            return data.decode("cp1252")
-        except UnicodeDecodeError:
-            pass
-    raise Refused(f"Line {line} has a character that cannot be read. Save the file as UTF-8.")
+        raise Refused(
+            f"Line {line} has a character that cannot be read. Save the file as UTF-8."
+        ) from None
 
 
 def delimited_rows(text: str, fitness: Callable[[list[str]], int]) -> Rows:

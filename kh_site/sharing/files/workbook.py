@@ -22,6 +22,8 @@ _ROW_END = re.compile(rb"</(?:\w+:)?row>")
 _VALUE = re.compile(rb"</(?:\w+:)?(?:v|is)>")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})"')
+_EMPTY_CELL = re.compile(rb'<((?:\w+:)?c) (?=[^<>]*\br=")[^<>]*(?:/>|></\1>)')
+_STRICT = re.compile(rb'="http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/')
 
 
 def sheets_of(data: bytes) -> list[Grid]:
@@ -35,17 +37,28 @@ def sheets_of(data: bytes) -> list[Grid]:
                 )
             if "xl/workbook.xml" not in archive.namelist():
                 raise Refused("This is not an XLSX workbook. Save it as XLSX or CSV.")
-            return _sheets(data, archive)
+            return _sheets({name: _usual(archive.read(name)) for name in archive.namelist()})
     except Refused:
         raise
     except Exception as error:  # A damaged workbook can fail anywhere, and in any way.
         raise Refused("The workbook is damaged. Open it and save it again, or as CSV.") from error
 
 
-def _sheets(data: bytes, archive: zipfile.ZipFile) -> list[Grid]:
+def _usual(part: bytes) -> bytes:
+    """Without cells that are only shaded, and with the namespaces of Strict Open XML made usual."""
+    usual = _STRICT.sub(rb'="http://schemas.openxmlformats.org/\1/2006/', part)
+    return _EMPTY_CELL.sub(b"", usual)
+
+
+def _sheets(parts: dict[str, bytes]) -> list[Grid]:
     from openpyxl import load_workbook  # Slow to import, and seldom needed.
 
-    sources = {name: archive.read(name) for name in archive.namelist() if "worksheets/" in name}
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, part in parts.items():
+            archive.writestr(name, part)
+    data = file.getvalue()
+    sources = {name: part for name, part in parts.items() if "worksheets/" in name}
     for source in sources.values():
         filled = sum(bool(_VALUE.search(row)) for row in _ROW_END.split(source))
         if filled > MAX_ROWS + HEADER_DEPTH:

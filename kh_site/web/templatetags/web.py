@@ -3,20 +3,20 @@
 import secrets
 from datetime import datetime, tzinfo
 from functools import cache
+from pkgutil import resolve_name
 
 from django import template
+from django.conf import settings
 from django.template import Context
 from django.templatetags.static import static
-from django.utils import timezone
+from django.utils import dateformat, timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from kh_site import clock, numbers
-from kh_site.lands.tabs import tabs_for
 from kh_site.web import once
 
-WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+_function = cache(resolve_name)
 
 register = template.Library()
 register.filter("signed", numbers.signed)
@@ -39,27 +39,33 @@ def write_form(context: Context) -> SafeString:
 
 
 @register.simple_tag(takes_context=True)
-def land_tabs(context: Context) -> SafeString:
+def tabs(context: Context, setting: str) -> SafeString:
+    """The links of a list of tabs in the settings, with the context's `tab` marked."""
+    viewer, land = context["viewer"], context.get("land")
     current = mark_safe(' aria-current="page"')
-    return format_html_join(
-        "",
-        '<a href="{}"{}>{}</a>',
-        (
-            (path, current if key == context.get("tab") else "", label)
-            for key, label, path in tabs_for(context["viewer"], context["land"])
-        ),
+    shown = (
+        (path.format(land and land.slug), current if key == context.get("tab") else "", label)
+        for key, label, path, who in getattr(settings, setting)
+        if who is None or _function(who)(viewer, land)
     )
+    return format_html_join("", '<a href="{}"{}>{}</a>', shown)
+
+
+@register.simple_tag(takes_context=True)
+def slot(context: Context, name: str) -> SafeString:
+    """Whatever higher layers add to a page at this place. See `settings.SLOTS`."""
+    assert context.template is not None
+    parts = map(context.template.engine.get_template, settings.SLOTS[name])
+    return mark_safe("".join(part.render(context) for part in parts))
 
 
 @register.filter
 def moment(when: datetime, zone: tzinfo | None = None) -> SafeString:
     """A time in the reader's zone: "3 May 2026, 19:05"."""
     local = when.astimezone(zone or timezone.get_current_timezone())
+    parts = dateformat.format(local, "l, T|j M Y, H:i").split("|")
     stamp = local.isoformat(timespec="seconds")
-    return mark_safe(
-        f'<time datetime="{stamp}" title="{WEEKDAYS[local.weekday()]}, {local.tzname()}">'
-        f"{local.day} {MONTHS[local.month - 1]} {local.year}, {stamp[11:16]}</time>"
-    )
+    return format_html('<time datetime="{}" title="{}">{}</time>', stamp, *parts)
 
 
 @register.filter

@@ -9,7 +9,8 @@ from acts.turns.models import Deadline
 from characters.sheets.writes import create_character
 from kh_site import clock
 from kh_site.drafts.writes import save
-from kh_site.lands.models import Membership, Role
+from kh_site.lands.models import Membership
+from kh_site.lands.viewer import Role
 from tests.support.desk import at_desk, roll
 from tests.support.tab import Tab
 

@@ -7,7 +7,8 @@ from django.db import connection
 
 from acts.desk.models import Act
 from acts.scenes.models import Post
-from kh_site.lands.models import Membership, Role
+from kh_site.lands.models import Membership
+from kh_site.lands.viewer import Role
 from tests.support.desk import at_desk
 
 

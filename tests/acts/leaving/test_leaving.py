@@ -24,8 +24,8 @@ from characters.sheets.models import Note
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.drafts import writes as drafts
-from kh_site.lands.models import Membership, Role
-from kh_site.lands.viewer import Viewer
+from kh_site.lands.models import Membership
+from kh_site.lands.viewer import Role, Viewer
 from kh_site.lands.writes import remove_member
 from tests.support.cast import PASSWORD, make_user
 from tests.support.downloads import picture_markup, text_of

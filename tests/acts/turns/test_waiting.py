@@ -1,10 +1,12 @@
+import random
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
+from acts.care.hiding import hide_post, restore_post
 from acts.scenes import writes
 from acts.scenes.models import Post, Scene
 from acts.turns.waiting import turn_in
@@ -76,34 +78,84 @@ def test_a_private_scene_tells_nothing_of_before_one_came_or_after_one_left(cast
     assert turn_in(Viewer(cast.player2), crypt).hands == []
 
 
-MOVES = ["open order", "secret order", "own order", "open result", "secret result", "return"]
+TEXTS = ["Aloud {}", "[private=Isolde]Psst {}[/private]", "[private]Psst {}[/private]"]
+MOVES = ["order", "order", "own order", "result", "result", "return", "withdraw", "retract"]
+MOVES += ["hide", "restore", "edit", "leave", "forget", "enter", "read back"]
 
 
-@settings(max_examples=25)
-@given(st.lists(st.sampled_from(MOVES), max_size=7))
-def test_a_players_view_of_another_follows_from_the_posts_they_can_read(cast, moves):
-    with transaction.atomic():
-        for number, move in enumerate(moves):
-            waiting = list(cast.scene.orders.waiting().filter(post__character=cast.isolde))
-            secret = f"[private=Isolde]Psst {number}[/private]"
-            body = secret if move.startswith("secret") else f"Aloud {number}"
-            if move.endswith("order"):
-                cast.order(cast.bram if move == "own order" else cast.isolde, body)
-            elif move.endswith("result"):
-                result = cast.result(body, orders=waiting)
-                due_at = result.posted_at + timedelta(days=1)
-                set_deadline(actor=cast.creator, result=result, due_at=due_at)
-            elif waiting:
-                writes.return_order(actor=cast.creator, order=waiting[-1], note="No.")
-        viewer = Viewer(cast.player2)
-        seen = Post.objects.visible_to(viewer).order_by("posted_at")
-        asked = seen.filter(kind="result").last()
-        answer = seen.filter(character=cast.isolde, posted_at__gt=asked.posted_at).last()
-        due_at = asked.deadline.due_at if hasattr(asked, "deadline") else None
-        _, hers = turn_in(viewer, cast.scene).hands
-        assert (hers.is_in, hers.since) == (bool(answer), (answer or asked).posted_at)
-        assert (hers.due_at, hers.is_returned) == (due_at, False)
-        transaction.set_rollback(True)
+def make_move(cast, scene, move, body, pick):
+    """Isolde writes, and Bram comes and goes. A move that cannot be made is passed over."""
+    creator, posts = cast.creator, list(scene.posts.order_by("-posted_at"))
+    post, waiting = posts[pick % len(posts)], scene.orders.waiting()
+    hers = list(waiting.filter(post__character=cast.isolde))
+    with suppress(PermissionDenied, ValidationError):
+        if move.endswith("order"):
+            cast.order(cast.bram if move == "own order" else cast.isolde, body, scene)
+        elif move == "result":
+            result = cast.result(body, hers[:pick], scene)
+            set_deadline(actor=creator, result=result, due_at=result.posted_at + timedelta(1))
+        elif move == "return" and hers:
+            writes.return_order(actor=creator, order=hers[-1], note="No.")
+        elif move == "withdraw" and hers:
+            writes.withdraw_order(actor=cast.player1, order=hers[-1])
+        elif move == "retract":
+            writes.retract_result(actor=creator, result=post)
+        elif move in ("hide", "restore"):
+            (hide_post if move == "hide" else restore_post)(actor=creator, post=post, reason="So.")
+        elif move == "edit":
+            writes.edit_post(actor=post.author, post=post, body=body)
+        elif move in ("leave", "forget"):
+            writes.move_out(
+                actor=creator, scene=scene, character=cast.bram, forgets=move != "leave"
+            )
+        elif move in ("enter", "read back"):
+            back = move == "read back"
+            writes.move_in(actor=creator, scene=scene, character=cast.bram, reads_back=back)
+
+
+def assert_follows_from_readable_posts(cast, scene):
+    viewer = Viewer(cast.player2)
+    hers = [one for one in turn_in(viewer, scene).hands if one.character == cast.isolde]
+    stay = scene.presences.filter(character=cast.bram, left_at=None).first()
+    if scene.is_private and not stay:
+        assert hers == []
+        return
+    entered_at = scene.presences.get(character=cast.isolde).entered_at
+    readable = Post.objects.visible_to(viewer).standing().filter(scene=scene).order_by("posted_at")
+    asked = readable.filter(kind="result").last()
+    last_open = (
+        scene.posts.standing().filter(kind="result", is_open=True).order_by("posted_at").last()
+    )
+    if asked != last_open:
+        # He was away for the latest result, so he is told nothing of an older turn's either.
+        asked = None
+    began = last_open.posted_at if last_open else entered_at
+    open_orders = scene.posts.standing().filter(character=cast.isolde, is_open=True)
+    latest = open_orders.filter(posted_at__gt=began).order_by("posted_at").last()
+    answer = latest if latest in readable else None
+    known = [entered_at, asked and asked.posted_at, scene.is_private and stay.reads_from]
+    assert [(one.is_in, one.since, one.due_at, one.is_returned) for one in hers] == [
+        (
+            bool(answer),
+            answer.posted_at if answer else max(filter(None, known)),
+            asked.deadline.due_at if hasattr(asked, "deadline") else None,
+            False,
+        )
+    ]
+
+
+@pytest.mark.parametrize("is_private", [False, True])
+def test_a_players_view_of_another_follows_from_the_posts_they_can_read(cast, is_private):
+    """`waiting.sql` chooses posts by itself, so it is held here to `Post.visible_to`."""
+    chance = random.Random(int(is_private))
+    for _ in range(8):
+        with transaction.atomic():
+            scene = cast.private_scene(cast.isolde, cast.bram) if is_private else cast.scene
+            for number in range(25):
+                body = chance.choice([TEXTS[0], *TEXTS]).format(number)
+                make_move(cast, scene, chance.choice(MOVES), body, chance.randrange(3))
+                assert_follows_from_readable_posts(cast, scene)
+            transaction.set_rollback(True)
 
 
 def test_any_scene_costs_one_query(cast, django_assert_num_queries):

@@ -7,7 +7,7 @@ from kh_site import clock
 from kh_site.accounts.adapter import AccountAdapter
 from kh_site.accounts.first_administrator import first_administrator_path
 from kh_site.accounts.models import Policy, User
-from kh_site.lands.models import Role
+from kh_site.lands.viewer import Role
 from kh_site.lands.writes import invite
 from tests.support.cast import PASSWORD, make_user
 from tests.support.tab import Tab

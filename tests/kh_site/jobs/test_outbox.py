@@ -12,7 +12,8 @@ from kh_site import clock
 from kh_site.jobs import runner
 from kh_site.jobs.models import Job, Lane
 from kh_site.jobs.outbox import enqueue, is_pending
-from kh_site.jobs.schedules import EVERY, queue_scheduled
+from kh_site.jobs.schedules import queue_scheduled
+from kh_site.settings import SCHEDULE
 from tests.kh_site.jobs import tasks
 from tests.support.jobs import run_jobs
 from tests.support.site import KH, clean_environment
@@ -118,13 +119,13 @@ def test_racing_workers_run_each_job_and_queue_each_schedule_once(transactional_
     assert sorted(done) == list(range(30))
     for _ in range(2):
         in_threads(queue_scheduled)
-        assert sorted(Job.objects.values_list("task", flat=True)) == sorted(EVERY)
+        assert sorted(Job.objects.values_list("task", flat=True)) == sorted(SCHEDULE)
         Job.objects.all().delete()
         travel(days=2)
 
 
 def test_every_schedule_is_a_celery_task_that_runs_and_then_rests(db, travel):
-    assert all(isinstance(import_string(name), Task) for name in EVERY)
+    assert all(isinstance(import_string(name), Task) for name in SCHEDULE)
     queue_scheduled()
     run_jobs()
     travel(minutes=2)

@@ -5,8 +5,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 
 from kh_site import clock
 from kh_site.accounts.models import User
-from kh_site.lands.models import Role
-from kh_site.lands.viewer import Viewer
+from kh_site.lands.viewer import Role, Viewer
 from kh_site.lands.writes import accept_invitation, hand_over_land, invite, remove_member
 from tests.support.tab import Tab
 

@@ -9,8 +9,7 @@ from django.core.management import CommandError, call_command
 from acts.leaving.deleting import delete_account
 from kh_site.accounts.models import User
 from kh_site.accounts.policy import may_found_land
-from kh_site.lands.models import Role
-from kh_site.lands.viewer import Viewer
+from kh_site.lands.viewer import Role, Viewer
 from kh_site.lands.writes import invite
 from kh_site.moderation import writes
 from kh_site.moderation.log import log_page, record

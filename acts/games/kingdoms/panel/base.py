@@ -11,7 +11,6 @@ from acts.games.kingdoms.panel.sheets import Sheets
 from acts.games.kingdoms.panel.side import Side
 from acts.scenes.reading import Entry
 from characters.sheets.models import Character, CharacterQuerySet
-from kh_site import prose
 from kh_site.accounts.models import User
 
 THROWAWAYS_OFFERED = 8
@@ -140,5 +139,4 @@ class Panel:
 
 
 def words_of(entry: Entry | None) -> str:
-    html = "".join(stretch.html for stretch in entry.stretches) if entry else ""
-    return prose.to_text(html, unfold=True)
+    return entry.text if entry else ""

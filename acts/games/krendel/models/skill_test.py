@@ -8,7 +8,8 @@ from django.urls import reverse
 from acts.desk.models import Act
 from acts.rules.krendel.state import State
 from acts.rules.krendel.turn import Turn
-from acts.scenes.models import Post, Presence, Scene
+from acts.scenes.models import Post, Scene
+from acts.scenes.models.scene import was_present
 from characters.sheets.models import Character
 from kh_site.lands.models import readable_land
 from kh_site.lands.viewer import Viewer
@@ -54,13 +55,7 @@ class SkillTestQuerySet(models.QuerySet["SkillTest"]):
         rule = Q(act__land__in=viewer.creator_of)
         if viewer.player_in:
             is_player = Q(act__land__in=viewer.player_in)
-            stays = Presence.objects.filter(
-                Q(left_at=None) | Q(left_at__gte=OuterRef("act__rolled_at")),
-                scene=OuterRef("act__scene"),
-                character__player=viewer.user,
-                reads_from__lte=OuterRef("act__rolled_at"),
-            )
-            present |= is_player & Q(Exists(stays))
+            present |= is_player & was_present(viewer, at="act__rolled_at", scene="act__scene")
             is_a_side = Q(act__character__player=viewer.user) | Q(target__player=viewer.user)
             rule |= is_player & is_a_side
         orders = Post.objects.visible_to(viewer).filter(pk=OuterRef("act__order"))

@@ -1,6 +1,7 @@
 import io
 import os
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -47,7 +48,8 @@ class Command(BaseCommand):
             Server(
                 ip, port, workers=workers, threads=threads, on_ready=lambda: self.say(lines)
             ).run()
-        self.say("Stopped.")
+        with suppress(OSError):  # its terminal may have closed
+            self.say("Stopped.")
 
     def say(self, line: str) -> None:
         self.stdout.write(line)
@@ -78,10 +80,8 @@ def _settle_site_url(host: str, ip: str, port: int) -> None:
             f"To serve on {host}, set KH_SITE_URL to the address that readers will type, "
             "such as https://play.example.org."
         )
-    # In the environment too, for systems whose workers start afresh rather than by a fork.
+    # The workers read it from the environment.
     settings.SITE_URL = os.environ["KH_SITE_URL"] = f"http://{bracketed(host)}:{port}"
-    settings.CSRF_TRUSTED_ORIGINS = [settings.SITE_URL]
-    settings.ALLOWED_HOSTS.append(bracketed(host))
 
 
 def _welcome(listening: str) -> str:

@@ -1,0 +1,78 @@
+"""Draws old posts again, from what was typed, after the parser has changed.
+
+Nobody gains or loses a reader by it. A post for which that is in doubt stays as it was drawn.
+"""
+
+import logging
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from django.db import transaction
+
+from acts.scenes.models import Order, Passage, Post
+from acts.scenes.writes.orders import measure
+from acts.scenes.writes.posting import lock, store_passages
+from acts.search.index import index_passages
+from kh_site import prose
+
+logger = logging.getLogger(__name__)
+
+Audience = frozenset[int] | None
+
+
+def redraw_some(most: int) -> bool:
+    """Redraw the newest of the outdated posts. Says whether there were any."""
+    outdated = Passage.objects.filter(renderer__lt=prose.RENDERER_VERSION)
+    ids = set(outdated.order_by("-renderer", "-pk").values_list("post", flat=True)[:most])
+    for post in Post.objects.filter(pk__in=ids).select_related("scene"):
+        try:
+            _redraw(post)
+        except prose.ProseError:
+            logger.warning("The post %s stays as an earlier release drew it.", post.public_id)
+            outdated.filter(post=post).update(renderer=prose.RENDERER_VERSION)
+    return bool(ids)
+
+
+@transaction.atomic
+def _redraw(post: Post) -> None:
+    """Every version at once, or they would differ and the post would seem to be edited."""
+    lock(post.scene)
+    post.refresh_from_db(fields=["version"])
+    rows = list(post.passages.prefetch_related("audience", "mentions", "pictures"))
+    post.passages.all().delete()
+    for version, same in groupby(rows, lambda row: row.version):
+        old = list(same)
+        new = _parse_again(post.source(version), old)
+        pictures = {one.public_id: one for row in old for one in row.pictures.all()}
+        is_sealed = any(row.is_sealed for row in old)
+        stored = store_passages(post, version, new, pictures, is_sealed=is_sealed)
+        if version == post.version:
+            index_passages(stored)
+            for order in Order.objects.filter(post=post):
+                measure(order, new)
+                order.save(update_fields=["has_ooc", "word_count"])
+
+
+def _parse_again(source: str, old: Sequence[Passage]) -> list[prose.Passage]:
+    audiences = [frozenset(one.pk for one in row.audience.all()) for row in old if row.is_private]
+    # Only those who were mentioned then: a name may since have been given to a secret NPC.
+    mentioned = {one.name: one.pk for row in old for one in row.mentions.all()}
+    new = prose.parse_again(source, audiences, mentioned)
+    private = iter(audiences)
+    before = _words_by_audience((next(private) if r.is_private else None, r.source) for r in old)
+    after = _words_by_audience((passage.audience, passage.source) for passage in new)
+    every_word = set().union(*before.values())
+    if before.keys() != after.keys() or any(
+        (words & every_word) - before[audience] for audience, words in after.items()
+    ):
+        raise prose.ProseError("A word would change its readers.")
+    return new
+
+
+def _words_by_audience(sources: Iterable[tuple[Audience, str]]) -> dict[Audience, set[str]]:
+    found: dict[Audience, set[str]] = defaultdict(set)
+    for audience, source in sources:
+        found[audience].update(re.findall(r"\w+", source.casefold()))
+    return found

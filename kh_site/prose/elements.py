@@ -1,0 +1,61 @@
+"""The project's one reader of HTML. Search, mail and exports all work on this tree."""
+
+from dataclasses import dataclass, field
+from html import escape
+from html.parser import HTMLParser
+
+VOID = {"br", "hr", "img"}
+
+
+@dataclass
+class Element:
+    #: Empty for the root.
+    tag: str
+    attributes: dict[str, str] = field(default_factory=dict)
+    children: list["Element | str"] = field(default_factory=list)
+
+    @property
+    def classes(self) -> list[str]:
+        return self.attributes.get("class", "").split()
+
+    @property
+    def text(self) -> str:
+        return "".join(child if isinstance(child, str) else child.text for child in self.children)
+
+    @property
+    def html(self) -> str:
+        """It is also well-formed XML."""
+        inner = "".join(
+            escape(child, quote=False) if isinstance(child, str) else child.html
+            for child in self.children
+        )
+        if not self.tag:
+            return inner
+        opening = self.tag + "".join(f' {n}="{escape(v)}"' for n, v in self.attributes.items())
+        return f"<{opening}/>" if self.tag in VOID else f"<{opening}>{inner}</{self.tag}>"
+
+
+def read_html(html: str) -> Element:
+    builder = _TreeBuilder()
+    builder.feed(html)
+    builder.close()
+    return builder.parents[0]
+
+
+class _TreeBuilder(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.parents = [Element("")]
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        element = Element(tag, {name: value or "" for name, value in attrs})
+        self.parents[-1].children.append(element)
+        if tag not in VOID:
+            self.parents.append(element)
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag == self.parents[-1].tag:
+            self.parents.pop()
+
+    def handle_data(self, data: str) -> None:
+        self.parents[-1].children.append(data)

@@ -1,0 +1,66 @@
+"""Where one capability shows up in another. Like `urls.py`, this stands above all the layers."""
+
+from datetime import timedelta
+
+_creators = "kh_site.lands.viewer:Viewer.runs"
+#: Key, label and address, and the function of a viewer and a Land that says who has the tab.
+LAND_TABS = [
+    ("story", "Story", "/lands/{}/", None),
+    ("characters", "Characters", "/lands/{}/characters/", None),
+    ("lore", "Lore", "/lands/{}/lore/", None),
+    ("talk", "Table talk", "/lands/{}/talk/", None),
+    ("members", "Members", "/lands/{}/members/", None),
+    ("difficulty", "Difficulty", "/lands/{}/difficulty/", "acts.difficulty.access:has_tab"),
+    ("species", "Species", "/lands/{}/species/", "characters.species.views.overview:has_tab"),
+    ("record", "Record", "/desk/lands/{}/record/", _creators),
+    ("pulse", "Pulse", "/desk/lands/{}/pulse/", _creators),
+    ("care", "Care", "/desk/lands/{}/care/", _creators),
+    ("settings", "Settings", "/lands/{}/settings/", _creators),
+]
+ADMINISTRATION_TABS = [
+    ("site", "Site", "/administration/", None),
+    ("accounts", "Accounts", "/administration/accounts/", None),
+    ("reports", "Reports", "/administration/reports/", None),
+    ("jobs", "Jobs", "/administration/jobs/", None),
+    ("webhooks", "Webhooks", "/administration/webhooks/", None),
+    ("log", "Log", "/administration/log/", None),
+]
+
+#: The templates that `{% slot "name" %}` draws, in order.
+SLOTS = {
+    "site_nav": ["acts/notices/_inbox_link.html"],
+    "above_home": ["acts/demo/_enter.html"],
+    "above_roster": ["characters/concepts/_undecided.html"],
+    "below_sheet": ["characters/concepts/_link.html"],
+    "above_skills": ["characters/concepts/_beside_skills.html"],
+    "below_posts": [
+        "acts/care/_pause_asked.html",
+        "acts/desk/_below_posts.html",
+        "acts/turns/_waiting_on.html",
+    ],
+}
+
+#: The tasks that send and settle notices, for the layers below `acts.notices`.
+NOTICE_TASKS = {
+    "send": "acts.notices.tasks.send_notice",
+    "send_to_creators": "acts.notices.tasks.send_notice_to_creators",
+    "settle": "acts.notices.tasks.settle_notices",
+}
+
+#: All scheduled work.
+SCHEDULE = {
+    "acts.scenes.tasks.redraw_old_passages": timedelta(minutes=15),
+    "acts.notices.tasks.queue_digests": timedelta(minutes=1),
+    "acts.turns.tasks.remind_creators": timedelta(minutes=15),
+    "acts.turns.tasks.remind_of_deadlines": timedelta(minutes=15),
+    "acts.chronicle.tasks.clear_old_exports": timedelta(hours=1),
+    "acts.notices.tasks.forget_old_notices": timedelta(days=1),
+    "acts.composer.tasks.forget_unused_pictures": timedelta(days=1),
+    "kh_site.drafts.tasks.forget_emptied_drafts": timedelta(days=1),
+    "kh_site.jobs.tasks.forget_old_form_keys": timedelta(days=1),
+    "kh_site.jobs.tasks.forget_expired_sessions": timedelta(days=1),
+    "kh_site.jobs.tasks.forget_failed_jobs": timedelta(hours=6),
+}
+
+#: What the Celery worker imports for its tasks.
+CELERY_WORKER_MODULES = ["kh_site.jobs.worker"]
