@@ -6,11 +6,12 @@ from django.db.models import Q
 from django.utils.safestring import mark_safe
 
 from acts.scenes.models import Post, Scene
-from acts.scenes.reading import Stretch
+from acts.scenes.reading import VisiblePassage
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.ids import PublicModel
 from kh_site.lands.viewer import Viewer
+from kh_site.prose.elements import read_html
 
 PICTURE = re.compile(r'(<img src="|<a class="picture" href=")/pictures/')
 
@@ -39,7 +40,7 @@ class Report(PublicModel):
     sent_at = models.DateTimeField(default=clock.now)
     #: Where the post stood and what it said, as the reporter saw them. No later edit changes these.
     place = models.TextField()
-    seen = models.JSONField()
+    snapshot = models.JSONField(db_column="seen")
 
     closed_at = models.DateTimeField(null=True)
     closed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -53,19 +54,20 @@ class Report(PublicModel):
         return f"report:{self.pk}"
 
     @property
-    def stretches(self) -> list[Stretch]:
+    def passages(self) -> list[VisiblePassage]:
         """Its pictures come through the report, as its reader may have no way into the Land."""
         ours = rf"\1/reports/{self.public_id}/pictures/"
         return [
-            Stretch(
+            VisiblePassage(
                 mark_safe(PICTURE.sub(ours, html)),
                 None if private_to is None else tuple(private_to),
             )
-            for html, private_to in self.seen
+            for html, private_to in self.snapshot
         ]
 
     def shows_picture(self, public_id: str) -> bool:
-        return any(f'<img src="/pictures/{public_id}/"' in html for html, _ in self.seen)
+        shown = read_html("".join(html for html, _ in self.snapshot)).descendants()
+        return any(one.attributes.get("src") == f"/pictures/{public_id}/" for one in shown)
 
 
 class PauseQuerySet(models.QuerySet["Pause"]):

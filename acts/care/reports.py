@@ -1,3 +1,5 @@
+"""Writes that report a post and close a report."""
+
 from datetime import timedelta
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -40,7 +42,7 @@ def report_post(*, actor: User, post: Post, to: str, reason: str) -> Report:
         to=Report.To(to),
         reason=reason,
         place=f"{post.scene}, in {land}",
-        seen=[(stretch.html, stretch.private_to) for stretch in read[0].stretches],
+        snapshot=[(passage.html, passage.private_to) for passage in read[0].passages],
     )
     if to == Report.To.CREATORS:
         title, url = f"A post in {post.scene} was reported", reverse("care", args=[land.slug])

@@ -1,3 +1,5 @@
+"""The record of what went into an export."""
+
 from dataclasses import dataclass, field
 
 from django.db.models import QuerySet

@@ -1,4 +1,4 @@
-"""A Land or a scene as one reader may see it, read in batches for a format to set."""
+"""A Land or a scene as one reader may see it, read in batches for export."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -11,10 +11,10 @@ from django.utils.text import slugify
 
 from acts.chronicle.contents import Contents
 from acts.desk.models import Act
-from acts.notices.onlooker import Onlooker
+from acts.notices.land_wide import LandWideViewer
 from acts.scenes.models import Passage, Post, Scene
 from acts.scenes.models.post import PostQuerySet
-from acts.scenes.reading import Stretch, cast_for, entries
+from acts.scenes.reading import VisiblePassage, cast_for, entries
 from characters.sheets.models import Character, Description
 from kh_site.lands.models import Land, Membership
 from kh_site.lands.viewer import Role, Viewer
@@ -44,7 +44,7 @@ class Piece:
     #: Empty for plain narration.
     byline: str = ""
     voice: int | None = None
-    stretches: Sequence[Stretch] = ()
+    passages: Sequence[VisiblePassage] = ()
     acts: Sequence[str] = ()
 
 
@@ -68,7 +68,7 @@ class Edition:
 
     def __post_init__(self) -> None:
         if self.is_to_share:
-            self.viewer = Onlooker(self.viewer.member_of, self.viewer.owner)
+            self.viewer = LandWideViewer(self.viewer.member_of, self.viewer.owner)
         self.with_acts = self.with_acts and self.viewer.runs(self.land)
         self.with_ooc = self.with_ooc or bool(self.scene and self.scene.kind == Scene.Kind.TALK)
         self.contents.has_acts = self.with_acts
@@ -165,7 +165,7 @@ class Edition:
             while unordered and unordered[-1][0] < post.posted_at:
                 pieces.append(Piece("acts", acts=[unordered.pop()[1]]))
             voice = post.character.voice if post.character else None
-            pieces.append(Piece(post.kind, _byline(post), voice, entry.stretches, acts[post.pk]))
+            pieces.append(Piece(post.kind, _byline(post), voice, entry.passages, acts[post.pk]))
         self._done += len(posts)
         self.on_progress(self._done)
         return pieces

@@ -1,8 +1,8 @@
 from django import forms
 from django.http import QueryDict
 
-from acts.chronicle.binding import FORMATS
 from acts.chronicle.edition import Edition
+from acts.chronicle.export import FORMATS
 from acts.scenes.models import Scene
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer

@@ -8,8 +8,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
-from acts.chronicle.binding import FORMATS, bind
 from acts.chronicle.edition import Edition
+from acts.chronicle.export import FORMATS, write_export
 from acts.chronicle.forms import ChronicleForm
 from acts.chronicle.models import Export, ExportQuerySet
 from acts.chronicle.writes import is_long, request_export
@@ -80,7 +80,7 @@ def _chronicle(request: Request, land: Land, scene: Scene | None) -> HttpRespons
         edition, format = form.edition(), form.cleaned_data["format"]
         if not is_long(edition):
             if request.method != "POST":
-                return _download(bind(edition, format), edition, format)
+                return _download(write_export(edition, format), edition, format)
             chosen = {name: form[name].data for name in form.fields if form[name].data}
             return redirect(f"{request.path}?{urlencode(chosen)}")
         if request.method == "POST":

@@ -8,8 +8,8 @@ from django.core.files import File
 from django.db import transaction
 from django.db.models import QuerySet
 
-from acts.chronicle.binding import bind
 from acts.chronicle.edition import Edition
+from acts.chronicle.export import write_export
 from acts.chronicle.models import CHOICES, Export
 from acts.notices.sending import notify
 from acts.scenes.models import Passage
@@ -74,7 +74,7 @@ def build(export: Export) -> None:
             last_told = time.monotonic()
 
     edition.on_progress = tell_progress
-    with bind(edition, export.format) as file:
+    with write_export(edition, export.format) as file:
         export.file.save(f"{secrets.token_hex(16)}.{export.format}", File(file), save=False)
     with transaction.atomic():
         is_wanted = unfinished.update(file=export.file.name, contents=asdict(edition.contents))

@@ -1,3 +1,5 @@
+"""Who may fetch a picture."""
+
 from django.db.models import Exists, OuterRef, Q
 from django.shortcuts import get_object_or_404
 

@@ -1,3 +1,5 @@
+"""Views behind the composer: names to address, and uploading and serving pictures."""
+
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render

@@ -3,18 +3,18 @@
 from django.db import transaction
 
 from acts.demo import (
-    around_the_story,
-    company,
-    desk_habits,
+    care,
+    cast,
+    desk,
     krendel_land,
-    looking_after,
+    lore_and_talk,
     map_of_saltmere,
     precedents,
     sharing,
     sheets,
     silent_bell,
     tide_gate,
-    turn_keeping,
+    turns,
     viviiix_land,
 )
 from acts.demo.stage import Stage
@@ -26,19 +26,19 @@ from kh_site.lands.viewer import Viewer
 
 #: Each has `add(stage)`, and may use what those before it made.
 PARTS = [
-    company,
+    cast,
     sheets,
     precedents,
     silent_bell,
     tide_gate,
-    around_the_story,
+    lore_and_talk,
     map_of_saltmere,
-    desk_habits,
+    desk,
     sharing,
     krendel_land,
     viviiix_land,
-    looking_after,
-    turn_keeping,
+    care,
+    turns,
 ]
 
 

@@ -2,7 +2,7 @@
 
 from operator import methodcaller
 
-from acts.demo.side_lands import cast, found
+from acts.demo.other_games import cast, found
 from acts.demo.stage import Stage, loaded, unwrap
 from acts.difficulty.uses import Pick
 from acts.games.krendel import KEY

@@ -1,4 +1,4 @@
-"""What the demo's parts share: its people, its Lands, and a clock that they can wind."""
+"""The people, Lands and clock that the parts of the demo share."""
 
 import re
 from contextlib import ExitStack

@@ -1,6 +1,6 @@
 """The demo's Land of VI·VIII·X. It stops with a die in a Player's hand."""
 
-from acts.demo.side_lands import cast, found
+from acts.demo.other_games import cast, found
 from acts.demo.stage import Stage, loaded, unwrap
 from acts.difficulty.uses import Pick
 from acts.games.viviiix import KEY

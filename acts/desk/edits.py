@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
-from acts.desk.slips import Slip
+from acts.desk.queued import QueuedOrder
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,13 @@ class Change:
     pieces: list[Piece]
 
 
-def change_in(slip: Slip) -> Change | None:
+def change_in(queued: QueuedOrder) -> Change | None:
     """From the version judged to today's. Once accepted, it is still shown for an earlier Act."""
-    post = slip.order.post
-    versions = [act.order_version for act in slip.acts]
-    judged = slip.judged_version if slip.is_edited else min(filter(None, versions), default=None)
+    post = queued.order.post
+    versions = [act.order_version for act in queued.acts]
+    judged = (
+        queued.judged_version if queued.is_edited else min(filter(None, versions), default=None)
+    )
     if judged in (None, post.version):
         return None
     before = post.source(judged)

@@ -5,8 +5,8 @@ from django import forms
 from django.db.models import QuerySet
 
 from acts.desk.models.work import NOTES_LIMIT, PURPOSE_LIMIT
+from acts.desk.queued import QueuedOrder
 from acts.desk.seat import Seat
-from acts.desk.slips import Slip
 from acts.scenes.forms import body_field
 from acts.scenes.thread import from_cursor, to_cursor
 from acts.scenes.writes.orders import RETURN_NOTE_LIMIT
@@ -48,9 +48,9 @@ class ResultForm(forms.Form):
         chosen = self.cleaned_data[field]
         return self.seat.scene.land.characters.get(public_id=chosen) if chosen else None
 
-    def answered(self) -> list[Slip]:
+    def answered(self) -> list[QueuedOrder]:
         ticked = dict.fromkeys(self.seat.params.getlist("answers"))
-        return [self.seat.slip_called(public_id) for public_id in ticked]
+        return [self.seat.queued_called(public_id) for public_id in ticked]
 
 
 class ReturnForm(forms.Form):

@@ -10,8 +10,8 @@ from acts.desk.edits import change_in
 from acts.desk.forms import ResultForm
 from acts.desk.models import Act
 from acts.desk.queue import count_waiting, next_elsewhere
+from acts.desk.queued import ORDERS_SHOWN
 from acts.desk.seat import NO_ORDER, Seat, desk_url
-from acts.desk.slips import ORDERS_SHOWN
 from acts.desk.writes.asides import asks_in_private
 from kh_site.web.http import Request
 
@@ -42,8 +42,8 @@ def render_drawer(request: Request, seat: Seat, template: str, **given: Any) -> 
 
 
 def side_columns(seat: Seat) -> dict[str, Any]:
-    is_cut_short = len(seat.slips) >= ORDERS_SHOWN
-    more = count_waiting(seat.viewer, seat.scene) - len(seat.slips) if is_cut_short else 0
+    is_cut_short = len(seat.queued_orders) >= ORDERS_SHOWN
+    more = count_waiting(seat.viewer, seat.scene) - len(seat.queued_orders) if is_cut_short else 0
     return _basics(seat) | {"open_acts": seat.open_acts, "more_orders": more}
 
 
@@ -59,21 +59,21 @@ def _basics(seat: Seat) -> dict[str, Any]:
 
 
 def _middle_column(seat: Seat) -> dict[str, Any]:
-    slip, is_free = seat.slip, seat.params.get("order") == NO_ORDER
-    on_show = seat.with_partners(seat.acts) if slip or is_free else []
+    queued, is_free = seat.queued, seat.params.get("order") == NO_ORDER
+    on_show = seat.with_partners(seat.acts) if queued or is_free else []
     context: dict[str, Any] = {
-        "slip": slip,
+        "queued": queued,
         "is_free": is_free,
         # For a form that comes back to the desk as it is now.
-        "place": slip.id if slip else NO_ORDER if is_free else "",
-        "has_panel": not seat.scene.closed_at and (slip.is_waiting if slip else is_free),
+        "place": queued.id if queued else NO_ORDER if is_free else "",
+        "has_panel": not seat.scene.closed_at and (queued.is_waiting if queued else is_free),
         "act_groups": on_show,
         "just_rolled": _just_rolled(seat, on_show),
     }
-    if slip:
-        context["change"] = change_in(slip)
-        if slip.order.has_ooc:
-            context["is_asked_privately"] = asks_in_private(slip.order)
+    if queued:
+        context["change"] = change_in(queued)
+        if queued.order.has_ooc:
+            context["is_asked_privately"] = asks_in_private(queued.order)
     elif not is_free:
         waits = (act.waiting_on for act in seat.open_acts if act.waiting_on)
         context["waiting_on"] = list(dict.fromkeys(waits))

@@ -1,4 +1,4 @@
-"""What a Creator has before them: a scene, its waiting orders, and the one in hand."""
+"""The state of the desk for one request: its scene, its queue and the chosen order."""
 
 import hashlib
 from collections.abc import Callable, Iterable
@@ -12,7 +12,7 @@ from django.http import Http404, HttpResponseRedirect, QueryDict
 from django.urls import reverse
 
 from acts.desk.models import Act
-from acts.desk.slips import Slip, slips_in
+from acts.desk.queued import QueuedOrder, queued_in
 from acts.desk.writes import rolls_so_far
 from acts.games.base import Game, game_of
 from acts.scenes.access import scene_to_run
@@ -39,36 +39,36 @@ class Seat:
         return game_of(self.scene.land)
 
     @cached_property
-    def slips(self) -> list[Slip]:
-        return slips_in(self.viewer, self.scene)
+    def queued_orders(self) -> list[QueuedOrder]:
+        return queued_in(self.viewer, self.scene)
 
     @property
     def oldest(self) -> datetime | None:
-        return self.slips[0].order.sent_at if self.slips else None
+        return self.queued_orders[0].order.sent_at if self.queued_orders else None
 
     @cached_property
-    def slip(self) -> Slip | None:
+    def queued(self) -> QueuedOrder | None:
         """The order in hand. One that was asked for by name may have stopped waiting."""
         wanted = self.params.get("order")
         if not wanted:
-            fresh = (slip for slip in self.slips if not slip.is_handled)
-            edited = (slip for slip in self.slips if slip.is_edited)
+            fresh = (queued for queued in self.queued_orders if not queued.is_handled)
+            edited = (queued for queued in self.queued_orders if queued.is_edited)
             return next(fresh, None) or next(edited, None)
-        return None if wanted == NO_ORDER else self.slip_called(wanted)
+        return None if wanted == NO_ORDER else self.queued_called(wanted)
 
-    def slip_called(self, public_id: str) -> Slip:
+    def queued_called(self, public_id: str) -> QueuedOrder:
         # A write needs only its own order, so the queue is not fetched for it.
-        at_hand = self.slips if "slips" in vars(self) else []
-        found = [slip for slip in at_hand if slip.id == public_id]
+        at_hand = self.queued_orders if "queued_orders" in vars(self) else []
+        found = [queued for queued in at_hand if queued.id == public_id]
         if not found and public_id.isalnum():
-            found = slips_in(self.viewer, self.scene, public_id)
+            found = queued_in(self.viewer, self.scene, public_id)
         if not found:
             raise Http404
         return found[0]
 
     @property
     def order(self) -> Order | None:
-        return self.slip.order if self.slip else None
+        return self.queued.order if self.queued else None
 
     @property
     def character(self) -> Character | None:
@@ -86,14 +86,14 @@ class Seat:
     @cached_property
     def open_acts(self) -> list[Act]:
         """What the next result has to tell: waiting orders' Acts, and others since the last."""
-        slips = [*self.slips, *filter(None, [self.slip])]
-        orders = {slip.order.pk: slip.order for slip in slips}
+        queued_orders = [*self.queued_orders, *filter(None, [self.queued])]
+        orders = {queued.order.pk: queued.order for queued in queued_orders}
         found = _open_acts_for(self.game)(self.scene, list(orders))
         for act in found:
             if act.order_id:
                 act.order = orders[act.order_id]
-        for slip in slips:
-            slip.acts = [act for act in found if act.order_id == slip.order.pk]
+        for queued in queued_orders:
+            queued.acts = [act for act in found if act.order_id == queued.order.pk]
         return found
 
     @property
@@ -102,8 +102,8 @@ class Seat:
         order_id = self.order.pk if self.order else None
         return [act for act in self.open_acts if act.order_id == order_id]
 
-    def acts_of(self, slip: Slip) -> list[Act]:
-        return [act for act in self.open_acts if act.order_id == slip.order.pk]
+    def acts_of(self, queued: QueuedOrder) -> list[Act]:
+        return [act for act in self.open_acts if act.order_id == queued.order.pk]
 
     def with_partners(self, acts: Iterable[Act]) -> list[list[Act]]:
         """These Acts, each with those that were rolled together with it."""
@@ -124,8 +124,10 @@ class Seat:
     @property
     def stamp(self) -> str:
         """Changes whenever the queue or the open Acts do."""
-        orders = [(s.id, s.order.post.version, s.judged_version, s.is_ticked) for s in self.slips]
-        waiting = {None, *(slip.order.pk for slip in self.slips)}
+        orders = [
+            (s.id, s.order.post.version, s.judged_version, s.is_ticked) for s in self.queued_orders
+        ]
+        waiting = {None, *(queued.order.pk for queued in self.queued_orders)}
         acts = [(act.pk, act.version) for act in self.open_acts if act.order_id in waiting]
         return hashlib.sha256(repr((orders, acts)).encode()).hexdigest()[:16]
 

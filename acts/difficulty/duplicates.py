@@ -22,9 +22,9 @@ def likely_duplicates(land: Land) -> list[tuple[Entry, Entry]]:
     texts = list(alike)
     from_play = entries.filter(list__is_home=True, use_count__gt=0).reverse()
     for text in from_play.values_list("likeness", flat=True)[:CHECKED_FOR_TYPOS]:
-        slips = len(text) // 8
+        typos = len(text) // 8
         for other, _, _ in process.extract(
-            text, texts, scorer=OSA.distance, score_cutoff=min(slips, 2)
+            text, texts, scorer=OSA.distance, score_cutoff=min(typos, 2)
         ):
             if other != text and _figures(other) == _figures(text):
                 first, second = sorted((alike[text][0], alike[other][0]))

@@ -105,11 +105,11 @@ class Picker:
         shown = {each.entry.key for each in suggested}
         usual = [entry for entry in finder.most_used() if entry.key not in shown]
         rows["usual"] = [self._row(entry) for entry in usual[:MOST_USED]]
-        seen = {row.key for group in rows.values() for row in group}
-        rows["chosen"] = [row for key, row in self._picked.items() if key not in seen]
+        shown = {row.key for group in rows.values() for row in group}
+        rows["chosen"] = [row for key, row in self._picked.items() if key not in shown]
         found = finder.look_up(self.query, FOUND)
-        seen |= self._picked.keys()
-        rows["found"] = [self._row(entry) for entry in found if entry.public_id not in seen]
+        shown |= self._picked.keys()
+        rows["found"] = [self._row(entry) for entry in found if entry.public_id not in shown]
         self.found_nothing = bool(self.query) and not found
         return rows
 

@@ -10,7 +10,7 @@ from django.http import QueryDict
 
 from acts.difficulty.matching.quantities import read_quantity
 from acts.difficulty.models import Entry
-from acts.difficulty.picker_look import Look
+from acts.difficulty.picker_values import RowValues
 from acts.difficulty.precedent import precedent
 from acts.difficulty.ruling import MAX_MODIFIER, MAX_VALUE, Ruling
 from acts.difficulty.uses import Pick
@@ -109,9 +109,9 @@ class EntryRow(Row):
         return precedent(self.entry, self.pick) if self.pick else ""
 
     @property
-    def look(self) -> Look:
+    def values(self) -> RowValues:
         entry, scales = self.entry, bool(self.ruling.per)
-        return Look(
+        return RowValues(
             self.prefix,
             self.key,
             self.id,
@@ -159,8 +159,8 @@ class RulingRow(Row):
         return comes_to + (precedent(self.entry, self.pick) if self.entry else "")
 
     @property
-    def look(self) -> Look:
-        return Look(
+    def values(self) -> RowValues:
+        return RowValues(
             self.prefix,
             self.key,
             self.id,

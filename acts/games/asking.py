@@ -1,4 +1,4 @@
-"""For a game in which an Act waits on someone."""
+"""Notices for an Act that waits on a Player or on the Creators."""
 
 from acts.desk.models import Act
 from acts.desk.seat import NO_ORDER, desk_url

@@ -46,7 +46,7 @@ def seat_playing(request: Request, scene_id: str, game: str) -> Seat:
 
 def same_seat(seat: Seat, rolled: Act | None = None) -> HttpResponseRedirect:
     """After a write that leaves the same order, or none, in hand."""
-    order = seat.slip.id if seat.slip else NO_ORDER
+    order = seat.queued.id if seat.queued else NO_ORDER
     return HttpResponseRedirect(
         desk_url(seat.scene, order=order, rolled=rolled.public_id if rolled else None)
     )
@@ -55,7 +55,7 @@ def same_seat(seat: Seat, rolled: Act | None = None) -> HttpResponseRedirect:
 class RollForm(forms.Form):
     """It is sent with `roll` to roll, and without to see the odds."""
 
-    seen = drawn_with_field()
+    rolls_seen = drawn_with_field()
     version = drawn_with_field()
     character = forms.ChoiceField(label="Who acts")
     question = LineField(label="Question (optional)", limit=QUESTION_LIMIT, required=False)
@@ -123,7 +123,7 @@ class RollForm(forms.Form):
             "order": self.seat.order,
             "order_version": self.cleaned_data["version"],
             "order_text": self.order_text,
-            "seen": self.cleaned_data["seen"],
+            "seen": self.cleaned_data["rolls_seen"],
         }
 
     def after(self, act: Act, *, stay: bool = False) -> HttpResponseRedirect:

@@ -1,4 +1,4 @@
-"""For a game with sheets and settings of its own. Another game's Land is a 404 on its pages."""
+"""Access checks for a game's own sheets and settings. Another game's Land is a 404."""
 
 from typing import Any
 

@@ -3,7 +3,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from acts.home.owing import owing
+from acts.home.todo import todo
 from acts.notices.mailing import misses_mail
 from kh_site.accounts.policy import may_found_land, why_sign_up_is_closed
 from kh_site.lands.games import every_game
@@ -19,7 +19,7 @@ def home(request: Request) -> HttpResponse:
     viewer = request.viewer
     if (user := viewer.user) is None:
         return _front(request)
-    context = {"owing": owing(viewer), "misses_mail": misses_mail(user)}
+    context = {"todo": todo(viewer), "misses_mail": misses_mail(user)}
     if not viewer.member_of:
         context |= {
             "readable": _readable(viewer),

@@ -12,7 +12,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.template.loader import render_to_string
 
 from acts.chronicle.formats.pictures import content
-from acts.leaving.gathering import Gatherer, Row
+from acts.leaving.personal_data import PersonalData, Row
 from kh_site import clock
 from kh_site.accounts.models import User
 
@@ -20,11 +20,11 @@ from kh_site.accounts.models import User
 def archive_of(user: User) -> IO[bytes]:
     """A temporary file, open at its start. Closing it removes it."""
     file = TemporaryFile(dir=settings.DATA_DIR)  # noqa: SIM115
-    gatherer = Gatherer(user)
+    personal = PersonalData(user)
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         archive.writestr("README.txt", render_to_string("acts/leaving/README.txt", {"user": user}))
-        _write(archive, "posts.txt", map(_to_read, gatherer.posts()))
-        for name, rows in gatherer.files():
+        _write(archive, "posts.txt", map(_to_read, personal.posts()))
+        for name, rows in personal.files():
             _write(archive, f"{name}.json", _as_json(rows))
         for picture in user.pictures.iterator():
             if data := content(picture):

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from acts.chronicle.models import KEPT_FOR
-from acts.leaving.ledger import LINKS, Fate
+from acts.leaving.user_fields import LINKS, OnDelete
 from acts.notices.sending import notify, notify_creators
 from characters.concepts.writes import forget_applicant
 from kh_site import clock
@@ -59,7 +59,7 @@ def delete_account(*, actor: User, heirs: Mapping[str, User | None]) -> None:
     actor.exports.update(asked_at=clock.now() - KEPT_FOR)
     enqueue("acts.chronicle.tasks.clear_old_exports")
     for link in LINKS:
-        if link.fate is Fate.ERASED:
+        if link.on_delete is OnDelete.ERASED:
             link.rows(actor).delete()
     _anonymise(actor)
     record(actor=actor, action="deleted their account")

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 from django.db import transaction
 
-from acts.notices import letters
+from acts.notices import emails
 from acts.notices.models import MailChoice, Notice, NoticeQuerySet
 from acts.notices.sending import held_until
 from acts.notices.wording import notices_of, worded
@@ -50,7 +50,7 @@ def mail_one(notice_id: int) -> None:
             # Asked after the words are read, so that an edit in between cannot slip out.
             if item.notice.post and (until := held_until(item.notice.post)):
                 raise Later(until)
-            deliver(letters.letter(choice, address, item))
+            deliver(emails.letter(choice, address, item))
     waiting.update(awaits_mail=False)
 
 
@@ -87,7 +87,7 @@ def mail_digest(user_id: int) -> None:
     scenes = [item.notice.scene_id for item in items]
     items.sort(key=lambda item: scenes.index(item.notice.scene_id))
     if items and (address := address_to_write_to(user)):
-        deliver(letters.digest(choice, address, items, max(0, notices.count() - DIGEST_LIMIT)))
+        deliver(emails.digest(choice, address, items, max(0, notices.count() - DIGEST_LIMIT)))
     waiting.filter(pk__lte=newest).exclude(pk__in=too_fresh).update(awaits_mail=False)
 
 

@@ -1,4 +1,4 @@
-"""Who hears of a post. It can be worked out again at any time, and tells nobody twice."""
+"""Works out who is notified of a post. Running it again notifies nobody twice."""
 
 from datetime import datetime
 
@@ -19,10 +19,10 @@ def turn_key(scene_id: int, user_id: int) -> str:
 
 
 @transaction.atomic
-def spread(post: Post) -> None:
+def update_notices(post: Post) -> None:
     # Two jobs for one post take turns.
     Post.objects.select_for_update(no_key=True).filter(pk=post.pk).values_list("pk").first()
-    wanted = _hearers(post)
+    wanted = _recipients(post)
     for notice in post.notices.filter(kind__in=NEWS):
         if notice.user_id in wanted and wanted[notice.user_id].kind == notice.kind:
             del wanted[notice.user_id]
@@ -40,7 +40,7 @@ def _still_holds(notice: Notice) -> bool:
     return Notice.objects.visible_to(Viewer(notice.user)).filter(pk=notice.pk).exists()
 
 
-def _hearers(post: Post) -> dict[int, Notice]:
+def _recipients(post: Post) -> dict[int, Notice]:
     if post.withdrawn_at or post.hidden_at:
         return {}
     passages = post.passages.filter(is_current=True)

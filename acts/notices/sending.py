@@ -16,12 +16,12 @@ from kh_site.lands.viewer import Role
 
 
 def grace() -> timedelta:
-    """How long a post stays inside the site, where a slip can still be caught."""
+    """How long a post stays inside the site, where a mistake can still be caught."""
     return timedelta(seconds=settings.NOTICE_GRACE_SECONDS)
 
 
 def held_until(post: Post) -> datetime | None:
-    """The end of its grace, if that is to come. An edit may hold a slip too, and starts it anew."""
+    """The end of its grace, if that is to come. An edit may hold a mistake too, and restarts it."""
     written_at = post.revisions.values_list("written_at", flat=True).latest("version")
     return written_at + grace() if written_at + grace() > clock.now() else None
 

@@ -17,7 +17,7 @@ KEPT_FOR = timedelta(days=180)
 @app.task
 def spread_news(post: int) -> None:
     if found := Post.objects.select_related("scene", "character").filter(pk=post).first():
-        news.spread(found)
+        news.update_notices(found)
         announcing.queue(found)
 
 

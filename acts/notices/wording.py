@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef
 
 from acts.notices.models import Needs, Notice, NoticeQuerySet
 from acts.scenes.models import Order, Post
-from acts.scenes.reading import Entry, Stretch, entries
+from acts.scenes.reading import Entry, VisiblePassage, entries
 from kh_site import prose
 from kh_site.lands.viewer import Viewer
 
@@ -23,14 +23,14 @@ class Worded:
     text: str
     url: str
     #: What this reader may see of the post that it tells of.
-    stretches: Sequence[Stretch] = ()
+    passages: Sequence[VisiblePassage] = ()
 
     @property
     def excerpt(self) -> str:
         """The start of what its link leads to. Words that only the notice holds are given whole."""
         if self.notice.text:
             return self.notice.text
-        first = self.stretches[0] if self.stretches and not self.text else None
+        first = self.passages[0] if self.passages and not self.text else None
         words = prose.to_text(first.html) if first else self.text
         label = f"({first.label}) " if first and first.private_to is not None else ""
         words = " ".join(words.split())
@@ -91,4 +91,4 @@ def _news(notice: Notice, entry: Entry, *, is_opening: bool) -> Worded:
         title = f"{post.author.username} wrote an order for {post.byline} in {scene}"
     else:
         title = f"{post.byline} sent an order in {scene}"
-    return Worded(notice, title, note, link_of(notice), entry.stretches)
+    return Worded(notice, title, note, link_of(notice), entry.passages)

@@ -12,21 +12,21 @@ from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 
 
-class Bookmarked(NamedTuple):
+class SceneAndMark(NamedTuple):
     scene: Scene
     read_to: datetime | None
     #: Whether it has a story so far, which this reader may yet be unable to see.
     has_summary: bool
 
 
-def scene_with_bookmark(viewer: Viewer, public_id: str) -> Bookmarked:
+def scene_with_read_mark(viewer: Viewer, public_id: str) -> SceneAndMark:
     for scene in _scene(viewer, public_id):
-        return Bookmarked(scene, getattr(scene, "read_to", None), scene.has_summary)
+        return SceneAndMark(scene, getattr(scene, "read_to", None), scene.has_summary)
     raise Http404
 
 
 def scene_to_read(viewer: Viewer, public_id: str) -> Scene:
-    return scene_with_bookmark(viewer, public_id).scene
+    return scene_with_read_mark(viewer, public_id).scene
 
 
 def scene_to_play(viewer: Viewer, public_id: str) -> Scene:

@@ -42,7 +42,7 @@ class ReplyForm(forms.Form):
     )
     body = body_field("Your order", rows=8)
     #: The cursor of the last post that the writer was shown.
-    seen = forms.CharField(required=False, widget=forms.HiddenInput)
+    last_shown = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, characters: Sequence[Character], **options: Any) -> None:
         super().__init__(*args, **options)

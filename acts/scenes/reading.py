@@ -10,8 +10,8 @@ from typing import Any
 from django.db.models import QuerySet, prefetch_related_objects
 from django.utils.safestring import SafeString, mark_safe
 
-from acts.scenes.footing import footing_in
 from acts.scenes.models import Order, Passage, Post, Scene
+from acts.scenes.participation import participation_in
 from characters.sheets.models import Character
 from kh_site import prose
 from kh_site.lands.viewer import Viewer
@@ -19,7 +19,7 @@ from kh_site.prepared import prepared
 
 
 @dataclass(frozen=True)
-class Stretch:
+class VisiblePassage:
     """A private passage, or a run of open ones joined so that no seam marks a hidden one."""
 
     html: SafeString
@@ -34,7 +34,7 @@ class Stretch:
 @dataclass
 class Entry:
     post: Post
-    stretches: list[Stretch] = field(default_factory=list)
+    passages: list[VisiblePassage] = field(default_factory=list)
     #: Whether what this reader may see has ever changed.
     is_edited: bool = False
     #: Where the order stands, for its own Player and the Creators only.
@@ -43,14 +43,14 @@ class Entry:
     @property
     def text(self) -> str:
         """Every word that this reader may see, spoilers too."""
-        return prose.to_text("".join(stretch.html for stretch in self.stretches), unfold=True)
+        return prose.to_text("".join(passage.html for passage in self.passages), unfold=True)
 
 
 @dataclass(frozen=True)
 class Version:
     written_at: datetime
     written_by: str
-    stretches: list[Stretch]
+    passages: list[VisiblePassage]
 
 
 def entries(viewer: Viewer, posts: Iterable[Post], *, story_only: bool = False) -> list[Entry]:
@@ -59,10 +59,10 @@ def entries(viewer: Viewer, posts: Iterable[Post], *, story_only: bool = False) 
     With `story_only`, out-of-character talk is left out, and so is a post with nothing else.
     """
     found = {post.pk: Entry(post) for post in posts}
-    for pk, versions in _stretches(viewer, list(found), story_only=story_only).items():
+    for pk, versions in _visible_passages(viewer, list(found), story_only=story_only).items():
         entry = found[pk]
-        entry.stretches = versions.get(entry.post.version, [])
-        entry.is_edited = any(older != entry.stretches for older in versions.values())
+        entry.passages = versions.get(entry.post.version, [])
+        entry.is_edited = any(older != entry.passages for older in versions.values())
     followed = [entry for entry in found.values() if _follows_order(viewer, entry.post)]
     prefetch_related_objects(
         [e.post for e in followed if not Post.order.is_cached(e.post)], "order"
@@ -72,7 +72,7 @@ def entries(viewer: Viewer, posts: Iterable[Post], *, story_only: bool = False) 
     return [
         entry
         for entry in found.values()
-        if entry.stretches and not (story_only and entry.post.kind == Post.Kind.TALK)
+        if entry.passages and not (story_only and entry.post.kind == Post.Kind.TALK)
     ]
 
 
@@ -81,18 +81,18 @@ def history(viewer: Viewer, post: Post) -> list[Version]:
     revisions = post.revisions.select_related("written_by").defer("source")
     by_number = {revision.version: revision for revision in revisions}
     versions: list[Version] = []
-    for number, stretches in _stretches(viewer, [post.pk])[post.pk].items():
+    for number, passages in _visible_passages(viewer, [post.pk])[post.pk].items():
         if not versions:
             # The date of an edit that they could not see would tell them of it.
-            versions.append(Version(post.posted_at, post.author.username, stretches))
-        elif stretches != versions[-1].stretches:
+            versions.append(Version(post.posted_at, post.author.username, passages))
+        elif passages != versions[-1].passages:
             revision = by_number[number]
-            versions.append(Version(revision.written_at, revision.written_by.username, stretches))
+            versions.append(Version(revision.written_at, revision.written_by.username, passages))
     return versions
 
 
 def cast_for(viewer: Viewer, scene: Scene) -> list[Character]:
-    return footing_in(viewer, scene).cast
+    return participation_in(viewer, scene).cast
 
 
 def _follows_order(viewer: Viewer, post: Post) -> bool:
@@ -103,16 +103,16 @@ def _follows_order(viewer: Viewer, post: Post) -> bool:
     return is_theirs or land_id in viewer.creator_of
 
 
-def _stretches(
+def _visible_passages(
     viewer: Viewer, post_ids: Sequence[int], *, story_only: bool = False
-) -> dict[int, dict[int, list[Stretch]]]:
+) -> dict[int, dict[int, list[VisiblePassage]]]:
     """What the viewer may read of each post, by version."""
-    found: dict[int, dict[int, list[Stretch]]] = defaultdict(dict)
+    found: dict[int, dict[int, list[VisiblePassage]]] = defaultdict(dict)
     # A passage comes once for each Character that it names.
     for (post_id, version, _), same in groupby(_passages(viewer, post_ids), key=lambda r: r[:3]):
         rows = list(same)
         is_private, html, story_html, land_id = rows[0][3:7]
-        stretches = found[post_id].setdefault(version, [])
+        passages = found[post_id].setdefault(version, [])
         if story_only and story_html is not None:
             html = story_html
         if not html:
@@ -120,11 +120,11 @@ def _stretches(
         if is_private:
             knows_all = land_id in viewer.creator_of
             names = (name for *_, name, is_known in rows if name and (is_known or knows_all))
-            stretches.append(Stretch(mark_safe(html), tuple(sorted(names))))
-        elif stretches and stretches[-1].private_to is None:
-            stretches[-1] = Stretch(mark_safe(stretches[-1].html + html), None)
+            passages.append(VisiblePassage(mark_safe(html), tuple(sorted(names))))
+        elif passages and passages[-1].private_to is None:
+            passages[-1] = VisiblePassage(mark_safe(passages[-1].html + html), None)
         else:
-            stretches.append(Stretch(mark_safe(html), None))
+            passages.append(VisiblePassage(mark_safe(html), None))
     return found
 
 

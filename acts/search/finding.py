@@ -66,7 +66,7 @@ def find_posts(viewer: Viewer, search: Search, after: Cursor | None = None) -> H
         return Hits([], 0, None)
     shown = Post.objects.visible_to(viewer).filter(pk__in=found[:PAGE]).order_by(*order)
     page = [
-        Hit(entry.post, snippets(entry.stretches, search.terms))
+        Hit(entry.post, snippets(entry.passages, search.terms))
         for entry in entries(viewer, shown.select_related("scene__land", "author", "character"))
     ]
     last = page[-1].post if page and len(found) > PAGE else None

@@ -7,7 +7,7 @@ from itertools import groupby
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from acts.scenes.reading import Stretch
+from acts.scenes.reading import VisiblePassage
 from acts.search.query import Term
 from acts.search.text import runs
 from acts.search.words import placed_words
@@ -29,12 +29,12 @@ class Snippet:
     label: str
 
 
-def snippets(stretches: Sequence[Stretch], terms: Sequence[Term]) -> list[Snippet]:
+def snippets(passages: Sequence[VisiblePassage], terms: Sequence[Term]) -> list[Snippet]:
     """Enough to show each term, as far as MOST will go. Without a match, the post's start."""
-    texts = [(_folded_text(stretch.html), stretch) for stretch in stretches]
+    texts = [(_folded_text(passage.html), passage) for passage in passages]
     found: list[Snippet] = []
     unshown, room = set(terms), MOST
-    for text, stretch in texts:
+    for text, passage in texts:
         marks = _marks(text, terms)
         windows: list[tuple[int, int]] = []
         while room and (fresh := [mark for mark in marks if mark[2] in unshown]):
@@ -44,11 +44,11 @@ def snippets(stretches: Sequence[Stretch], terms: Sequence[Term]) -> list[Snippe
             windows.append((start, end))
             unshown -= {term for _, _, term in _within(marks, start, end)}
             room -= 1
-        found += [_snippet(stretch, text, *one, _within(marks, *one)) for one in windows]
+        found += [_snippet(passage, text, *one, _within(marks, *one)) for one in windows]
     if found:
         return found
-    text, stretch = texts[0]
-    return [_snippet(stretch, text, *_window(text, 0, 0), [])]
+    text, passage = texts[0]
+    return [_snippet(passage, text, *_window(text, 0, 0), [])]
 
 
 def highlighted(text: str, terms: Sequence[Term]) -> SafeString:
@@ -98,8 +98,10 @@ def _window(text: str, first: int, last: int) -> tuple[int, int]:
     return start, end if space < 0 else space
 
 
-def _snippet(stretch: Stretch, text: str, start: int, end: int, marks: list[Mark]) -> Snippet:
-    label = "" if stretch.private_to is None else stretch.label
+def _snippet(
+    passage: VisiblePassage, text: str, start: int, end: int, marks: list[Mark]
+) -> Snippet:
+    label = "" if passage.private_to is None else passage.label
     return Snippet(_cut(text, start, end, marks), label)
 
 

@@ -108,8 +108,10 @@ def _players(viewer: Viewer, land: Land, turns: list[Turn], start: datetime) -> 
     members = Membership.objects.filter(land=land, role=Role.PLAYER, user__is_active=True)
     for member in members.select_related("user").order_by("user__username"):
         user, absence = member.user, last_absence.get(member.user_id)
-        hands = [hand for t in turns for hand in t.hands if hand.character.player_id == user.pk]
-        owed = min((hand.since for hand in hands if not hand.is_in), default=now)
+        statuses = [
+            status for t in turns for status in t.statuses if status.character.player_id == user.pk
+        ]
+        owed = min((status.since for status in statuses if not status.is_in), default=now)
         # Time away is not silence.
         free_since = max(member.joined_at, absence.ends_at) if absence else member.joined_at
         weeks = min(WEEKS, max(1, (now - member.joined_at) / WEEK))
@@ -123,7 +125,7 @@ def _players(viewer: Viewer, land: Land, turns: list[Turn], start: datetime) -> 
                 per_week=sum(counts[user.pk]) / weeks,
                 away_to=absence.last_day if absence and absence.ends_at > now else None,
                 quiet_since=owed if now - max(owed, free_since) > quiet_after(land) else None,
-                has_no_scene=not hands and now - free_since > quiet_after(land),
+                has_no_scene=not statuses and now - free_since > quiet_after(land),
             )
         )
     return players

@@ -77,11 +77,11 @@ def _paused() -> list[int]:
 def _remind_player(player: User, scene: Scene, deadline: Deadline) -> None:
     key = turn_key(scene.pk, player.pk)
     owing = [
-        hand.character.name
-        for hand in turn_in(Viewer(player), scene).awaited
-        if hand.character.player_id == player.pk
-        and hand.due_at == deadline.due_at
-        and not hand.away_to
+        status.character.name
+        for status in turn_in(Viewer(player), scene).awaited
+        if status.character.player_id == player.pk
+        and status.due_at == deadline.due_at
+        and not status.away_to
     ]
     if not owing or Notice.objects.filter(key=key, sent_at__gte=deadline.due_at - WARNING).exists():
         return
@@ -90,7 +90,7 @@ def _remind_player(player: User, scene: Scene, deadline: Deadline) -> None:
         to=[player],
         kind=Notice.Kind.REMINDER,
         title=f"{scene} is waiting for {' and '.join(owing)}",
-        text=f"Orders are due by {dateformat.format(due, 'l')} at {dateformat.format(due, 'H:i T')}.",
+        text="Orders are due by {}.".format(dateformat.format(due, r"l \a\t H:i T")),
         url=scene.get_absolute_url(),
         scene=scene,
         key=key,

@@ -28,7 +28,7 @@ FACE = ("id", "public_id", "land_id", "name", "player_id", "is_known", "voice", 
 
 
 @dataclass
-class Hand:
+class TurnStatus:
     """Where one Character stands in a scene's turn."""
 
     #: Enough of them for a name and a face.
@@ -59,25 +59,25 @@ class Hand:
 @dataclass
 class Turn:
     scene: Scene
-    hands: list[Hand] = field(default_factory=list)
+    statuses: list[TurnStatus] = field(default_factory=list)
     #: The last day away of each Creator who is, by name.
     creators_away: dict[str, date] = field(default_factory=dict)
 
     @property
-    def answered(self) -> list[Hand]:
-        return [hand for hand in self.hands if hand.is_in]
+    def answered(self) -> list[TurnStatus]:
+        return [status for status in self.statuses if status.is_in]
 
     @property
-    def awaited(self) -> list[Hand]:
-        return [hand for hand in self.hands if not hand.is_in]
+    def awaited(self) -> list[TurnStatus]:
+        return [status for status in self.statuses if not status.is_in]
 
     @property
-    def nudgeable(self) -> list[Hand]:
-        return [hand for hand in self.hands if hand.may_be_nudged]
+    def nudgeable(self) -> list[TurnStatus]:
+        return [status for status in self.statuses if status.may_be_nudged]
 
     @property
     def due_at(self) -> datetime | None:
-        return min((hand.due_at for hand in self.awaited if hand.due_at), default=None)
+        return min((status.due_at for status in self.awaited if status.due_at), default=None)
 
 
 def turn_in(viewer: Viewer, scene: Scene) -> Turn:
@@ -134,18 +134,18 @@ def _fill(viewer: Viewer, turn: Turn, rows: list[Any]) -> None:
         if not own:
             return
         reads_from = min(_moment(row.reads_from) for row in own)
-    turn.hands = [_hand(row, reads_from) for row in present]
+    turn.statuses = [_status(row, reads_from) for row in present]
     turn.creators_away = {
         row.username: row.away_to for row in rows if row.role == Role.CREATOR and row.away_to
     }
 
 
-def _hand(row: Any, reads_from: datetime | None) -> Hand:
+def _status(row: Any, reads_from: datetime | None) -> TurnStatus:
     is_returned = row.answer_status == Order.Status.RETURNED and not row.queued_at
     in_since = None if is_returned else row.queued_at or row.answered_at
     # A newcomer to a private scene is not told how long the others have been there.
     owed_since = max(map(_moment, filter(None, [row.asked_at, row.entered_at, reads_from])))
-    return Hand(
+    return TurnStatus(
         character=row.character,
         is_in=in_since is not None,
         is_returned=is_returned,

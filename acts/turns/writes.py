@@ -48,14 +48,14 @@ def set_deadline(*, actor: User, result: Post, due_at: datetime | None) -> None:
 def nudge(*, actor: User, scene: Scene, character: Character | None = None) -> list[Character]:
     """Nudge one Character's Player, or all who owe an order. Returns who was nudged."""
     viewer = require_creator(actor, scene.land)
-    owing: dict[int | None, list[Character]] = {}
-    for hand in turn_in(viewer, scene).nudgeable:
-        if character in (None, hand.character):
-            owing.setdefault(hand.character.player_id, []).append(hand.character)
+    awaited: dict[int | None, list[Character]] = {}
+    for status in turn_in(viewer, scene).nudgeable:
+        if character in (None, status.character):
+            awaited.setdefault(status.character.player_id, []).append(status.character)
     nudged = []
-    for player in User.objects.filter(pk__in=owing).order_by("pk"):
+    for player in User.objects.filter(pk__in=awaited).order_by("pk"):
         if _take_todays_nudge(scene, player):
-            names = " and ".join(one.name for one in owing[player.pk])
+            names = " and ".join(one.name for one in awaited[player.pk])
             notify(
                 to=[player],
                 kind=Notice.Kind.REMINDER,
@@ -65,7 +65,7 @@ def nudge(*, actor: User, scene: Scene, character: Character | None = None) -> l
                 scene=scene,
                 key=turn_key(scene.pk, player.pk),
             )
-            nudged += owing[player.pk]
+            nudged += awaited[player.pk]
     return nudged
 
 

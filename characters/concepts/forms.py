@@ -8,7 +8,7 @@ from characters.sheets.names import NAME_LIMIT
 from kh_site import prose
 from kh_site.lands import games
 from kh_site.web.forms import LineField, TextField
-from kh_site.web.rewriting import ProseForm
+from kh_site.web.prose_form import ProseForm
 
 
 class ConceptForm(RewriteForm):

@@ -1,4 +1,4 @@
-"""Applying, talking it over, and deciding."""
+"""Writes that submit, discuss, approve and decline a Concept."""
 
 from datetime import timedelta
 
@@ -196,13 +196,13 @@ def _require_room(concept: Concept) -> None:
         raise ValidationError(f"The talk about a Concept holds {REMARKS_LIMIT} remarks at most.")
 
 
-def _write(concept: Concept, name: str, body: str, seen: int | None = None) -> bool:
+def _write(concept: Concept, name: str, body: str, version_opened: int | None = None) -> bool:
     # Whether the name is free waits for approval: a refusal now could betray an unknown NPC.
     concept.name = a_name(name, names.NAME_LIMIT)
     if fault := names.fault_in(concept.name):
         raise ValidationError({"name": fault})
     _require_words(body, "Tell the Creators about your Character.")
-    return concept.rewrite(body, seen=seen)
+    return concept.rewrite(body, version_opened=version_opened)
 
 
 def _add_remark(

@@ -14,7 +14,7 @@ from kh_site.numbers import signed
 from kh_site.pictures.forms import PictureField
 from kh_site.pictures.writes import ALT_LIMIT
 from kh_site.web.forms import LineField, TextField, WholeNumberField
-from kh_site.web.rewriting import ProseForm
+from kh_site.web.prose_form import ProseForm
 
 VOICE_NAMES = ["Sea", "Amber", "Moss", "Plum", "Teal", "Rose", "Indigo", "Olive", "Slate", "Umber"]
 
@@ -87,7 +87,7 @@ class RewriteForm(ProseForm):
     def compare_with(self, text: Written | None) -> None:
         """Call it after a refusal, with the text as it now stands."""
         if text:
-            self.show_rival(text.source, text.version)
+            self.show_other_version(text.source, text.version)
 
 
 class NoteForm(RewriteForm):

@@ -1,4 +1,4 @@
-"""What a Character may be called. A private tag finds its readers by name, so none may blur."""
+"""Checks on a Character's name. Private tags find readers by name, so each must be distinct."""
 
 import unicodedata
 

@@ -1,3 +1,5 @@
+"""Whether a user's mail address may be written to."""
+
 from allauth.account.models import EmailAddress
 from django.conf import settings
 

@@ -1,3 +1,5 @@
+"""The menu of time zones."""
+
 from functools import cache
 from zoneinfo import available_timezones
 

@@ -1,4 +1,4 @@
-"""An empty database to fill, which takes the place of the site's only if all goes well."""
+"""A new database for a restore, which replaces the site's only on success."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -8,7 +8,7 @@ from django.apps import apps
 from django.db import connection, transaction
 
 from kh_site.backups.manifest import Refused
-from kh_site.serving.environment import APPLICATION_NAME
+from kh_site.environment import APPLICATION_NAME
 
 SQLITE_SUFFIXES = ("", "-wal", "-shm")
 

@@ -11,11 +11,11 @@ from django.core.management import call_command
 from django.db import DatabaseError, DataError, IntegrityError, connection, transaction
 from django.db.models import Model
 
-from kh_site import clock
+from kh_site import clock, environment
 from kh_site.backups import reading, replacing, rows, schema
 from kh_site.backups.manifest import Manifest, Refused, table_member, upload_member
 from kh_site.backups.writing import ROWS_AT_ONCE, take_safety_copy
-from kh_site.serving import environment, folder, kinds, locks
+from kh_site.serving import folder, kinds, locks
 from kh_site.serving.kinds import Kind
 from kh_site.serving.prepare import Say, check_storage
 

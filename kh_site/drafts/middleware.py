@@ -1,4 +1,4 @@
-"""Drafts without a line in any view: a form that redirects was sent, and any other is kept."""
+"""Closes a form's draft when its view redirects, and saves it otherwise."""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""How a page says which draft it is writing."""
+"""The hidden fields that say which draft a page is writing."""
 
 import hashlib
 import re

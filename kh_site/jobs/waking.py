@@ -1,4 +1,4 @@
-"""Tells whoever runs the jobs that one is ready. A lost call costs one tick's delay, no more."""
+"""Tells whoever runs the jobs that one is ready. If that is lost, the next tick finds it."""
 
 import logging
 import threading

@@ -1,3 +1,5 @@
+"""The authentication backend. Stored sessions name it, so its path stays."""
+
 from typing import Any
 
 from allauth.account.auth_backends import AuthenticationBackend

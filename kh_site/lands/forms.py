@@ -6,7 +6,7 @@ from django.utils.html import format_html
 from kh_site import prose
 from kh_site.lands import games
 from kh_site.web.forms import LineField, TextField, WholeNumberField
-from kh_site.web.rewriting import ProseForm
+from kh_site.web.prose_form import ProseForm
 
 
 class _CardForm(forms.Form):

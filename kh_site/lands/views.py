@@ -42,7 +42,7 @@ def settings(request: SignedInRequest, slug: str) -> HttpResponse:
             describe_land(actor=request.user, land=land, **form.cleaned_data)
             messages.success(request, "Saved.")
             return redirect(land)
-        form.show_rival(land.description, land.description_version)
+        form.show_other_version(land.description, land.description_version)
     context = {
         "land": land,
         "tab": "settings",

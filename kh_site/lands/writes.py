@@ -13,7 +13,7 @@ from kh_site.lands.models import Invitation, Land, Membership, version_of
 from kh_site.lands.viewer import Role, Viewer
 from kh_site.moderation.log import record
 from kh_site.prose.names import fold
-from kh_site.web.rewriting import changed_meanwhile
+from kh_site.web.prose_form import changed_meanwhile
 
 # These name pages under /lands/.
 RESERVED_SLUGS = {"new"}

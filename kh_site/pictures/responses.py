@@ -1,3 +1,5 @@
+"""The HTTP response for a picture."""
+
 from django.http import FileResponse, Http404, HttpRequest, HttpResponseBase
 from django.utils.cache import get_conditional_response
 

@@ -1,7 +1,7 @@
 """Turns what a writer typed into passages, each with one audience.
 
-Secrets are cut out first (`secrets`), so nothing later can let one through, and a bungled try at
-one is refused (`slips`, `labels`, `strange_tags`). Each remaining text goes through `tokens`,
+Secrets are cut out first (`secrets`), so nothing later can let one through, and a mistyped one is
+refused (`malformed_tags`, `labels`, `unknown_tags`). Each remaining text goes through `tokens`,
 `pairing`, `blocks` and `runs` to a `tree`, which is written out as HTML (`drawing`), as plain text
 (`tree`) and as markup for quoting (`markup`).
 """

@@ -10,7 +10,7 @@ _ELEMENTS = {"b": "strong", "i": "em", "u": "u", "s": "s", "sub": "sub", "sup": 
 # In the HTML and not in the stylesheet, so that mail and exports have it too.
 _OOC_LABEL = '<span class="ooc-label">OOC: </span>'
 
-# Everything below escapes what it writes. This is the second lock on the door.
+# Everything below escapes what it writes. The sanitiser is a second safeguard.
 _SANITISER = nh3.Cleaner(
     tags={*_ELEMENTS.values(), "p", "h2", "h3", "li", "pre", "hr", "br", "code", "a", "img"}
     | {"span", "div", "blockquote", "details", "summary"},

@@ -1,5 +1,6 @@
 """The project's one reader of HTML. Search, mail and exports all work on this tree."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
 from html.parser import HTMLParser
@@ -21,6 +22,12 @@ class Element:
     @property
     def text(self) -> str:
         return "".join(child if isinstance(child, str) else child.text for child in self.children)
+
+    def descendants(self) -> Iterator["Element"]:
+        for child in self.children:
+            if isinstance(child, Element):
+                yield child
+                yield from child.descendants()
 
     @property
     def html(self) -> str:

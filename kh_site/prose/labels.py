@@ -24,7 +24,7 @@ _TITLE = re.compile(rf"(?:to|for) {_WHO}")
 _ONLY = re.compile(rf"only {_WHO}")
 
 
-def false_promises(text: str, names: Names) -> Iterator[tuple[int, str]]:
+def secret_labels(text: str, names: Names) -> Iterator[tuple[int, str]]:
     """Where each one starts, and its words."""
     for command in _COMMAND.finditer(text):
         yield command.start(), command[0].strip()

@@ -11,13 +11,13 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "striketh
 def render_manual(markdown: str) -> str:
     """HTML with tables, and with the ids that GitHub gives headings, so links work in both."""
     tokens = _MARKDOWN.parse(markdown)
-    seen: Counter[str] = Counter()
+    counts: Counter[str] = Counter()
     for at, token in enumerate(tokens):
         if token.type == "heading_open":
             words = "".join(child.content for child in tokens[at + 1].children or [])
             slug = re.sub(r"[^\w -]", "", words.lower()).replace(" ", "-")
-            token.attrSet("id", f"{slug}-{seen[slug]}" if seen[slug] else slug)
-            seen[slug] += 1
+            token.attrSet("id", f"{slug}-{counts[slug]}" if counts[slug] else slug)
+            counts[slug] += 1
         elif style := token.attrs.pop("style", None):
             # The content security policy allows no inline style.
             token.attrSet("class", str(style).replace("text-align:", "align-"))

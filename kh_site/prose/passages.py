@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from kh_site.prose.blocks import read_blocks
 from kh_site.prose.drawing import draw
 from kh_site.prose.limits import POST_LIMIT, ProseError, refusal
+from kh_site.prose.malformed_tags import find_malformed_tag
 from kh_site.prose.markup import write_markup
 from kh_site.prose.names import Names
 from kh_site.prose.runs import tidy
 from kh_site.prose.secrets import TAG, Secret, audience_of, cut_checked_secrets, cut_secrets
-from kh_site.prose.slips import find_slip
+from kh_site.prose.speech import pick_out
 from kh_site.prose.tokens import clean
 from kh_site.prose.tree import Block, asides_of, has, nest, words_of
-from kh_site.prose.voices import pick_out
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Passage:
     mentions: frozenset[int] = frozenset()
     #: The public ids of the pictures shown.
     pictures: frozenset[str] = frozenset()
-    #: The text of each out-of-character stretch.
+    #: The text of each out-of-character aside.
     ooc: tuple[str, ...] = ()
 
 
@@ -50,7 +50,7 @@ def parse(source: str, names: Mapping[str, int]) -> list[Passage]:
 def parse_again(
     source: str, audiences: Sequence[frozenset[int]], names: Mapping[str, int]
 ) -> list[Passage]:
-    """A stored text, whose secrets keep their `audiences` whatever the Characters are called now."""
+    """A stored text. Its secrets keep their `audiences`, whatever the Characters are called now."""
     text, secrets = cut_secrets(clean(source))
     if len(secrets) != len(audiences):
         raise ProseError("Its private passages are no longer where they were.")
@@ -83,8 +83,10 @@ def render(source: str, *, is_confidential: bool = False) -> str:
     cause = "A private passage cannot go here: all who can see this would read it."
     if tag := TAG.search(text):
         raise refusal(text, tag.start(), cause)
-    if not is_confidential and (slip := find_slip(text, nobody)):
-        raise refusal(slip.within, slip.at, f"“{slip.text}” looks like a secret. {cause}")
+    if not is_confidential and (malformed := find_malformed_tag(text, nobody)):
+        raise refusal(
+            malformed.within, malformed.at, f"“{malformed.text}” looks like a secret. {cause}"
+        )
     passage = _passage(read_blocks(text)[0], None, nobody)
     if passage.pictures:
         raise ProseError("A picture cannot go here. Pictures belong in posts and lore pages.")

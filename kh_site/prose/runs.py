@@ -1,4 +1,4 @@
-"""The inside of a paragraph: Markdown's emphasis, and even spacing."""
+"""Applies Markdown's emphasis and even spacing within a paragraph."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from kh_site.prose.limits import SECRETS_LIMIT, ProseError, refusal
+from kh_site.prose.malformed_tags import find_malformed_tag
 from kh_site.prose.names import Names
-from kh_site.prose.slips import find_slip
 from kh_site.prose.tokens import tokenise
 
 TAG = re.compile(
@@ -54,22 +54,22 @@ def cut_secrets(text: str) -> tuple[str, list[Secret]]:
 
 def cut_checked_secrets(text: str, names: Names) -> tuple[str, list[Secret]]:
     """The same, for a text that its writer can still mend."""
-    _refuse_slips(text, names)
+    _refuse_malformed_tags(text, names)
     rest, secrets = cut_secrets(text)
     # The two sides of a cut could meet and spell a tag.
-    if secrets and (TAG.search(rest) or find_slip(rest, names)):
+    if secrets and (TAG.search(rest) or find_malformed_tag(rest, names)):
         raise ProseError("A private passage stands in the middle of another private tag.")
     return rest, secrets
 
 
-def _refuse_slips(text: str, names: Names) -> None:
+def _refuse_malformed_tags(text: str, names: Names) -> None:
     without_tags = TAG.sub(lambda tag: "·" * len(tag[0]), text)
-    if slip := find_slip(without_tags, names):
+    if malformed := find_malformed_tag(without_tags, names):
         raise refusal(
-            slip.within,
-            slip.at,
-            f"“{slip.text}” looks like a try at a private passage, and everyone would read it. "
-            "Write [private=Name]the secret[/private], or reword it if it is no secret.",
+            malformed.within,
+            malformed.at,
+            f"“{malformed.text}” looks like a try at a private passage, and everyone would read "
+            "it. Write [private=Name]the secret[/private], or reword it if it is no secret.",
         )
 
 

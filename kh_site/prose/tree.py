@@ -1,4 +1,4 @@
-"""What a text is once it has been read: blocks of runs, each under some marks."""
+"""The parsed form of a text: blocks of runs, each under some marks."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -83,7 +83,7 @@ def are_blocks(nodes: list[Node]) -> bool:
 
 
 def asides_of(nodes: list[Node]) -> Iterator[str]:
-    """The text of each out-of-character stretch."""
+    """The text of each out-of-character aside."""
     for node in nodes:
         if isinstance(node, Block):
             yield from asides_of(nest(node.runs))

@@ -8,7 +8,7 @@ from pathlib import Path
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
-from kh_site.serving import environment
+from kh_site import environment
 
 KEY_FILE = "secret-key"
 _ROOT = Path(__file__).resolve().parents[2]

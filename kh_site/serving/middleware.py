@@ -1,4 +1,4 @@
-"""The site's edge: what is turned away unread, who is calling, and what is compressed."""
+"""Middleware for size limits, proxies' headers, NUL in input, and compression."""
 
 import ipaddress
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.middleware.gzip import GZipMiddleware
 
-from kh_site.serving.environment import is_loopback
+from kh_site.environment import is_loopback
 
 COMPRESSIBLE = ("text/", "application/json", "application/atom+xml", "image/svg+xml")
 

@@ -15,9 +15,10 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from kh_site import environment
 from kh_site.backups.schema import applied_migrations
 from kh_site.backups.writing import refuse_newer_database, take_safety_copy
-from kh_site.serving import environment, folder, kinds, locks
+from kh_site.serving import folder, kinds, locks
 from kh_site.serving.kinds import Kind
 
 Say = Callable[[str], None]

@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 
 from django.utils.functional import SimpleLazyObject
 
-from kh_site.serving import environment, folder
+from kh_site import environment
+from kh_site.serving import folder
 
 DEMO = environment.flag("KH_DEMO")
 DEBUG = environment.flag("KH_DEBUG")

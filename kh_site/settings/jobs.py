@@ -7,11 +7,11 @@ from kh_site.jobs.addresses import read_email_url, read_redis_url
 from kh_site.settings import hosting
 
 REDIS_URL, REDIS_OPTIONS = read_redis_url(os.environ.get("REDIS_URL", ""))
-# Sign-in's rate limits are here. Every process shares the folder, and no outage lifts them.
+# Sign-in's rate limits are here, so every process must share it and no outage may lift them.
 CACHES = {
     "default": {
-        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-        "LOCATION": str(hosting.DATA_DIR / "cache"),
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "django_cache",
         "OPTIONS": {"MAX_ENTRIES": 5_000},
     }
 }
@@ -35,5 +35,5 @@ JOB_TICK_SECONDS = 5.0
 JOB_LEASE_SECONDS = 30.0
 #: The wait after a first failure. It doubles with each further one.
 JOB_BACK_OFF_SECONDS = 5.0
-#: How long mail "at once" and Discord wait, so that a slip can still be caught.
+#: How long mail "at once" and Discord wait, so that a mistake can still be caught.
 NOTICE_GRACE_SECONDS = 300.0

@@ -1,3 +1,5 @@
+"""Types for a request, with what the middleware adds."""
+
 from django.http import HttpRequest
 from django_htmx.middleware import HtmxDetails
 

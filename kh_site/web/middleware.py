@@ -1,3 +1,5 @@
+"""Middleware that gives each request its Viewer."""
+
 from collections.abc import Callable
 
 from django.contrib.auth.middleware import get_user

@@ -23,13 +23,13 @@ document.addEventListener("htmx:afterSwap", () => {
   if (!before) return;
   const { form, isWriting, top, count } = before;
   before = null;
-  const { seen, answered } = document.getElementById("poll").dataset;
+  const { cursor, answered } = document.getElementById("poll").dataset;
   for (const id of answered.split(" ")) {
     const badge = document.querySelector(`#post-${id} [data-standing]`);
     if (badge) Object.assign(badge, { className: "badge good", textContent: "Answered" });
   }
   if (!form) return;
-  form.elements.seen.value = seen;
+  form.elements.last_shown.value = cursor;
   const first = document.querySelectorAll(".posts > .post")[count];
   if (!isWriting || !first) return;
   const box = form.elements.body;

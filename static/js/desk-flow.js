@@ -3,13 +3,13 @@
 let place = null;
 
 // On a phone the orders are a strip, and the one in hand may be off its end.
-function showSlip() {
-  const slip = document.querySelector(".slips [aria-current]");
-  const strip = slip?.closest(".slips");
-  strip?.scrollBy(slip.getBoundingClientRect().left - strip.clientWidth / 3, 0);
+function showCurrent() {
+  const link = document.querySelector(".queued-orders [aria-current]");
+  const strip = link?.closest(".queued-orders");
+  strip?.scrollBy(link.getBoundingClientRect().left - strip.clientWidth / 3, 0);
 }
 
-showSlip();
+showCurrent();
 
 // After a double click the next order is already there, with its own Roll under the pointer.
 document.addEventListener(
@@ -41,7 +41,7 @@ document.addEventListener("htmx:afterSettle", ({ target: column }) => {
   const isSame = inHand === column.dataset.inHand && !column.querySelector(".just-rolled");
   if (isSame || isRefresh) column.scrollTop = scroll;
   if (isRefresh || isWriting) return;
-  showSlip();
+  showCurrent();
   const advice = document.querySelector(".advice");
   if (column.querySelector(".just-rolled")) advice?.scrollTo(0, advice.scrollHeight);
   const isKept = isSame && column.contains(document.activeElement);

@@ -18,9 +18,9 @@ document.addEventListener("click", ({ target, clientX: x, clientY: y }) => {
 });
 
 function step(by) {
-  const slips = [...document.querySelectorAll(".slips a")];
-  const at = slips.findIndex((slip) => slip.hasAttribute("aria-current"));
-  slips.at(at < 0 ? Math.min(by, 0) : (at + by) % slips.length)?.click();
+  const links = [...document.querySelectorAll(".queued-orders a")];
+  const at = links.findIndex((link) => link.hasAttribute("aria-current"));
+  links.at(at < 0 ? Math.min(by, 0) : (at + by) % links.length)?.click();
 }
 
 const moves = {

@@ -14,7 +14,7 @@ SECONDS, CLIENTS = 5, 4
 JOB = """
 import resource, time
 from statistics import median
-from acts.chronicle.binding import bind
+from acts.chronicle.export import write_export
 from acts.chronicle.edition import Edition
 from acts.scenes.models import Scene
 from kh_site.accounts.models import User
@@ -34,7 +34,7 @@ JOBS = {
     "Search, a word in most posts": (SEARCH % "gate", 5),
     "Search, a phrase of common words": (SEARCH % '"the sea the gate"', 5),
     "Search, a word in no post": (SEARCH % "zeppelin", 5),
-    "Export as EPUB": ("bind(Edition(Viewer(user), scene.land, scene), 'epub').close()", 1),
+    "Export as EPUB": ("write_export(Edition(Viewer(user), scene.land, scene), 'epub').close()", 1),
 }
 
 

@@ -218,9 +218,9 @@ def test_nothing_typed_or_ticked_is_lost_as_the_creator_moves_about(visit, cast,
     page = open_desk(visit, cast)
     page.locator("[name=body]").fill("Half a result")
     page.get_by_label("Your answer").fill("Half an answer")
-    page.locator(".slips a").last.click()
+    page.locator(".queued-orders a").last.click()
     comes_up(page, "Bram")
-    page.locator(".slips a").first.click()
+    page.locator(".queued-orders a").first.click()
     comes_up(page, "Isolde")
     expect(page.get_by_label("Your answer")).to_have_value("Half an answer")
 
@@ -246,7 +246,7 @@ def test_nothing_typed_or_ticked_is_lost_as_the_creator_moves_about(visit, cast,
 
     cast.order(cast.isolde, "She looks back.")
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-    expect(page.locator(".slips a")).to_have_count(3)
+    expect(page.locator(".queued-orders a")).to_have_count(3)
     expect(page.locator("[name=body]")).to_have_value("Half a result")
 
 

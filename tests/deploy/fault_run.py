@@ -56,7 +56,7 @@ class Writer:
             turn = f"{self.name.replace(' ', '-')}-turn-{number}"
             self._read(self.player, f"{self.scene}?page=last")
             # With no `seen`, an order is not held back for what others sent in the meantime.
-            typed = {"body": f"{turn} Leap!", "seen": ""}
+            typed = {"body": f"{turn} Leap!", "last_shown": ""}
             onward = self._write(f"order {turn}", self.player, "Send order", **typed)
             order = onward.partition("#post-")[2]
             self._read(self.creator, f"/desk{self.scene}?order={order}")

@@ -35,11 +35,11 @@ def copy_source(target, names=None):
     return target
 
 
-def locked_environment(folder):
-    """A virtual environment with the packages of requirements.lock, borrowed, and no others."""
+def locked_environment(folder, lock="requirements.lock"):
+    """A virtual environment with the packages of a lock file, borrowed, and no others."""
     venv.create(folder, symlinks=True)
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
-    for name in re.findall(r"^([\w.-]+)==", (ROOT / "requirements.lock").read_text(), re.M):
+    for name in re.findall(r"^([\w.-]+)==", (ROOT / lock).read_text(), re.M):
         with suppress(metadata.PackageNotFoundError):  # it is for another platform
             package = metadata.distribution(name)
             for top in {file.parts[0] for file in package.files} - {"..", "__pycache__"}:
@@ -56,6 +56,6 @@ def install(source, folder):
     wheels = folder / "wheels"
     run(*PIP, "wheel", "--no-build-isolation", "--no-deps", "--no-index", "-w", wheels, source)
     (wheel,) = wheels.iterdir()
-    commands = locked_environment(folder / "venv") / "bin"
+    commands = locked_environment(folder / "venv", "requirements-postgres.lock") / "bin"
     run(*PIP, "--python", commands / "python", "install", "--no-index", f"{wheel}[postgres]")
     return commands

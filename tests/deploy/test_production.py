@@ -10,6 +10,7 @@ import pytest
 
 from tests.deploy import compose
 from tests.deploy.installing import copy_source, install
+from tests.support.bucket import CREDENTIALS
 from tests.support.cast import PASSWORD
 from tests.support.postgres import new_database
 from tests.support.processes import Process, free_port, is_listening, wait_until
@@ -100,6 +101,12 @@ def test_production_plays_a_turn_over_https_and_logs_no_secret(production):
     wait_until(lambda: site.python("print(Schedule.objects.count())") != "0", "beat")
     assert tab("/healthz").status == 200
 
+    # The site itself would hang up on a sender who is still sending, and Caddy would say 502.
+    for _ in range(3):
+        refused = tab("/").client.request("POST", "/", None, {"Content-Length": 2**25 + 1})
+        assert (refused.status_code, b"more than 32 MB" in refused.content) == (413, True)
+        assert "Granian" not in refused.headers.get_all("Server")[-1].title()
+
     site.kh("backup", "site.zip")
     elsewhere = Site(site.folder / "elsewhere", DATABASE_URL=site.environment["DATABASE_URL"])
     assert "is using the database" in elsewhere.refusal("restore", "--replace", "../site.zip")
@@ -114,3 +121,10 @@ def test_production_plays_a_turn_over_https_and_logs_no_secret(production):
     assert "403 POST" in logs
     for secret in (MARKER, PASSWORD, link.split("/")[-2], player.client.cookies["sessionid"].value):
         assert secret not in logs
+
+
+def test_compose_hands_on_every_variable_of_the_example():
+    names = re.findall(r"^#?([A-Z_]+)=", (compose.DEPLOY / "env.example").read_text(), re.M)
+    services = compose.services(**{name: f"zz{name}zz" for name in names})
+    assert {*CREDENTIALS} <= {*names} & services["worker"]["environment"].keys()
+    assert [name for name in names if f"zz{name}zz" not in str(services)] == []

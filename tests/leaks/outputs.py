@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.test import Client
 
-from acts.chronicle.binding import FORMATS
+from acts.chronicle.export import FORMATS
 from tests.leaks.game import EVERYWHERE
 from tests.leaks.model import CREATOR
 from tests.support.downloads import text_of

@@ -31,7 +31,7 @@ def channel(monkeypatch):
 
     def call(method, url, message, message_id=""):
         sent.append(json.dumps(message))
-        return calling.Answer(200, "1", timedelta())
+        return calling.Answer(200, None, "1", timedelta())
 
     monkeypatch.setattr(calling, "call", call)
     return sent

@@ -5,12 +5,13 @@ import json
 import shutil
 import subprocess
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from zipfile import ZipFile
 
 import pytest
 
 from tests.released.stored import KEPT, READINGS, RELEASES, SESSION_KEY
+from tests.support.discord import DiscordStandIn
 from tests.support.postgres import find_postgres
 from tests.support.processes import wait_until
 from tests.support.servers import SmtpServer, words_of
@@ -19,7 +20,11 @@ from tests.support.turn import play_a_turn
 #: Django renumbers these as models come and go.
 DJANGOS_OWN = {"auth_permission", "django_content_type"}
 UNFINISHED_JOBS = """
-print(list(Job.objects.exclude(lane="webhook").filter(queued_at__lte={began!r})))
+print(list(Job.objects.filter(queued_at__lte={began!r})))
+"""
+TO_THE_STAND_IN = """
+Webhook.objects.update(url={0.url!r})
+WebhookPolicy.objects.update(hosts=[{0.origin!r}])
 """
 
 releases = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
@@ -59,10 +64,13 @@ def playing_on(site, release, smtp):
     kept_at = json.loads(ZipFile(release / "backup.zip").read("manifest.json"))["made_at"]
     assert_whole(site, release / "backup.zip")
     assert json.loads(site.python(READINGS)) == json.loads((release / "readings.json").read_text())
-    with site.serve("--demo") as server:
+    with DiscordStandIn() as discord, ExitStack() as stack:
+        site.python(TO_THE_STAND_IN.format(discord))
+        server = stack.enter_context(site.serve("--demo"))
         left = UNFINISHED_JOBS.format(began=kept_at)
         wait_until(lambda: site.python(left) == "[]", "the kept jobs to be done")
         assert any("It waited in the outbox." in words_of(mail) for mail in smtp.messages)
+        assert "A gull cries." in discord.channel()
         player = site.enter("player1")
         assert "She was about to say “wait”" in player.get("/drafts/").text
         assert "gull cries" in player.get("/search/?q=gull+cries").page.main.get_text()

@@ -14,7 +14,8 @@ from kh_site.jobs.models import Job, Lane
 from kh_site.jobs.outbox import enqueue
 from kh_site.lands.writes import remove_member
 from tests.support.cast import make_cast, make_user
-from tests.support.servers import DiscordStandIn, words_of
+from tests.support.discord import DiscordStandIn
+from tests.support.servers import words_of
 from tests.support.site import KH
 
 

@@ -1,16 +1,25 @@
-"""A storage with no paths, like an object store's. Processes share it through one SQLite file."""
+"""A storage with no paths, like an object store's. Processes share it through one SQLite file.
 
+As with S3, nothing is asked of it until it is used, and then it wants its credentials.
+"""
+
+import os
 import sqlite3
 from contextlib import closing
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import Storage
 
+CREDENTIALS = {"AWS_ACCESS_KEY_ID": "name", "AWS_SECRET_ACCESS_KEY": "secret"}
+
+
+class NoCredentialsError(Exception):
+    pass
+
 
 class Bucket(Storage):
     def __init__(self, file):
         self.file = file
-        self._ask("CREATE TABLE IF NOT EXISTS objects (name PRIMARY KEY, content)")
 
     def _open(self, name, mode):
         if found := self._ask("SELECT content FROM objects WHERE name = ?", name):
@@ -31,5 +40,8 @@ class Bucket(Storage):
         self._ask("DELETE FROM objects WHERE name = ?", name)
 
     def _ask(self, sql, *values):
+        if not (os.environ.get("AWS_ACCESS_KEY_ID") and os.environ.get("AWS_SECRET_ACCESS_KEY")):
+            raise NoCredentialsError("Unable to locate credentials")
         with closing(sqlite3.connect(self.file)) as database, database:
+            database.execute("CREATE TABLE IF NOT EXISTS objects (name PRIMARY KEY, content)")
             return database.execute(sql, values).fetchone()

@@ -1,15 +1,12 @@
 """The servers that a site talks to, each on a free loopback port."""
 
 import asyncio
-import json
 import shutil
-import threading
 from email import message_from_bytes, policy
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from types import SimpleNamespace
 
 import pytest
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 
 from tests.support.processes import Process, free_port, is_listening
 
@@ -42,16 +39,29 @@ class RedisServer(Stoppable):
 
 
 class SmtpServer(Stoppable):
-    """Keeps what it is sent in `messages`. While `hangs`, it takes a message and never answers."""
+    """Keeps what it is sent in `messages`. While `hangs`, it takes a message and never answers.
 
-    def __init__(self):
+    With `tls` it insists on STARTTLS, and with `login` (a name and a password) on that too.
+    """
+
+    def __init__(self, *, tls=None, login=None, **options):
         self.port, self.messages, self.controller = free_port(), [], None
         self.url = f"smtp://127.0.0.1:{self.port}?from=games@example.com"
         self.hangs, self.is_holding, self.refusal = False, False, None
+        self.address_refusal, self.seconds_to_accept = None, 0
+        self.login, self.options = login, options
+        self.options |= {"tls_context": tls, "require_starttls": bool(tls)}
+        if login:
+            self.options |= {"authenticator": self._authenticate, "auth_required": True}
 
     def start(self):
         self.controller = Controller(
-            self, "127.0.0.1", self.port, server_hostname="localhost", ready_timeout=60
+            self,
+            "127.0.0.1",
+            self.port,
+            server_hostname="localhost",
+            ready_timeout=60,
+            **self.options,
         )
         self.controller.start()
 
@@ -63,6 +73,14 @@ class SmtpServer(Stoppable):
     def to(self, user):
         return [message for message in self.messages if message["To"] == user.email]
 
+    def _authenticate(self, server, session, envelope, mechanism, given):
+        is_right = (given.login.decode(), given.password.decode()) == self.login
+        return AuthResult(success=is_right, handled=False)
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos.append(address)
+        return self.address_refusal or "250 OK"
+
     async def handle_DATA(self, server, session, envelope):
         if self.hangs:
             self.is_holding = True
@@ -70,6 +88,7 @@ class SmtpServer(Stoppable):
         if self.refusal:
             return self.refusal
         self.messages.append(message_from_bytes(envelope.content, policy=policy.default))
+        await asyncio.sleep(self.seconds_to_accept)
         return "250 OK"
 
 
@@ -77,42 +96,3 @@ def words_of(message):
     """All that a received mail says, in its headers and in every part."""
     parts = [part.get_content() for part in message.walk() if not part.is_multipart()]
     return "\n".join([*map(str, message.values()), *parts])
-
-
-class DiscordStandIn(Stoppable):
-    """Notes each call in `calls`, and gives the `answers` (status, headers, body) lined up."""
-
-    def __init__(self):
-        calls, answers = self.calls, self.answers = [], []
-
-        class Handler(BaseHTTPRequestHandler):
-            def answer(self):
-                raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-                sent = json.loads(raw) if raw else None
-                text = json.dumps(sent, ensure_ascii=False)
-                calls.append(
-                    SimpleNamespace(method=self.command, path=self.path, json=sent, text=text)
-                )
-                usual = (200, {}, {"id": str(1000 + len(calls))})
-                status, headers, body = answers.pop(0) if answers else usual
-                self.send_response(status)
-                for name, value in headers.items():
-                    self.send_header(name, value)
-                self.end_headers()
-                self.wfile.write(json.dumps(body).encode())
-
-            do_GET = do_POST = do_PATCH = do_DELETE = answer
-
-            def log_message(self, *arguments):
-                pass
-
-        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.origin = f"http://127.0.0.1:{self.server.server_port}"
-        self.url = f"{self.origin}/api/webhooks/1/zzhooktoken"
-
-    def start(self):
-        threading.Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
-
-    def stop(self):
-        self.server.shutdown()
-        self.server.server_close()

@@ -26,7 +26,7 @@ PAGE = 50
 @require_safe
 def reports(request: SignedInRequest) -> HttpResponse:
     sent = Report.objects.visible_to(request.viewer).filter(to=Report.To.ADMINISTRATOR)
-    ordered = sent.to_show().defer("seen").order_by(F("closed_at").desc(nulls_first=True), "pk")
+    ordered = sent.to_show().defer("snapshot").order_by(F("closed_at").desc(nulls_first=True), "pk")
     page = Paginator(ordered, PAGE).get_page(request.GET.get("page"))
     return render(request, "acts/care/reports.html", {"reports": page, "tab": "reports"})
 

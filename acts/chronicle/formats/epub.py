@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 from acts.chronicle.edition import Chapter, Edition
 from acts.chronicle.formats import pictures
 from acts.chronicle.formats.strict import encoded
-from acts.chronicle.formats.xhtml import Setter, stylesheet
+from acts.chronicle.formats.xhtml import XhtmlWriter, stylesheet
 from kh_site.pictures.models import Picture
 
 #: In characters. Small readers stall on a long file, so a long chapter is several.
@@ -25,18 +25,18 @@ def write(edition: Edition, file: IO[bytes]) -> None:
 class _Package:
     def __init__(self, edition: Edition, archive: ZipFile) -> None:
         self.edition, self.archive = edition, archive
-        self.setter = Setter(edition, self._place)
+        self.writer = XhtmlWriter(edition, self._place)
         #: The media type of each file, with the pages in reading order.
         self.files: dict[str, str] = {}
         self.placed: dict[int, str] = {}
 
     def write(self) -> None:
-        book, page = self.edition, self.setter.page
+        book, page = self.edition, self.writer.page
         self._store("mimetype", b"application/epub+zip", ZIP_STORED)
         self._store("META-INF/container.xml", encoded(page("epub/container.xml")))
         self._add("book.css", "text/css", stylesheet().encode())
-        self._add_page("title.xhtml", book.title, self.setter.title_page())
-        cast = self.setter.cast()
+        self._add_page("title.xhtml", book.title, self.writer.title_page())
+        cast = self.writer.cast()
         links = [(chapter, f"chapter-{chapter.number}-1.xhtml") for chapter in book.chapters]
         self._add_page("nav.xhtml", "Contents", page("epub/nav.xhtml", links=links))
         if cast:
@@ -59,13 +59,13 @@ class _Package:
         self._store("book/package.opf", encoded(package))
 
     def _pages(self, chapter: Chapter) -> Iterator[str]:
-        parts, size = [self.setter.page("book/heading.html", chapter=chapter)], 0
+        parts, size = [self.writer.page("book/heading.html", chapter=chapter)], 0
         for batch in self.edition.batches(chapter):
             for piece in batch:
                 if size > PAGE_SIZE:
                     yield "".join(parts)
                     parts, size = [], 0
-                parts.append(self.setter.piece(piece))
+                parts.append(self.writer.piece(piece))
                 size += len(parts[-1])
         yield "".join(parts)
 
@@ -77,7 +77,7 @@ class _Package:
         return self.placed.get(picture.pk)
 
     def _add_page(self, name: str, title: str, body: str) -> None:
-        self._add(name, XHTML, encoded(self.setter.page("epub/page.xhtml", title=title, body=body)))
+        self._add(name, XHTML, encoded(self.writer.page("epub/page.xhtml", title=title, body=body)))
 
     def _add(self, name: str, kind: str, data: bytes) -> None:
         self.files[name] = kind

@@ -8,7 +8,7 @@ from django.conf import settings
 from acts.chronicle.edition import Edition
 from acts.chronicle.formats.pictures import data_address, embedded
 from acts.chronicle.formats.strict import encoded
-from acts.chronicle.formats.xhtml import Setter, stylesheet
+from acts.chronicle.formats.xhtml import XhtmlWriter, stylesheet
 from kh_site.pictures.models import Picture
 
 
@@ -21,19 +21,19 @@ def write(edition: Edition, file: IO[bytes]) -> None:
         shown.add(picture.pk)
         return embedded(picture) if is_new else None
 
-    setter = Setter(edition, place)
+    writer = XhtmlWriter(edition, place)
     links = [(chapter, f"#chapter-{chapter.number}") for chapter in edition.chapters]
-    file.write(encoded(setter.page("book/start.html", styles=_fonts() + stylesheet())))
-    file.write(encoded(setter.title_page()))
+    file.write(encoded(writer.page("book/start.html", styles=_fonts() + stylesheet())))
+    file.write(encoded(writer.title_page()))
     if len(links) > 1:
-        file.write(encoded(setter.page("book/contents.html", links=links)))
-    file.write(encoded(setter.cast()))
+        file.write(encoded(writer.page("book/contents.html", links=links)))
+    file.write(encoded(writer.cast()))
     for chapter in edition.chapters:
-        heading = setter.page("book/heading.html", chapter=chapter)
+        heading = writer.page("book/heading.html", chapter=chapter)
         file.write(encoded(f'<section class="chapter" id="chapter-{chapter.number}">{heading}'))
         for batch in edition.batches(chapter):
             for piece in batch:
-                file.write(encoded(setter.piece(piece)))
+                file.write(encoded(writer.piece(piece)))
         file.write(b"</section>\n")
     file.write(b"</main>\n</body>\n</html>\n")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import IO
 
 from acts.chronicle.edition import Edition, Piece
-from acts.chronicle.formats.marks import Marker, escaped, quoted
+from acts.chronicle.formats.commonmark import MarkdownWriter, escaped, quoted
 from acts.chronicle.formats.pictures import embedded
 from acts.chronicle.formats.strict import encoded
 from acts.chronicle.templatetags.chronicle import dates, listed, standing
@@ -26,7 +26,7 @@ def _blocks(edition: Edition) -> Iterator[str]:
         shown[picture.public_id] = picture
         return picture.public_id
 
-    marker = Marker(lambda address: refer(edition.pictures.get(address)))
+    writer = MarkdownWriter(lambda address: refer(edition.pictures.get(address)))
     yield f"# {escaped(edition.title)}"
     yield escaped(f"From {edition.land.name}" if edition.scene else edition.land.premise)
     if edition.writers:
@@ -35,7 +35,7 @@ def _blocks(edition: Edition) -> Iterator[str]:
     if edition.land.content_notes:
         yield escaped(f"Content notes: {edition.land.content_notes}")
     if not edition.scene:
-        yield marker.blocks(edition.land.description_html)
+        yield writer.blocks(edition.land.description_html)
     if edition.cast:
         yield "## The cast"
     for one in edition.cast:
@@ -44,24 +44,24 @@ def _blocks(edition: Edition) -> Iterator[str]:
             yield f"![{escaped(one.name)}][{key}]"
         yield f"*{escaped(standing(one))}*"
         yield escaped(one.tagline)
-        yield marker.blocks(edition.descriptions.get(one.pk, ""))
+        yield writer.blocks(edition.descriptions.get(one.pk, ""))
     for chapter in edition.chapters:
         yield f"## {escaped(': '.join(filter(None, [chapter.label, chapter.scene.title])))}"
         private = "Private · " if chapter.scene.is_private else ""
         yield f"*{private}{dates(chapter.began, chapter.ended)}*"
         for batch in edition.batches(chapter):
             for piece in batch:
-                yield from _piece(piece, marker)
+                yield from _piece(piece, writer)
     for key, picture in shown.items():
         yield f"[{key}]: {embedded(picture)}"
 
 
-def _piece(piece: Piece, marker: Marker) -> Iterator[str]:
-    if piece.stretches:
+def _piece(piece: Piece, writer: MarkdownWriter) -> Iterator[str]:
+    if piece.passages:
         yield f"### {escaped(piece.byline or 'Narration')}"
-    for stretch in piece.stretches:
-        text = marker.blocks(stretch.html)
-        is_open = stretch.private_to is None
-        yield text if is_open else quoted(f"**{escaped(stretch.label)}**\n\n{text}")
+    for passage in piece.passages:
+        text = writer.blocks(passage.html)
+        is_open = passage.private_to is None
+        yield text if is_open else quoted(f"**{escaped(passage.label)}**\n\n{text}")
     for line in piece.acts:
         yield quoted(f"**Act** {escaped(line)}")

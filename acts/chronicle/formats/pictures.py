@@ -1,3 +1,5 @@
+"""A chronicle's pictures, read from storage and converted for each format."""
+
 import base64
 from io import BytesIO
 

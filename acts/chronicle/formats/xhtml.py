@@ -23,7 +23,7 @@ def stylesheet() -> str:
     return (settings.ASSETS_DIR / "static/css/book.css").read_text(encoding="utf-8")
 
 
-class Setter:
+class XhtmlWriter:
     def __init__(self, edition: Edition, place: Placer) -> None:
         self.edition, self.place = edition, place
 
@@ -48,10 +48,10 @@ class Setter:
 
     def piece(self, piece: Piece) -> str:
         parts = [f'<p class="byline">{escape(piece.byline)}</p>'] if piece.byline else []
-        for stretch in piece.stretches:
-            html: str = self.prose(stretch.html)
-            if stretch.private_to is not None:
-                label = f'<p class="label">{escape(stretch.label)}</p>'
+        for passage in piece.passages:
+            html: str = self.prose(passage.html)
+            if passage.private_to is not None:
+                label = f'<p class="label">{escape(passage.label)}</p>'
                 html = f'<div class="private">{label}{html}</div>'
             parts.append(html)
         parts += [f'<p class="act"><b>Act</b> {escape(line)}</p>' for line in piece.acts]

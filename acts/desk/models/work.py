@@ -1,4 +1,4 @@
-"""What a Creator leaves on the desk between visits."""
+"""Models for unfinished desk work: ticks on orders, plain rolls and notes."""
 
 from typing import Self
 

@@ -1,4 +1,4 @@
-"""What the scene page shows of the dice."""
+"""The template tag for revealed Acts and a game's dice on a scene's page."""
 
 from collections.abc import Callable
 from datetime import datetime, timedelta

@@ -1,3 +1,5 @@
+"""Views for the queue, the desk and its poll."""
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -37,12 +39,12 @@ def poll(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat = seat_at(request, public_id)
     if request.GET.get("stamp") == seat.stamp:
         return HttpResponse(status=204)
-    slip, shown = seat.slip, request.GET.get("shown")
-    has_changed = slip is not None and shown != slip.stamp
+    queued, shown = seat.queued, request.GET.get("shown")
+    has_changed = queued is not None and shown != queued.stamp
     awaited = dict(each.partition(".")[::2] for each in request.GET.getlist("awaited"))
     moved = [a for a in seat.open_acts if awaited.get(a.public_id) not in (None, str(a.version))]
     context = side_columns(seat) | {
-        "slip": slip,
+        "queued": queued,
         "has_changed": has_changed,
         "shown": shown,
         "moved": moved,

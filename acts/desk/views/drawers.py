@@ -1,4 +1,4 @@
-"""What is one key away from the desk."""
+"""Views for the desk's drawers: notes, plain dice, the last result and proxy orders."""
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse

@@ -1,4 +1,4 @@
-"""What a Creator does with an order, short of rolling for it."""
+"""Views for handling an order without a roll."""
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError

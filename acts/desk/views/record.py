@@ -1,3 +1,5 @@
+"""Views for a Land's record and for one Act."""
+
 from django.contrib.auth.decorators import login_required
 from django.db.models import Exists, OuterRef
 from django.http import HttpResponse

@@ -1,3 +1,5 @@
+"""Views for previewing and publishing a result."""
+
 from typing import Any
 
 from django.contrib import messages
@@ -15,7 +17,7 @@ from acts.desk.writes.publishing import publish_from_desk
 from acts.scenes.models import Post
 from acts.scenes.thread import Thread, to_cursor
 from acts.scenes.unread import mark_answered
-from acts.scenes.writes import rehearsal
+from acts.scenes.writes import rolled_back
 from kh_site import clock
 from kh_site.lands.viewer import Viewer
 from kh_site.web.forms import refusals_on
@@ -39,7 +41,7 @@ def publish(request: SignedInRequest, public_id: str) -> HttpResponse:
         with refusals_on(form):
             if not is_preview:
                 return _onward(request, seat, _publish(request, form, with_news=True))
-            with rehearsal():
+            with rolled_back():
                 preview = _as_seen(request, form, _publish(request, form, with_news=False))
     if is_preview and request.htmx:
         problems = [message for errors in form.errors.values() for message in errors]
@@ -49,8 +51,8 @@ def publish(request: SignedInRequest, public_id: str) -> HttpResponse:
     if has_news:
         form.caught_up = to_cursor(clock.now())
     seat = seat_at(request, public_id)
-    for slip in seat.slips:
-        slip.is_ticked = slip.id in request.POST.getlist("answers")
+    for queued in seat.queued_orders:
+        queued.is_ticked = queued.id in request.POST.getlist("answers")
     return render_desk(request, seat, result_form=form, preview=preview, was_told=has_news)
 
 
@@ -60,7 +62,7 @@ def _publish(request: SignedInRequest, form: ResultForm, *, with_news: bool) -> 
         actor=request.user,
         scene=form.seat.scene,
         body=form.cleaned_data["body"],
-        orders={slip.order: read.get(f"read-{slip.id}") for slip in form.answered()},
+        orders={queued.order: read.get(f"read-{queued.id}") for queued in form.answered()},
         speaker=form.character("speaker"),
         due_at=form.cleaned_data["deadline"],
         caught_up_at=form.caught_up_at if with_news else None,

@@ -1,4 +1,4 @@
-"""The record. A game rolls the dice, and hands what came of them to these."""
+"""Writes that record, change and reveal Acts, for any game."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
@@ -33,14 +33,14 @@ def rolls_so_far(scene: Scene, order: Order | None) -> int:
     return sum(_count_acts(scene, order))
 
 
-def check_not_rolled(scene: Scene, order: Order | None, seen: int | None) -> None:
+def check_not_rolled(scene: Scene, order: Order | None, rolls_seen: int | None) -> None:
     """Before any die is thrown: lock the scene, and refuse a roll from a page that is stale."""
     lock(scene)
     if scene.closed_at:
         raise ValidationError(f"“{scene}” has been closed. Reopen it to roll.")
     if order:
         require_waiting(order)
-    if seen is not None and seen != rolls_so_far(scene, order):
+    if rolls_seen is not None and rolls_seen != rolls_so_far(scene, order):
         raise ValidationError(
             "This was rolled from another tab or by another Creator, so no dice were thrown. "
             "Look at that Act, and roll again only if you want a second one.",

@@ -1,4 +1,4 @@
-"""What a Creator does beside the Acts: answers, plain rolls and notes."""
+"""Writes for out-of-character answers, plain rolls and a Creator's notes."""
 
 from django.core.exceptions import ValidationError
 from django.db import transaction

@@ -1,4 +1,4 @@
-"""How far a Creator has got with each waiting order."""
+"""Writes that tick an order, rule No Act or return it."""
 
 from django.core.exceptions import ValidationError
 from django.db import transaction

@@ -1,4 +1,4 @@
-"""Publishing from the desk, with a last look at what happened while the Creator wrote."""
+"""Publishes from the desk, after checking what changed while the Creator wrote."""
 
 from collections.abc import Mapping
 from datetime import datetime

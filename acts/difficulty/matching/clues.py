@@ -1,4 +1,4 @@
-"""What an order's words point to."""
+"""Turns an order's words into weighted search terms."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

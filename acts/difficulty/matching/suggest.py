@@ -147,7 +147,7 @@ def _learned(terms: set[str], lessons: Sequence[Lesson]) -> dict[int, float]:
     orders: dict[str, set[int]] = defaultdict(set)
     for entry, words in lessons:
         orders[words].add(entry)
-    seen: Counter[str] = Counter()
+    counts: Counter[str] = Counter()
     together: Counter[tuple[int, str]] = Counter()
     closest: dict[int, float] = defaultdict(float)
     for words, entries in orders.items():
@@ -157,11 +157,11 @@ def _learned(terms: set[str], lessons: Sequence[Lesson]) -> dict[int, float]:
             continue
         likeness = min(1, len(shared) / sqrt(len(terms) * len(past)) / ALIKE) ** 2
         closest.update({entry: max(closest[entry], likeness) for entry in entries})
-        seen.update(shared)
+        counts.update(shared)
         together.update((entry, term) for entry in entries for term in shared)
     signs = defaultdict(list)
     for (entry, term), count in together.items():
-        signs[entry].append(((count - 1 + closest[entry]) / (seen[term] + 0.7)) ** 2)
+        signs[entry].append(((count - 1 + closest[entry]) / (counts[term] + 0.7)) ** 2)
     return {entry: min(1, sum(heapq.nlargest(4, each)) / 1.5) for entry, each in signs.items()}
 
 

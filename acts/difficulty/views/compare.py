@@ -1,3 +1,5 @@
+"""Views that compare rulings across Lands, and find duplicates within one."""
+
 from collections import Counter
 from statistics import mean
 from typing import Any

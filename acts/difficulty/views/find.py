@@ -1,3 +1,5 @@
+"""The picker's type-ahead."""
+
 import re
 
 from django.contrib.auth.decorators import login_required

@@ -1,4 +1,4 @@
-"""What a Creator has judged about one Character's try at something."""
+"""A Creator's choices for one Character's Act, before the roll."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from acts.difficulty.uses import Pick
-from acts.games.kingdoms.reckoning import Reckoning
+from acts.games.kingdoms.breakdown import RollBreakdown
 from acts.rules.kingdoms.modifiers import Item, best_rank, opposition
 from acts.rules.kingdoms.rolls import dice_for
 from acts.scenes.models import Order
@@ -39,14 +39,14 @@ class Attempt:
     opponents: Sequence[Item] = ()
     is_contest: bool = False
 
-    def reckon(self, dice_by_trait: Mapping[int, Dice]) -> Reckoning:
+    def break_down(self, dice_by_trait: Mapping[int, Dice]) -> RollBreakdown:
         """The dice and modifiers, ready to be rolled."""
         if any(skill.character_id != self.character.pk for skill in self.skills):
             raise PermissionDenied("Only a Character’s own Skills count.")
         skills = sorted(self.skills, key=lambda skill: (-skill.rank, skill.name))
         trait = skills[0].trait if skills else self.trait
         comes_naturally = self.comes_naturally and not skills
-        return Reckoning(
+        return RollBreakdown(
             dice=dice_for(
                 self._sides(trait, dice_by_trait),
                 rank=best_rank(skill.rank for skill in skills),

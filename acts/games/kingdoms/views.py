@@ -54,7 +54,7 @@ def throwaway(request: SignedInRequest, public_id: str) -> HttpResponse:
         with refusals_on(form):
             npc = make_throwaway(actor=request.user, land=land, **given)
             is_foe = place["mode"] == "contest" and (seat.order or place["who"])
-            place |= {"order": seat.slip.id if seat.slip else NO_ORDER}
+            place |= {"order": seat.queued.id if seat.queued else NO_ORDER}
             place["foe" if is_foe else "who"] = npc.public_id
             return HttpResponseRedirect(desk_url(seat.scene, **place))
     template = "acts/games/kingdoms/throwaway.html"
@@ -80,10 +80,10 @@ def correct(request: SignedInRequest, public_id: str) -> HttpResponse:
 @require_POST
 def natural(request: SignedInRequest, public_id: str) -> HttpResponse:
     act = _act_to_run(request, public_id)
-    seen = request.POST.get("act_version")
+    version_shown = request.POST.get("act_version")
     try:
         # Any version but the Act's own is stale, whatever it is.
-        version = act.version if seen in (None, str(act.version)) else 0
+        version = act.version if version_shown in (None, str(act.version)) else 0
         read_natural(actor=request.user, act=act, taken="take" in request.POST, version=version)
     except ValidationError as error:
         return render_desk(

@@ -1,8 +1,8 @@
 from django.urls import path
 
+from acts.games.dice_poll import new_dice
 from acts.games.krendel import KEY
 from acts.games.krendel.views import actions, choosing, desk, sheets
-from acts.games.watching import new_dice
 
 SHEET = "characters/<slug:public_id>/krendel/"
 ACTIONS = "lands/<slug:slug>/krendel/actions/"

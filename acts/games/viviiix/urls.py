@@ -1,8 +1,8 @@
 from django.urls import path
 
+from acts.games.dice_poll import new_dice
 from acts.games.viviiix import KEY
 from acts.games.viviiix.views import desk, setting_up, tossing
-from acts.games.watching import new_dice
 
 CHECK = "desk/viviiix/checks/<slug:public_id>/"
 

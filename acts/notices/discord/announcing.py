@@ -1,4 +1,4 @@
-"""Keeps a Land's channel in step with its results: posted, mended after an edit, taken back."""
+"""Posts a Land's results to its channel, and edits or deletes them there."""
 
 import hashlib
 import json

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 
-from acts.notices.onlooker import Onlooker
+from acts.notices.land_wide import LandWideViewer
 from acts.scenes.models import Post
 from acts.scenes.reading import entries
 from kh_site import prose
@@ -24,11 +24,11 @@ _IN_A_LINK = {ord(sign): f"%{ord(sign):02X}" for sign in "\\*`|<>[]"}
 def result_message(post: Post, *, with_prose: bool) -> Message | None:
     """None if there is nothing in it that all may read."""
     land = post.scene.land
-    viewer = Onlooker([land.pk])
+    viewer = LandWideViewer([land.pk])
     readable = entries(viewer, Post.objects.visible_to(viewer).filter(pk=post.pk), story_only=True)
     if not readable:
         return None
-    html = "".join(stretch.html for stretch in readable[0].stretches)
+    html = "".join(passage.html for passage in readable[0].passages)
     text = prose.to_text(html) if with_prose else "A new result is waiting."
     return _embed(land, post.scene.title, text, post.get_absolute_url())
 

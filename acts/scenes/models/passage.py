@@ -33,7 +33,7 @@ class PassageQuerySet(models.QuerySet["Passage"]):
 
 
 class Passage(models.Model):
-    """A stretch of one version of a post, with one audience."""
+    """A part of one version of a post, with one audience."""
 
     post = models.ForeignKey(Post, models.CASCADE, related_name="passages")
     version = models.PositiveIntegerField()
@@ -54,7 +54,7 @@ class Passage(models.Model):
     story_html = models.TextField(null=True)  # noqa: DJ001
     text = models.TextField()
     source = models.TextField()
-    #: The text of each out-of-character stretch.
+    #: The text of each out-of-character aside.
     ooc = models.JSONField(default=list)
 
     objects = PassageQuerySet.as_manager()

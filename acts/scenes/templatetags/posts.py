@@ -13,7 +13,7 @@ from django.utils.html import conditional_escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from acts.scenes.models import Order, Post
-from acts.scenes.reading import Entry, Stretch
+from acts.scenes.reading import Entry, VisiblePassage
 from acts.scenes.writes import may_edit
 from characters.sheets.templatetags.faces import face
 from kh_site.lands.viewer import Viewer
@@ -59,7 +59,7 @@ def posts(context: Context, entries: Sequence[Entry]) -> SafeString:
                 marks=_joined(_marks(entry, is_linked=not is_bare)),
                 when=moment(post.posted_at, zone),
                 menu=EMPTY if is_bare else _menu(viewer, entry),
-                words=stretches(entry.stretches) + _return_note(viewer, entry),
+                words=as_prose(entry.passages) + _return_note(viewer, entry),
             )
         )
     return _joined(articles)
@@ -71,7 +71,7 @@ def post(context: Context, entry: Entry) -> SafeString:
 
 
 @register.filter
-def stretches(parts: Sequence[Stretch]) -> SafeString:
+def as_prose(parts: Sequence[VisiblePassage]) -> SafeString:
     private = '<div class="private prose"><p class="private-to">{}</p>{}</div>'
     inner = (
         part.html if part.private_to is None else format_html(private, part.label, part.html)

@@ -1,3 +1,5 @@
+"""Views for editing a post and the story so far."""
+
 from collections.abc import Callable
 
 from django.contrib.auth.decorators import login_required

@@ -1,3 +1,5 @@
+"""Previews, which run the real write and roll it back."""
+
 from collections.abc import Callable
 
 from django.forms import BaseForm
@@ -6,7 +8,7 @@ from django.shortcuts import render
 
 from acts.scenes.models import Post
 from acts.scenes.reading import Entry, entries
-from acts.scenes.writes import rehearsal
+from acts.scenes.writes import rolled_back
 from kh_site.web.forms import refusals_on
 from kh_site.web.http import Request
 
@@ -14,12 +16,12 @@ from kh_site.web.http import Request
 def write_or_preview(
     request: Request, form: BaseForm, write: Callable[[], Post]
 ) -> tuple[Post | None, list[Entry]]:
-    """Carry out a valid form's write and return the post, or rehearse it and return its look."""
+    """Carry out a valid form's write and return the post, or preview it and return its look."""
     if form.is_valid():
         with refusals_on(form):
             if "preview" not in request.POST:
                 return write(), []
-            with rehearsal():
+            with rolled_back():
                 return None, entries(request.viewer, [write()])
     return None, []
 

@@ -13,9 +13,9 @@ from django.views.decorators.http import require_POST
 
 from acts.scenes import thread
 from acts.scenes.access import scene_to_play
-from acts.scenes.footing import footing_in
 from acts.scenes.forms import ReplyForm
 from acts.scenes.models import Post, Scene
+from acts.scenes.participation import participation_in
 from acts.scenes.views.game_fields import attach, order_fields
 from acts.scenes.views.previewing import preview_fragment, wants_preview_alone, write_or_preview
 from acts.scenes.views.scene import show_scene
@@ -29,15 +29,15 @@ from kh_site.web.http import SignedInRequest
 @login_required
 def reply(request: SignedInRequest, public_id: str) -> HttpResponse:
     scene = scene_to_play(request.viewer, public_id)
-    footing = footing_in(request.viewer, scene)
-    form = ReplyForm(request.POST, characters=footing.characters)
-    game_form = order_fields(request, scene) if footing.characters else None
+    participation = participation_in(request.viewer, scene)
+    form = ReplyForm(request.POST, characters=participation.characters)
+    game_form = order_fields(request, scene) if participation.characters else None
 
     def write() -> Post:
         body = form.cleaned_data["body"]
         if "preview" not in request.POST:
-            _check_nothing_was_missed(request, scene, form.cleaned_data["seen"])
-        if "talk" in request.POST or ("preview" in request.POST and not footing.characters):
+            _check_nothing_was_missed(request, scene, form.cleaned_data["last_shown"])
+        if "talk" in request.POST or ("preview" in request.POST and not participation.characters):
             return post_talk(actor=request.user, scene=scene, body=body)
         character = form.chosen_character()
         with transaction.atomic() if game_form else nullcontext():
@@ -53,8 +53,8 @@ def reply(request: SignedInRequest, public_id: str) -> HttpResponse:
     return show_scene(request, public_id, form, preview=preview, game_form=game_form)
 
 
-def _check_nothing_was_missed(request: SignedInRequest, scene: Scene, seen: str) -> None:
-    since = thread.from_cursor(seen)
+def _check_nothing_was_missed(request: SignedInRequest, scene: Scene, last_shown: str) -> None:
+    since = thread.from_cursor(last_shown)
     if since is None:
         return
     if names := [post.byline for post in _missed(request.viewer, scene, since)]:

@@ -8,10 +8,10 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from acts.scenes import reading, unread
-from acts.scenes.access import scene_with_bookmark
-from acts.scenes.footing import Footing, footing_in
+from acts.scenes.access import scene_with_read_mark
 from acts.scenes.forms import ReplyForm
 from acts.scenes.models import Order, Post, Scene
+from acts.scenes.participation import Participation, participation_in
 from acts.scenes.quoting import with_quote
 from acts.scenes.thread import Page, Thread, address_of, from_cursor
 from acts.scenes.views.game_fields import order_fields
@@ -30,19 +30,19 @@ def show_scene(
 ) -> HttpResponse:
     """A scene's page. With a `form` that was sent back, it is the last."""
     viewer = request.viewer
-    scene, mark, has_summary = scene_with_bookmark(viewer, public_id)
+    scene, mark, has_summary = scene_with_read_mark(viewer, public_id)
     story_only = "story" in request.GET and scene.is_story and form is None
     thread = Thread(viewer, scene, story_only)
     page = thread.before() if form else _page_asked_for(request, thread)
     if page.posts and not story_only:
         unread.mark_read(viewer, scene, since=mark, until=page.posts[-1].posted_at)
-    footing = footing_in(viewer, scene)
+    participation = participation_in(viewer, scene)
     new = (post for post in page.posts if mark and unread.is_unread(viewer, post, mark))
     context = {
         "land": scene.land,
         "tab": scene.kind,
         "scene": scene,
-        "cast": footing.cast,
+        "cast": participation.cast,
         "runs": viewer.runs(scene.land),
         "summary": reading.entries(viewer, _summary(viewer, scene)) if has_summary else [],
         "page": page,
@@ -54,13 +54,13 @@ def show_scene(
     if scene.kind == Scene.Kind.LORE:
         return render(request, "acts/scenes/lore_page.html", context)
     if not page.has_later and not story_only:
-        context |= _reply_context(request, footing, form)
+        context |= _reply_context(request, participation, form)
     return render(request, "acts/scenes/scene.html", context | extra)
 
 
 @require_safe
 def first_unread(request: Request, public_id: str) -> HttpResponse:
-    scene, mark, _ = scene_with_bookmark(request.viewer, public_id)
+    scene, mark, _ = scene_with_read_mark(request.viewer, public_id)
     if post := unread.first_unread(request.viewer, scene, mark):
         return redirect(address_of(request.viewer, post))
     return redirect(f"{scene.get_absolute_url()}?page=last#end")
@@ -73,7 +73,7 @@ def new_posts(request: Request, public_id: str) -> HttpResponse:
     since = from_cursor(request.GET.get("after"))
     if since is None or not _any_news(viewer, public_id, since):
         return HttpResponse(status=204)
-    scene, mark, _ = scene_with_bookmark(viewer, public_id)
+    scene, mark, _ = scene_with_read_mark(viewer, public_id)
     page = Thread(viewer, scene).after(since)
     if not page.posts:
         return HttpResponse(status=204)
@@ -99,12 +99,14 @@ def _page_asked_for(request: Request, thread: Thread) -> Page:
     return page if page.posts or not page.has_earlier else thread.before()
 
 
-def _reply_context(request: Request, footing: Footing, form: ReplyForm | None) -> dict[str, object]:
-    if form is None and footing.may_talk:
-        quoted = with_quote(request.viewer, footing, request.GET.get("quote"))
-        form = ReplyForm(characters=footing.characters, initial={"body": quoted})
-    game_form = order_fields(request, footing.scene) if footing.characters else None
-    return {"footing": footing, "form": form, "game_form": game_form}
+def _reply_context(
+    request: Request, participation: Participation, form: ReplyForm | None
+) -> dict[str, object]:
+    if form is None and participation.may_talk:
+        quoted = with_quote(request.viewer, participation, request.GET.get("quote"))
+        form = ReplyForm(characters=participation.characters, initial={"body": quoted})
+    game_form = order_fields(request, participation.scene) if participation.characters else None
+    return {"participation": participation, "form": form, "game_form": game_form}
 
 
 @prepared

@@ -1,3 +1,5 @@
+"""Writes that edit a post, and seal earlier versions that leaked a secret."""
+
 import re
 from collections.abc import Sequence
 

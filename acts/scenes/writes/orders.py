@@ -26,9 +26,9 @@ def submit_order(*, actor: User, scene: Scene, character: Character, body: str) 
     lock(scene)
     require_open(scene)
     _step_in(scene, character)
-    echo = find_echo(actor, scene, Post.Kind.ORDER, character, body)
-    if echo and echo.order.status == Order.Status.WAITING:
-        return echo.order
+    duplicate = find_echo(actor, scene, Post.Kind.ORDER, character, body)
+    if duplicate and duplicate.order.status == Order.Status.WAITING:
+        return duplicate.order
     passages = parse_body(viewer, scene, body)
     post = add_post(
         viewer, scene, Post.Kind.ORDER, body, passages, character=character, is_by_proxy=is_by_proxy

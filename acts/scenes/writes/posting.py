@@ -1,4 +1,4 @@
-"""What every kind of post goes through on its way into a scene."""
+"""The steps that every new post shares: locking, parsing and storing."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -21,12 +21,12 @@ from kh_site.pictures.models import Picture
 from kh_site.web.forms import check_length
 
 TICK = timedelta(microseconds=1)
-#: The same text from the same hand within this time is a second tab, and not a second post.
-ECHO = timedelta(minutes=10)
+#: The same text from the same writer within this time is a second tab, and not a second post.
+DUPLICATE_WITHIN = timedelta(minutes=10)
 
 
 @contextmanager
-def rehearsal() -> Iterator[None]:
+def rolled_back() -> Iterator[None]:
     """Undo every write made inside. A preview is the real write, rendered and then undone."""
     with transaction.atomic():
         yield
@@ -66,11 +66,11 @@ def find_echo(
     actor: User, scene: Scene, kind: Post.Kind, character: Character | None, body: str
 ) -> Post | None:
     """The actor's latest post here, if it is this very one."""
-    for last in lookups.latest_post(actor, scene, clock.now() - ECHO):
+    for last in lookups.latest_post(actor, scene, clock.now() - DUPLICATE_WITHIN):
         same_voice = last.kind == kind and last.character_id == (character and character.pk)
         if same_voice and not last.withdrawn_at and last.typed == body:
-            echo: Post = last
-            return echo
+            duplicate: Post = last
+            return duplicate
     return None
 
 

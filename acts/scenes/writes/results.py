@@ -34,9 +34,9 @@ def publish_result(
     answered = list(fresh.select_related("post__character", "result__author"))
     if len(answered) != len(wanted):
         raise PermissionDenied("A result answers orders of its own scene.")
-    echo = find_echo(actor, scene, Post.Kind.RESULT, speaker, body)
-    if echo and all(order.result_id == echo.pk for order in answered):
-        return echo
+    duplicate = find_echo(actor, scene, Post.Kind.RESULT, speaker, body)
+    if duplicate and all(order.result_id == duplicate.pk for order in answered):
+        return duplicate
     passages = parse_body(viewer, scene, body)
     for order in answered:
         _check_answerable(order, passages)

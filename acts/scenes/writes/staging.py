@@ -1,4 +1,4 @@
-"""Opening and closing scenes, and who is in them."""
+"""Writes that open and close scenes, and move Characters in and out."""
 
 from collections.abc import Iterable
 

@@ -18,7 +18,10 @@ def post_talk(*, actor: User, scene: Scene, body: str) -> Post:
     ):
         raise PermissionDenied("You have no Character here.")
     require_open(scene)
-    echo = find_echo(actor, scene, Post.Kind.TALK, None, body)
-    if echo and not scene.posts.visible_to(viewer).filter(posted_at__gt=echo.posted_at).exists():
-        return echo
+    duplicate = find_echo(actor, scene, Post.Kind.TALK, None, body)
+    if (
+        duplicate
+        and not scene.posts.visible_to(viewer).filter(posted_at__gt=duplicate.posted_at).exists()
+    ):
+        return duplicate
     return announce(add_post(viewer, scene, Post.Kind.TALK, body, parse_body(viewer, scene, body)))

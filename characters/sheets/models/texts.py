@@ -10,7 +10,7 @@ from characters.sheets.models.character import Character
 from kh_site import prose
 from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
-from kh_site.web.rewriting import changed_meanwhile
+from kh_site.web.prose_form import changed_meanwhile
 
 
 class Written(models.Model):
@@ -28,11 +28,11 @@ class Written(models.Model):
     class Meta:
         abstract = True
 
-    def rewrite(self, body: str, *, seen: int | None = None) -> bool:
-        """Whether it changed, and wants saving. `seen` is the version that the writer opened."""
+    def rewrite(self, body: str, *, version_opened: int | None = None) -> bool:
+        """Whether it changed, and wants saving."""
         if body == self.source:
             return False
-        if seen is not None and seen != self.version:
+        if version_opened is not None and version_opened != self.version:
             raise changed_meanwhile()
         try:
             self.html = prose.render(body, is_confidential=self.is_confidential)

@@ -1,3 +1,5 @@
+"""Filters that draw a Character's portrait or monogram."""
+
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString

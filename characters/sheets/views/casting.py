@@ -1,4 +1,4 @@
-"""Making Characters, and saying who they are and who plays them."""
+"""Views for creating, renaming, handing over and retiring a Character."""
 
 from django import forms
 from django.contrib import messages

@@ -1,4 +1,4 @@
-"""Who is in a Land's story, and who plays them."""
+"""Writes that create, rename, hand over and retire a Character."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""What every change to a sheet goes through."""
+"""The locking, checks and history that every change to a sheet shares."""
 
 import unicodedata
 from collections.abc import Iterable, Sized

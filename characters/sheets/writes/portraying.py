@@ -1,4 +1,4 @@
-"""How a Character looks and sounds, and what people note about them."""
+"""Writes for a Character's description, portrait and notes."""
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
@@ -28,7 +28,7 @@ def describe_character(
         raise ValidationError({"voice": "Choose one of the colours."})
     description = Description.objects.get_or_create(character=character)[0]
     earlier = description.source
-    if description.rewrite(body, seen=seen):
+    if description.rewrite(body, version_opened=seen):
         description.save()
         summary = "Description rewritten" if earlier else "Description written"
         record_change(actor=actor, character=character, summary=summary, earlier_text=earlier)
@@ -69,7 +69,7 @@ def write_note(
         raise PermissionDenied("You have not met that Character.")
     note = Note.objects.get_or_create(character=character, owner=None if for_creators else actor)[0]
     earlier = note.source
-    if note.rewrite(body, seen=seen):
+    if note.rewrite(body, version_opened=seen):
         note.save()
         if for_creators and earlier:
             record_change(

@@ -1,3 +1,5 @@
+"""The template tag that gives a composer its draft and its addresses."""
+
 from dataclasses import dataclass
 
 from django import template

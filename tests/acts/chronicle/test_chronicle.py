@@ -13,9 +13,9 @@ from markdown_it import MarkdownIt
 
 from acts.care.hiding import hide_post
 from acts.chronicle import edition
-from acts.chronicle.binding import FORMATS, chronicle_of
-from acts.chronicle.formats import epub, tree
-from acts.chronicle.formats.marks import Marker
+from acts.chronicle.export import FORMATS, chronicle_of
+from acts.chronicle.formats import epub
+from acts.chronicle.formats.commonmark import MarkdownWriter
 from acts.desk.models import Act
 from acts.scenes.models import Scene
 from acts.scenes.writes import open_scene, pin_summary, post_talk, retract_result
@@ -23,6 +23,7 @@ from characters.sheets.writes import create_character
 from kh_site import prose
 from kh_site.lands.models import Land
 from kh_site.pictures.models import Picture
+from kh_site.prose.elements import read_html
 from tests.support.downloads import picture_markup, text_of
 from tests.support.tab import Tab
 
@@ -138,7 +139,7 @@ def test_the_tree_reads_stored_html_as_a_full_parser_does():
     page = BeautifulSoup(
         html, "html.parser", multi_valued_attributes=None, preserve_whitespace_tags={"[document]"}
     )
-    assert ours(tree.parse(html))[2] == theirs(page)[2]
+    assert ours(read_html(html))[2] == theirs(page)[2]
 
 
 def test_a_copy_to_share_holds_nothing_private_even_from_a_closed_land(cast):
@@ -260,5 +261,5 @@ def test_the_markdown_reads_back_as_the_same_text_with_the_same_stress(typed):
 
     html = prose.render(typed)
     if "spoiler" not in html and "ooc" not in html:
-        markdown = Marker(lambda address: None).blocks(html)
+        markdown = MarkdownWriter(lambda address: None).blocks(html)
         assert reading(MarkdownIt().enable("strikethrough").render(markdown)) == reading(html)

@@ -2,7 +2,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from acts.desk.queue import PAGE
-from acts.desk.slips import ORDERS_SHOWN
+from acts.desk.queued import ORDERS_SHOWN
 from acts.scenes.models import Order
 from acts.scenes.writes import open_scene
 from characters.sheets.writes import create_character
@@ -45,7 +45,7 @@ def test_a_long_queue_is_paged_and_any_order_in_it_can_be_opened_and_answered(ca
     tab = at_desk(cast, orders[-1])
     assert f"{count - ORDERS_SHOWN} more will come up" in tab.text
     tab.submit("No Act").submit("No Act")
-    assert len(tab.page.select(".slips a")) == ORDERS_SHOWN + 2
+    assert len(tab.page.select(".queued-orders a")) == ORDERS_SHOWN + 2
     tab.submit("Publish", body="She arrives.")
     assert list(Order.objects.waiting()) == orders[1:-1]
 

@@ -1,17 +1,21 @@
 import io
 import json
+import random
 import zipfile
+from contextlib import suppress
 from decimal import Decimal
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
+from openpyxl.styles import PatternFill
 
 from acts.difficulty.exchange import COLUMNS, lines_in, rows_of
 from acts.difficulty.ruling import Ruling
 from kh_site.sharing.files.grid import Refused
 from kh_site.sharing.files.reading import read_table
+from kh_site.sharing.files.text import decode
 from kh_site.sharing.files.writing import write_table
 
 CLEAN = "situation,modifier,per,unit\nCafé brawl,2,,\nRunning jump,-1,2.5,feet\n"
@@ -33,7 +37,38 @@ def workbook(*rows, merge=None):
     return out.getvalue()
 
 
+def shaded_to_the_last_column():
+    book, out = load_workbook(io.BytesIO(workbook(*TABLE))), io.BytesIO()
+    for column in (5, 300, 16_384):
+        book.active.cell(1, column).fill = PatternFill("solid", fgColor="DDDDDD")
+    book.save(out)
+    return out.getvalue()
+
+
+def in_strict_open_xml():
+    out = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(workbook(*TABLE))) as usual,
+        zipfile.ZipFile(out, "w") as strict,
+    ):
+        for name in usual.namelist():
+            part = usual.read(name).replace(b"<workbook ", b'<workbook conformance="strict" ')
+            for kind in (b"spreadsheetml", b"officeDocument"):
+                old = b"http://schemas.openxmlformats.org/%b/2006/" % kind
+                part = part.replace(old, b"http://purl.oclc.org/ooxml/%b/" % kind)
+            strict.writestr(name, part)
+    return out.getvalue()
+
+
+TABLE = [
+    ["situation", "modifier", "per", "unit"],
+    ["Café brawl", 2],
+    ["Running jump", -1, 2.5, "feet"],
+]
 AS_SAVED = {
+    "XLSX, shaded": shaded_to_the_last_column(),
+    "XLSX, strict": in_strict_open_xml(),
+    "DOS": CLEAN.encode("cp1252") + b"\x1a",
     "clean": CLEAN,
     "semicolons": CLEAN.replace(",", ";").replace("2.5", "2,5"),
     "tabs": CLEAN.replace(",", "\t"),
@@ -55,7 +90,10 @@ AS_SAVED = {
     "fenced": f"```csv\n{CLEAN}```\n",
     "lined up": 'situation , modifier, per, unit\n"Café brawl"  , 2\nRunning jump, -1, 2.5, feet',
     "decomposed": CLEAN.replace("é", "e\u0301"),
-    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")},
+    **{
+        name: CLEAN.encode(name)
+        for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-16-le", "utf-32", "cp1252")
+    },
     "JSON": json.dumps(
         [
             {"Situation": "Café brawl", "modifier": "+2", "per": None},
@@ -94,7 +132,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(way):
         ("situation,modifier,per\nFog,1,0", "column C (per): A step is more than 0"),
         ("situation,modifier,beyond\nFog,1,3", "no per column"),
         ("situation,modifier\nFog,1000", "from −999 to 999"),
-        ("situation,modifier\nCafé é,1\n".encode() + b"Caf\xe9 b,2", "Line 3"),
+        ("\ufeffsituation,modifier\nCafé é,1\n".encode() + b"Caf\xe9 b,2", "Line 3"),
         ('[{"situation": "Fog", "modifier": 1,}]', "Line 1, column"),
         ('[{"situation": "Fog", "modifier": true}]', "Item 1, “modifier”"),
         ('[{"situation": "Fog", "modifier": 1, "modifier": 2}]', "twice"),
@@ -154,3 +192,34 @@ def test_any_text_survives_a_round_trip(form, situation, first, second):
         Ruling(situation, -1, Decimal("0.5"), "feet", 3, first, second, f"{first}\n{second}")
     ]
     assert read(write_table(form, COLUMNS, rows_of(rulings), {})) == rulings
+
+
+def test_a_value_past_the_last_column_is_still_refused():
+    with pytest.raises(Refused, match="past 250 columns"):
+        read(workbook(*TABLE, ["Fog", 1, *[None] * 300, "far"]))
+
+
+def test_the_shortest_files_keep_their_signs_in_every_encoding():
+    """A guess by the look of the text reads a lone “−3” in UTF-8 as Windows-1252."""
+    words = [
+        "−3",
+        "½ cover",
+        "10°",
+        "£5",
+        "×2",
+        "Élan",
+        "ÀÉÎ",
+        "“so”",
+        "…",
+        "Łódź",
+        "日本語",
+        "🐈",
+        "→",
+    ]
+    chance = random.Random(1)
+    for _ in range(150):
+        rows = [f"{word},1" for word in chance.sample(words, chance.choice([1, 1, 2, 5]))]
+        text = "\n".join(["situation,modifier", *["Plain row,2"] * chance.choice([0, 40]), *rows])
+        for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"):
+            with suppress(UnicodeEncodeError):
+                assert decode(text.encode(encoding)) == text, encoding

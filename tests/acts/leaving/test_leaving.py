@@ -17,8 +17,8 @@ from acts.chronicle.models import Export
 from acts.chronicle.writes import build, request_export
 from acts.leaving import views
 from acts.leaving.deleting import delete_account
-from acts.leaving.gathering import Gatherer
-from acts.leaving.ledger import LINKS
+from acts.leaving.personal_data import PersonalData
+from acts.leaving.user_fields import LINKS
 from acts.scenes.writes import edit_post
 from characters.sheets.models import Note
 from kh_site import clock
@@ -73,7 +73,7 @@ def test_every_link_to_a_user_is_in_the_ledger():
         f"{link.related_model._meta.label}.{link.field.name}" for link in links if _is_in(link)
     }
     assert found == {link.path for link in LINKS}, (
-        "say in acts/leaving/ledger.py what becomes of it"
+        "say in acts/leaving/user_fields.py what becomes of it"
     )
 
 
@@ -83,7 +83,7 @@ def _is_in(link):
 
 def test_every_file_in_the_ledger_has_a_way_to_be_written():
     for link in LINKS:
-        assert not link.file or bool(link.columns) != hasattr(Gatherer, link.file), link
+        assert not link.file or bool(link.columns) != hasattr(PersonalData, link.file), link
 
 
 def test_a_download_holds_all_that_is_theirs(cast, traces):

@@ -8,8 +8,8 @@ from acts.scenes import writes
 from kh_site.jobs.models import Job, Lane
 from kh_site.lands.models import Land
 from tests.support.cast import make_user
+from tests.support.discord import DiscordStandIn
 from tests.support.jobs import run_jobs
-from tests.support.servers import DiscordStandIn
 from tests.support.tab import Tab
 
 
@@ -36,6 +36,7 @@ def discord(cast, admin, wait):
         wait(6)
         assert ["Saltmere is connected" in call.text for call in stand_in.calls] == [True]
         stand_in.calls.clear()
+        stand_in.webhooks["1"].clear()
         yield stand_in
 
 
@@ -110,6 +111,7 @@ def test_an_edit_is_followed_and_a_retraction_takes_the_message_back(cast, disco
         ("DELETE", None),
     ]
     assert discord.calls[-1].path.endswith("/messages/1001")
+    assert discord.channel() == []
 
 
 def test_a_scene_that_is_made_private_takes_its_messages_back(cast, discord, wait):
@@ -119,6 +121,101 @@ def test_a_scene_that_is_made_private_takes_its_messages_back(cast, discord, wai
     writes.revise_scene(actor=cast.creator, scene=cast.scene, title="Hushed", is_private=True)
     wait(1)
     assert [call.method for call in discord.calls] == ["POST", "DELETE"]
+
+
+@pytest.fixture
+def announced(cast, discord, wait):
+    result = cast.result("Dawn. zzslip")
+    wait(6)
+    wait(1)
+    assert discord.channel() == ["Dawn. zzslip"]
+    return result
+
+
+def settings_page(cast):
+    return Tab(cast.creator, "/desk/lands/saltmere/discord/")
+
+
+def warnings(cast):
+    return cast.creator.notices.unread().filter(title__startswith="Discord still shows").count()
+
+
+def test_a_message_that_was_deleted_on_discord_is_no_trouble(cast, discord, announced, wait):
+    discord.webhooks["1"].clear()
+    writes.retract_result(actor=cast.creator, result=announced)
+    wait(1)
+    assert (discord.calls[-1].method, warnings(cast)) == ("DELETE", 0)
+    assert "Working" in settings_page(cast).text
+
+
+def test_a_message_that_cannot_be_taken_back_is_named_until_it_is_gone(
+    cast, discord, announced, wait
+):
+    del discord.webhooks["1"]
+    writes.retract_result(actor=cast.creator, result=announced)
+    wait(1)
+    connect(actor=cast.creator, land=cast.land, url=discord.other_url)
+    wait(1)
+    page = settings_page(cast)
+    assert all(words in page.text for words in ("Working", "Still on Discord", "no longer exists"))
+    assert warnings(cast) == 1
+    assert "Still on Discord" not in page.submit("I have deleted it").text
+    assert warnings(cast) == 0
+
+
+def test_an_archived_thread_is_named_and_tried_again(cast, discord, announced, wait):
+    discord.is_archived = True
+    writes.edit_post(actor=cast.creator, post=announced, body="Dawn. [private]zzslip[/private]")
+    wait(1)
+    assert "The thread is archived" in settings_page(cast).text
+    assert warnings(cast) == 1
+    discord.is_archived = False
+    settings_page(cast).submit("Try again")
+    wait(20)
+    wait(1)
+    assert (discord.channel(), warnings(cast)) == (["Dawn."], 0)
+    assert "Still on Discord" not in settings_page(cast).text
+
+
+def test_a_forum_channel_needs_its_thread_named(cast, discord, wait):
+    discord.is_forum = True
+    settings_page(cast).submit("Send a test")
+    wait(1)
+    assert "That is a forum channel. Add ?thread_id=" in settings_page(cast).text
+    connect(actor=cast.creator, land=cast.land, url=f"{discord.url}?thread_id=7")
+    result = cast.result("Dawn.")
+    wait(6)
+    wait(1)
+    assert "Dawn." in discord.channel()
+    writes.retract_result(actor=cast.creator, result=result)
+    wait(1)
+    assert "Dawn." not in discord.channel()
+
+
+@pytest.mark.parametrize("is_replaced", [True, False])
+def test_a_former_address_gets_no_new_words_and_still_gives_back_its_own(
+    cast, discord, announced, wait, is_replaced
+):
+    if is_replaced:
+        connect(actor=cast.creator, land=cast.land, url=discord.other_url)
+    else:
+        disconnect(actor=cast.creator, land=cast.land)
+    writes.edit_post(actor=cast.creator, post=announced, body="Dusk. [private]zzslip[/private]")
+    wait(6)
+    wait(1)
+    assert discord.channel() == ["A new result is waiting."]
+    writes.retract_result(actor=cast.creator, result=announced)
+    wait(1)
+    assert discord.channel() == []
+    assert "Dusk" not in "".join(call.text for call in discord.calls)
+
+
+def test_a_link_keeps_its_signs_and_smuggles_no_markup(cast, discord, wait):
+    cast.result("See https://example.org/Tide_mill#History, a_b and `https://a.example/[x](y)`")
+    wait(6)
+    assert discord.channel() == [
+        r"See https://example.org/Tide_mill#History, a\_b and https://a.example/%5Bx%5D(y)"
+    ]
 
 
 def test_a_redirect_is_not_followed_and_the_creator_is_shown_why(cast, discord, wait):

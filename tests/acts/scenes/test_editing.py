@@ -10,7 +10,7 @@ from tests.support.tab import Tab
 
 def versions(user, post):
     found = history(Viewer(user), post)
-    return [" ".join(to_text(part.html) for part in version.stretches) for version in found]
+    return [" ".join(to_text(part.html) for part in version.passages) for version in found]
 
 
 def is_edited(user, post):

@@ -87,7 +87,7 @@ def test_days_away_are_whole_days_in_ones_own_zone(cast, travel):
     seen = []
     for day, hour in [(2, 14), (2, 15), (3, 14), (3, 15)]:
         travel(to=datetime(2031, 5, day, hour, 30, tzinfo=UTC))
-        seen.append(bool(turn_in(Viewer(cast.creator), cast.scene).hands[0].away_to))
+        seen.append(bool(turn_in(Viewer(cast.creator), cast.scene).statuses[0].away_to))
     assert seen == [False, True, True, False]
 
 

@@ -19,7 +19,7 @@ from tests.support.tab import Tab
 
 
 def awaited(user, scene):
-    return [hand.character.name for hand in turn_in(Viewer(user), scene).awaited]
+    return [status.character.name for status in turn_in(Viewer(user), scene).awaited]
 
 
 def foot(user, scene):
@@ -68,14 +68,14 @@ def test_a_private_scene_tells_nothing_of_before_one_came_or_after_one_left(cast
     crypt = cast.private_scene(cast.isolde)
     set_deadline(actor=cast.creator, result=crypt.posts.get(), due_at=clock.now() + timedelta(9))
     cast.order(cast.isolde, scene=crypt)
-    assert turn_in(Viewer(cast.player2), crypt).hands == []
+    assert turn_in(Viewer(cast.player2), crypt).statuses == []
     travel(days=1)
     came = clock.now()
     writes.move_in(actor=cast.creator, scene=crypt, character=cast.bram)
-    hands = turn_in(Viewer(cast.player2), crypt).hands
-    assert [(h.is_in, h.since >= came, h.due_at) for h in hands] == [(False, True, None)] * 2
+    statuses = turn_in(Viewer(cast.player2), crypt).statuses
+    assert [(h.is_in, h.since >= came, h.due_at) for h in statuses] == [(False, True, None)] * 2
     writes.move_out(actor=cast.creator, scene=crypt, character=cast.bram)
-    assert turn_in(Viewer(cast.player2), crypt).hands == []
+    assert turn_in(Viewer(cast.player2), crypt).statuses == []
 
 
 TEXTS = ["Aloud {}", "[private=Isolde]Psst {}[/private]", "[private]Psst {}[/private]"]
@@ -115,7 +115,7 @@ def make_move(cast, scene, move, body, pick):
 
 def assert_follows_from_readable_posts(cast, scene):
     viewer = Viewer(cast.player2)
-    hers = [one for one in turn_in(viewer, scene).hands if one.character == cast.isolde]
+    hers = [one for one in turn_in(viewer, scene).statuses if one.character == cast.isolde]
     stay = scene.presences.filter(character=cast.bram, left_at=None).first()
     if scene.is_private and not stay:
         assert hers == []
@@ -162,7 +162,10 @@ def test_any_scene_costs_one_query(cast, django_assert_num_queries):
     viewer, scene = Viewer(cast.creator), Scene.objects.get()
     assert viewer.creator_of
     with django_assert_num_queries(1):
-        assert [hand.character.monogram for hand in turn_in(viewer, scene).hands] == ["B", "I"]
+        assert [status.character.monogram for status in turn_in(viewer, scene).statuses] == [
+            "B",
+            "I",
+        ]
 
 
 def test_a_deadline_is_typed_in_one_zone_and_read_in_another(cast, travel):

@@ -3,11 +3,12 @@
 import json
 from zipfile import ZipFile
 
+from tests.support.bucket import CREDENTIALS
 from tests.support.site import Site
 
 CHRONICLES = """
 import hashlib
-from acts.chronicle.binding import chronicle_of
+from acts.chronicle.export import chronicle_of
 for land in Land.objects.order_by("pk"):
     for user in User.objects.filter(memberships__land=land).order_by("pk"):
         for format in ("md", "html"):
@@ -84,7 +85,7 @@ def test_the_demos_backup_never_lands_on_a_real_site(demo, tmp_path):
 
 def test_uploads_go_to_and_from_a_storage_that_is_no_folder(demo, new_site, tmp_path):
     storage = {"BACKEND": "tests.support.bucket.Bucket", "OPTIONS": {"file": f"{tmp_path}/bucket"}}
-    site = new_site(KH_STORAGE=json.dumps(storage))
+    site = new_site(KH_STORAGE=json.dumps(storage), **CREDENTIALS)
     site.kh("restore", demo.backup)
     assert not (site.data / "uploads").exists()
     assert contents(backed_up(site))["uploads"] == contents(demo.backup)["uploads"]

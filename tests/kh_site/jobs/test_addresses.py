@@ -1,7 +1,11 @@
+import ssl
+
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from kombu import Connection
 
 from kh_site.jobs.addresses import MailServer, read_email_url, read_redis_url
+from tests.support.servers import RedisServer
 
 
 @pytest.mark.parametrize(
@@ -42,8 +46,30 @@ def test_a_malformed_mail_server_is_refused_by_name_without_its_password(url):
     assert "hunter2" not in str(refusal.value)
 
 
-@pytest.mark.parametrize("url", ["localhost:6379", "amqp://h", "redis://h/one", "redis://h:x"])
+@pytest.mark.parametrize(
+    "url",
+    [
+        *("localhost:6379", "amqp://h", "redis://h/one", "redis://h:x", "redis://h?colour=red"),
+        *("redis://h?socket_timeout=soon", "redis://h?ssl_cert_reqs=none"),
+    ],
+)
 def test_a_malformed_redis_is_refused_by_name(url):
-    assert read_redis_url(" rediss://:p@h:1/2 ") == "rediss://:p@h:1/2"
     with pytest.raises(ImproperlyConfigured, match=r"^REDIS_URL"):
         read_redis_url(url)
+
+
+def test_redis_over_tls_checks_the_certificate_unless_told_not_to():
+    for query, wanted in [("", ssl.CERT_REQUIRED), ("?ssl_cert_reqs=none", ssl.CERT_NONE)]:
+        broker = Connection(read_redis_url(f" rediss://:p@h:1/2{query} ")[0])
+        assert (broker.password, broker.port, broker.virtual_host) == ("p", 1, "2")
+        assert broker.ssl["ssl_cert_reqs"] == wanted
+
+
+def test_the_options_that_hosts_add_reach_a_real_redis(tmp_path):
+    with RedisServer(tmp_path) as server:
+        query = "db=3&health_check_interval=10&socket_keepalive=true&client_name=kh"
+        url, options = read_redis_url(f"{server.url}?{query}")
+        with Connection(url, transport_options=options) as broker:
+            client = broker.default_channel.client
+            assert client.connection_pool.connection_kwargs["health_check_interval"] == 10
+            assert (client.client_info()["db"], client.client_getname()) == (3, "kh")

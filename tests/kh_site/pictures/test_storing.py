@@ -1,8 +1,10 @@
 import io
+import struct
 
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 from PIL import Image, ImageCms
+from PIL.PngImagePlugin import PngInfo
 
 from kh_site.pictures import encoding, writes
 from kh_site.pictures.models import Picture
@@ -82,3 +84,38 @@ def test_only_members_upload_and_only_so_many_a_day(cast, store, monkeypatch):
         store(picture_file())
     with pytest.raises(PermissionDenied):
         store(picture_file(), actor=cast.stranger)
+
+
+def exif(*entries):
+    """Each entry is a tag, a type, a count and four bytes, however badly they agree."""
+    fields = b"".join(struct.pack(">HHI4s", *entry) for entry in entries)
+    return b"Exif\0\0MM\0*\0\0\0\x08" + struct.pack(">H", len(entries)) + fields + bytes(4)
+
+
+SIDEWAYS = (0x0112, 3, 1, b"\0\x06\0\0")
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize(
+    "mistyped",
+    [(0x011A, 2, 3, b"72\0\0"), (0x0128, 2, 4, b"inch"), (0x8769, 2, 2, b"x\0\0\0")],
+    ids=["resolution", "unit", "pointer"],
+)
+def test_a_mistyped_exif_tag_neither_fails_nor_leaves_a_photo_sideways(kind, mistyped):
+    encoded = encoding.encode(picture_file((40, 20), kind, exif=exif(SIDEWAYS, mistyped)))
+    assert (encoded.width, encoded.height) == (20, 40)
+
+
+def test_exif_that_is_nonsense_costs_only_the_turn():
+    assert encoding.encode(picture_file((40, 20), exif=b"Exif\0\0nonsense")).width == 40
+
+
+def test_an_editors_long_notes_are_dropped_and_endless_ones_are_named():
+    def with_notes(size):
+        notes = PngInfo()
+        notes.add_itxt("XML:com.adobe.xmp", "x" * size, zip=True)
+        return picture_file(pnginfo=notes)
+
+    assert encoding.encode(with_notes(3 * 2**20)).width == 40
+    with pytest.raises(ValidationError, match="over 64 MB of an editor’s notes"):
+        encoding.encode(with_notes(encoding.NOTES_LIMIT + 2**20))

@@ -97,14 +97,14 @@ SPOILERS = [
 def test_a_spoiler_is_folded_and_stays_so_in_a_quote_or_a_mail(typed):
     for shown in (html(typed), html(prose.quote("Bram", [p.source for p in parse(typed)]))):
         assert "abbot" in str(soup(shown).select_one(".spoiler:not([open])"))
-        assert "abbot" not in prose.fold_spoilers(shown) + prose.to_text(shown)
+        assert "abbot" not in prose.for_mail(shown, "") + prose.to_text(shown)
         assert "[Spoiler" in prose.to_text(shown)
 
 
 def test_folding_keeps_the_title_and_everything_outside():
     shown = html('Salt & *iron*\n[spoiler="A < B"]x[/spoiler]\n\n* * *\n* one\n* two')
     assert prose.to_text(shown) == "Salt & iron\n\n[Spoiler: A < B]\n\n* * *\n\n• one\n• two"
-    assert prose.fold_spoilers(shown).startswith(
+    assert prose.for_mail(shown, "").startswith(
         "<p>Salt &amp; <em>iron</em></p><p>[Spoiler: A &lt; B]</p>"
     )
     assert "\n\nx\n\n" in prose.to_text(shown, unfold=True)

@@ -1,6 +1,7 @@
 import gzip
 
 import pytest
+from django.db import connection
 from django.http import HttpResponse
 
 from acts.scenes.models import Post
@@ -70,3 +71,20 @@ def test_a_page_is_compressed_unless_another_site_asked_for_it(cast, client, cau
     response = client.get(cast.scene.get_absolute_url(), headers=headers)
     assert response.has_header("Content-Encoding") is zipped
     assert b"The gate is shut." in (gzip.decompress if zipped else bytes)(response.content)
+
+
+def test_nul_never_reaches_the_database(cast):
+    """PostgreSQL refuses it wherever it stands."""
+    tab, values = Tab(cast.player1, cast.scene.get_absolute_url()), []
+
+    def note(execute, sql, params, many, context):
+        values.extend(params or ())
+        return execute(sql, params, many, context)
+
+    with connection.execute_wrapper(note):
+        assert "She leaps." in tab.submit("Send order", body="She\0 leaps.").text
+        assert tab.get("/lands/saltmere/names/?scene=a%00").status == 404
+        tab.client.cookies["sessionid"] = "a\0" * 8
+        assert "Sign in" in tab.get("/").text
+    assert "a" * 8 in values
+    assert [value for value in values if "\0" in str(value)] == []

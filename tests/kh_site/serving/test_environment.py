@@ -2,8 +2,11 @@ import runpy
 import stat
 from concurrent.futures import ThreadPoolExecutor
 
+import platformdirs
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from platformdirs.macos import MacOS
+from platformdirs.unix import Unix
 
 from kh_site.serving import folder
 from tests.support.site import ROOT, Site
@@ -92,6 +95,20 @@ def test_sqlite_named_by_url_is_as_safe_as_the_default(read, tmp_path):
 def test_a_checkout_keeps_the_demo_and_the_site_in_separate_folders(read):
     assert read(KH_DATA_DIR="")["DATA_DIR"] == ROOT / ".data/site"
     assert read(KH_DATA_DIR="", KH_DEMO="1")["DATA_DIR"] == ROOT / ".data/demo"
+
+
+@pytest.mark.parametrize(
+    ("system", "usual"), [(Unix, ".local/share"), (MacOS, "Library/Application Support")]
+)
+def test_an_installed_site_keeps_its_data_where_it_always_has(tmp_path, monkeypatch, system, usual):
+    monkeypatch.setattr(platformdirs, "PlatformDirs", system)
+    monkeypatch.setattr(folder, "_ROOT", tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.delenv("KH_DATA_DIR")
+    monkeypatch.delenv("XDG_DATA_HOME", raising=False)
+    assert folder.locate(demo=False) == tmp_path / usual / "kingdoms-and-honor/site"
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "own"))
+    assert folder.locate(demo=True) == tmp_path / "own/kingdoms-and-honor/demo"
 
 
 def test_the_secret_key_is_made_once_and_kept_private(tmp_path):

@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 import signal
@@ -7,9 +8,11 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.processes import is_listening, wait_until
+from tests.support.processes import free_port, is_listening, wait_until
 from tests.support.site import Site
-from tests.support.turn import assert_styled, become_administrator
+from tests.support.turn import assert_styled, become_administrator, play_a_turn
+
+BUCKET = '{"BACKEND": "tests.support.bucket.Bucket", "OPTIONS": {"file": "bucket"}}'
 
 
 def test_an_empty_site_prints_one_link_for_its_administrator_and_stops_cleanly(new_site):
@@ -55,6 +58,7 @@ def test_a_real_site_refuses_the_demos_folder_and_its_database(demo, tmp_path):
         ("--host 0.0.0.0", {}, "KH_SITE_URL"),
         ("", {"KH_DEBUG": "1"}, "KH_DEBUG"),
         ("", {"KH_STORAGE": '{"BACKEND": "no.such.Storage"}'}, "KH_STORAGE"),
+        ("", {"KH_STORAGE": BUCKET, "AWS_ACCESS_KEY_ID": ""}, "Unable to locate credentials"),
         ("--workers 0", {}, "--workers"),
     ],
 )
@@ -86,3 +90,26 @@ def test_a_database_from_a_newer_release_is_not_served(new_site):
     with closing(sqlite3.connect(site.data / "site.sqlite3")) as database, database:
         database.execute("INSERT INTO django_migrations VALUES (NULL, 'web', '9999', '2099-01-01')")
     assert "newer release" in site.refusal("serve", "--demo", "--port", site.port)
+
+
+def test_closing_the_terminal_stops_the_site_unless_it_runs_under_nohup(new_site):
+    site = new_site("sqlite", with_demo=True)
+    with site.serve("--demo") as server:
+        assert server.stop(signal.SIGHUP) == 0
+        assert not is_listening(site.port)
+    with site.start("nohup", *site.command, "serve", "--demo") as server:
+        os.killpg(server.popen.pid, signal.SIGHUP)
+        play_a_turn(site.enter("player1"), site.enter("creator"))
+        assert server.popen.poll() is None
+
+
+def test_a_first_start_with_redis_down_signs_people_in_and_limits_their_tries(new_site):
+    site = new_site("sqlite", REDIS_URL=f"redis://127.0.0.1:{free_port()}?health_check_interval=9")
+    with site.serve("--demo", "--workers", "2") as server:
+        play_a_turn(site.enter("player1"), site.enter("creator"))
+        tries = [
+            site.tab("/accounts/login/").submit("Sign in", login="creator", password="wrong").text
+            for _ in range(6)
+        ]
+    assert ["Too many wrong tries" in text for text in tries] == [False] * 5 + [True]
+    assert "TypeError" not in server.output

@@ -1,11 +1,13 @@
+"""What the single, contest and party panels share."""
+
 from functools import cached_property
 
 from django.db.models import Q
 from django.http import QueryDict
 
 from acts.desk.models import Act
+from acts.desk.queued import QueuedOrder
 from acts.desk.seat import Seat
-from acts.desk.slips import Slip
 from acts.games.kingdoms.panel.forms import QuestionForm
 from acts.games.kingdoms.panel.sheets import Sheets
 from acts.games.kingdoms.panel.side import Side
@@ -83,7 +85,7 @@ class Panel:
     @property
     def chosen_id(self) -> str:
         """Who acts, where no order says so."""
-        return self.who.public_id if self.who and not self.seat.slip else ""
+        return self.who.public_id if self.who and not self.seat.queued else ""
 
     @cached_property
     def roster(self) -> list[Character]:
@@ -111,21 +113,25 @@ class Panel:
         wanted = self.seat.params.get(param, "")
         return self._characters().filter(public_id=wanted).first() if wanted.isalnum() else None
 
-    def slip_for(self, character: Character, prefix: str) -> Slip | None:
+    def queued_for(self, character: Character, prefix: str) -> QueuedOrder | None:
         """The order that a side could settle: the one on the page, or else their oldest."""
         if self.is_fresh and character == self.seat.character:
-            return self.seat.slip
+            return self.seat.queued
         if self.is_fresh:
-            own = [slip for slip in self.seat.slips if slip.order.post.character == character]
-            same = (slip for slip in own if self.earlier.get(character) in slip.acts)
-            return next(same, None) or min(own, key=lambda slip: slip.is_handled, default=None)
+            own = [
+                queued
+                for queued in self.seat.queued_orders
+                if queued.order.post.character == character
+            ]
+            same = (queued for queued in own if self.earlier.get(character) in queued.acts)
+            return next(same, None) or min(own, key=lambda queued: queued.is_handled, default=None)
         wanted = self.data.get(f"{prefix}-order")
-        slip = self.seat.slip_called(wanted) if wanted else None
-        return slip if slip and slip.order.post.character == character else None
+        queued = self.seat.queued_called(wanted) if wanted else None
+        return queued if queued and queued.order.post.character == character else None
 
-    def keep_writing(self, slip: Slip | None, prefix: str = "") -> None:
+    def keep_writing(self, queued: QueuedOrder | None, prefix: str = "") -> None:
         """An order has one Writing mark, so a further Act starts from it."""
-        if self.is_fresh and slip and (acts := self.seat.acts_of(slip)):
+        if self.is_fresh and queued and (acts := self.seat.acts_of(queued)):
             self.data[f"{prefix}writing"] = str(acts[0].details["writing"])
 
     def give_rank(self, character: Character, sheets: Sheets, *fields: str) -> None:

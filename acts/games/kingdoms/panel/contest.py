@@ -2,11 +2,11 @@ from functools import cached_property
 
 from acts.desk.models import Act
 from acts.games.kingdoms.attempt import against
+from acts.games.kingdoms.breakdown import RollBreakdown
 from acts.games.kingdoms.panel.base import Panel, words_of
 from acts.games.kingdoms.panel.series import carry_over
 from acts.games.kingdoms.panel.sheets import Sheets
 from acts.games.kingdoms.panel.side import Side
-from acts.games.kingdoms.reckoning import Reckoning
 from acts.games.kingdoms.writes import roll_together
 from acts.scenes.reading import Entry, entries
 from characters.sheets.models import Character
@@ -26,7 +26,7 @@ class ContestPanel(Panel):
         if self.who is None or self.foe is None:
             return []
         seat, sheets = self.seat, Sheets(self.land, [self.who, self.foe])
-        theirs = self.slip_for(self.foe, "b")
+        theirs = self.queued_for(self.foe, "b")
         if theirs:
             self.foe_entry = next(iter(entries(seat.viewer, [theirs.order.post])), None)
         if self.is_fresh and theirs and not theirs.is_handled:
@@ -36,12 +36,12 @@ class ContestPanel(Panel):
             self._go_on(self.foe, self.who, sheets, "b-")
         self.give_rank(self.who, sheets, "a-skills", "a-defences")
         self.give_rank(self.foe, sheets, "b-skills", "b-defences")
-        self.keep_writing(seat.slip, "a-")
+        self.keep_writing(seat.queued, "a-")
         self.keep_writing(theirs, "b-")
         own_text, their_text = words_of(seat.entry), words_of(self.foe_entry)
         return [
-            Side(self.who, sheets, self.data, prefix="a", slip=seat.slip, text=own_text),
-            Side(self.foe, sheets, self.data, prefix="b", slip=theirs, text=their_text),
+            Side(self.who, sheets, self.data, prefix="a", queued=seat.queued, text=own_text),
+            Side(self.foe, sheets, self.data, prefix="b", queued=theirs, text=their_text),
         ]
 
     def join(self) -> None:
@@ -49,7 +49,7 @@ class ContestPanel(Panel):
             side.added["opponents"] = against(other.ticked("defences"))
             side.added["is_contest"] = True
         for second in self.sides[1:]:
-            if second.slip and not second.given["with_order"]:
+            if second.queued and not second.given["with_order"]:
                 second.added |= {"order": None, "rolls_seen": None}
 
     @property
@@ -69,7 +69,7 @@ class ContestPanel(Panel):
     def _go_on(self, one: Character, other: Character, sheets: Sheets, prefix: str) -> None:
         carry_over(self.data, self.earlier[one], sheets, prefix)
         # A defence is on record only in the Act that was rolled against it.
-        met = {item.label for item in Reckoning.read(self.earlier[other].details).opponents}
+        met = {item.label for item in RollBreakdown.read(self.earlier[other].details).opponents}
         skills = sheets.skills[one.pk]
         defences = [skill.public_id for skill in skills if against([skill])[0].label in met]
         self.data.setlist(f"{prefix}defences", defences)

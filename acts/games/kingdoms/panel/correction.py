@@ -1,13 +1,15 @@
+"""The panel for correcting a rolled Act."""
+
 from dataclasses import replace
 
 from django.http import QueryDict
 
 from acts.desk.models import Act
 from acts.difficulty.picker import Picker
+from acts.games.kingdoms.breakdown import RollBreakdown
 from acts.games.kingdoms.panel.forms import CorrectionForm
 from acts.games.kingdoms.panel.sheets import Sheets
 from acts.games.kingdoms.panel.side import Side, fill_in
-from acts.games.kingdoms.reckoning import Reckoning
 from acts.games.kingdoms.writes import correct_act
 from kh_site.accounts.models import User
 
@@ -16,7 +18,7 @@ class Correction:
     """An Act's modifiers, open to change. It starts from the Act, and not from today's sheet."""
 
     def __init__(self, act: Act, data: QueryDict | None) -> None:
-        self.act, self.old = act, Reckoning.read(act.details)
+        self.act, self.old = act, RollBreakdown.read(act.details)
         sheets = Sheets(act.land, [act.character])
         data = self._as_judged(sheets) if data is None else data
         self.side = Side(

@@ -51,7 +51,7 @@ class JudgementForm(forms.Form):
     """One Character's part of the panel. Each mode shows the fields that it needs."""
 
     version = count_field()
-    seen = count_field()
+    rolls_seen = count_field()
     with_order = forms.BooleanField(required=False)
     skills = forms.MultipleChoiceField(required=False, error_messages=GONE)
     defences = forms.MultipleChoiceField(required=False, error_messages=GONE)

@@ -27,11 +27,11 @@ class PartyPanel(Panel):
         self.shared = Side(cast[0], sheets, self.data, prefix="all", text=words_of(self.seat.entry))
         sides = []
         for one in cast:
-            slip = self.slip_for(one, one.public_id)
-            if self.is_fresh and slip and slip is self.seat.slip:
+            queued = self.queued_for(one, one.public_id)
+            if self.is_fresh and queued and queued is self.seat.queued:
                 self.data[f"{one.public_id}-with_order"] = "on"
-            self.keep_writing(slip, f"{one.public_id}-")
-            sides.append(Side(one, sheets, self.data, prefix=one.public_id, slip=slip))
+            self.keep_writing(queued, f"{one.public_id}-")
+            sides.append(Side(one, sheets, self.data, prefix=one.public_id, queued=queued))
         return sides
 
     def join(self) -> None:
@@ -47,8 +47,8 @@ class PartyPanel(Panel):
             }
             if named and not side.given.get("trait"):
                 side.added["trait"] = named[0].trait
-            if not (side.slip and side.given["with_order"]):
-                side.added |= {"order": None, "rolls_seen": self.shared.given.get("seen")}
+            if not (side.queued and side.given["with_order"]):
+                side.added |= {"order": None, "rolls_seen": self.shared.given.get("rolls_seen")}
 
     @property
     def skill_names(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""The next of a series: a fresh panel that starts from Acts which were rolled together."""
+"""Fills a new panel from Acts that were rolled together, for Again."""
 
 from collections.abc import Sequence
 from urllib.parse import urlencode
@@ -9,9 +9,9 @@ from acts.desk.models import Act
 from acts.desk.seat import NO_ORDER
 from acts.difficulty.models import Use
 from acts.difficulty.picker import Pick, Picker
+from acts.games.kingdoms.breakdown import RollBreakdown
 from acts.games.kingdoms.panel.sheets import Sheets
 from acts.games.kingdoms.panel.side import fill_in
-from acts.games.kingdoms.reckoning import Reckoning
 
 
 def again_query(group: Sequence[Act]) -> str:
@@ -19,7 +19,7 @@ def again_query(group: Sequence[Act]) -> str:
     first = group[0]
     params = {"again": first.public_id, "who": first.character.public_id}
     order = first.order
-    if len(group) > 1 and Reckoning.read(first.details).is_contest:
+    if len(group) > 1 and RollBreakdown.read(first.details).is_contest:
         params |= {"mode": "contest", "foe": group[1].character.public_id}
     elif len(group) > 1:
         params["mode"] = "party"
@@ -29,7 +29,7 @@ def again_query(group: Sequence[Act]) -> str:
 
 def carry_over(data: QueryDict, act: Act, sheets: Sheets, prefix: str = "") -> None:
     """Fill in one side as it was. A creation earns Creativity once, so that is left out."""
-    old = Reckoning.read(act.details)
+    old = RollBreakdown.read(act.details)
     uses = Use.objects.filter(land=sheets.land, act=act.public_id).select_related("entry")
     used = {use.label: use for use in uses if not use.entry.retired_at}
     picks = [

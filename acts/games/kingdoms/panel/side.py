@@ -9,13 +9,13 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from acts.desk.models import Act
-from acts.desk.slips import Slip
+from acts.desk.queued import QueuedOrder
 from acts.difficulty.picker import Picker
-from acts.games.kingdoms import memory
+from acts.games.kingdoms import past_marks
 from acts.games.kingdoms.attempt import Attempt, against_rank
+from acts.games.kingdoms.breakdown import RollBreakdown
 from acts.games.kingdoms.panel.forms import STRATEGY, JudgementForm
 from acts.games.kingdoms.panel.sheets import Sheets
-from acts.games.kingdoms.reckoning import Reckoning
 from acts.rules.kingdoms.modifiers import Item
 from acts.scenes.models import Order
 from characters.sheets.models import Character, Skill
@@ -30,14 +30,14 @@ class Side:
         data: QueryDict,
         *,
         prefix: str = "",
-        slip: Slip | None = None,
+        queued: QueuedOrder | None = None,
         text: str = "",
         correcting: Act | None = None,
         more_conditions: Sequence[Item] = (),
     ) -> None:
-        self.character, self.sheets, self.slip, self.text = character, sheets, slip, text
+        self.character, self.sheets, self.queued, self.text = character, sheets, queued, text
         self.prefix, self.correcting = f"{prefix}-" if prefix else "", correcting
-        holder = slip or correcting
+        holder = queued or correcting
         self.order: Order | None = holder.order if holder else None
         self.skills = sheets.skills[character.pk]
         self.conditions = list(dict.fromkeys([*more_conditions, *sheets.conditions[character.pk]]))
@@ -74,7 +74,7 @@ class Side:
             character=self.character,
             order=self.order,
             order_version=given.get("version"),
-            rolls_seen=given.get("seen"),
+            rolls_seen=given.get("rolls_seen"),
             skills=self.ticked("skills"),
             trait=self.trait,
             comes_naturally=given["naturally"],
@@ -89,9 +89,9 @@ class Side:
         return replace(own, **self.added)
 
     @cached_property
-    def reckoning(self) -> Reckoning | None:
+    def breakdown(self) -> RollBreakdown | None:
         try:
-            return self.attempt.reckon(self.sheets.dice_of(self.character))
+            return self.attempt.break_down(self.sheets.dice_of(self.character))
         except ValidationError as error:
             self.no_dice = error.messages[0]
             return None
@@ -111,24 +111,24 @@ class Side:
         return next(chosen, traits[0] if traits else None)
 
     @cached_property
-    def awards(self) -> list[memory.Award]:
-        return memory.awards_of(self.character, self.correcting)
+    def awards(self) -> list[past_marks.Award]:
+        return past_marks.awards_of(self.character, self.correcting)
 
     @property
-    def repeat(self) -> memory.Award | None:
+    def repeat(self) -> past_marks.Award | None:
         """An earlier award for the creation named or, until one is, for one in the order."""
         if (self.given.get("creativity") or 0) <= 0:
             return None
         if creation := self.given.get("creation"):
-            return memory.earlier_award(self.awards, creation)
+            return past_marks.earlier_award(self.awards, creation)
         return next((award for award in self.awards if award.is_named_in(self.text)), None)
 
     @cached_property
     def recent_writing(self) -> list[int]:
-        return memory.recent_writing(self.order) if self.order else []
+        return past_marks.recent_writing(self.order) if self.order else []
 
 
-def fill_in(data: QueryDict, old: Reckoning, sheets: Sheets, character: Character) -> QueryDict:
+def fill_in(data: QueryDict, old: RollBreakdown, sheets: Sheets, character: Character) -> QueryDict:
     """Add an earlier Act's Skills, Strategy, Writing and opponent to a picker's data."""
     relevant = {item.label for item in old.relevant}
     skills = sheets.skills[character.pk]

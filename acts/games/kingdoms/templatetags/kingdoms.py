@@ -6,10 +6,10 @@ from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
 from acts.desk.models import Act
+from acts.games.kingdoms.breakdown import RollBreakdown
 from acts.games.kingdoms.chart import Chances, chances_of
 from acts.games.kingdoms.panel.forms import Shown
 from acts.games.kingdoms.panel.series import again_query
-from acts.games.kingdoms.reckoning import Reckoning
 from acts.rules.kingdoms.modifiers import MAX_MARK
 from kh_site.numbers import signed
 
@@ -18,13 +18,13 @@ register.filter("again", again_query)
 
 
 @register.filter
-def reckoning(act: Act) -> Reckoning:
-    return Reckoning.read(act.details)
+def breakdown(act: Act) -> RollBreakdown:
+    return RollBreakdown.read(act.details)
 
 
 @register.filter
-def chances(reckoning: Reckoning) -> Chances:
-    return chances_of(reckoning.dice, reckoning.modifiers.net)
+def chances(breakdown: RollBreakdown) -> Chances:
+    return chances_of(breakdown.dice, breakdown.modifiers.net)
 
 
 @register.filter

@@ -7,12 +7,12 @@ from django.db import transaction
 
 from acts.desk.models import Act
 from acts.games.kingdoms.attempt import Attempt
-from acts.games.kingdoms.reckoning import Reckoning
+from acts.games.kingdoms.breakdown import RollBreakdown
 from acts.games.kingdoms.writes.recording import (
     acts_of,
+    break_down,
     change,
     note_uses,
-    reckon,
     require_kingdoms_creator,
     share_writing,
 )
@@ -39,7 +39,7 @@ def correct_act(
     if reroll and not reason:
         raise ValidationError({"reason": "Say why you re-roll. The record keeps it."})
     lock(act.scene)
-    old = Reckoning.read(act.details)
+    old = RollBreakdown.read(act.details)
     new = _rejudge(act, old, attempt, keep_skill)
     changes = new.changes_from(old)
     if reroll:
@@ -62,7 +62,7 @@ def correct_act(
 def read_natural(*, actor: User, act: Act, taken: bool, version: int | None = None) -> Act:
     """Record whether the Creator reads a natural as such, or lets the total stand."""
     require_kingdoms_creator(actor, act.land)
-    old = Reckoning.read(act.details)
+    old = RollBreakdown.read(act.details)
     natural = old.roll.natural
     if natural is None or not old.natural_matters:
         raise ValidationError("This roll has no natural that would change it.")
@@ -74,13 +74,15 @@ def read_natural(*, actor: User, act: Act, taken: bool, version: int | None = No
     return change(actor, act, new, what, acts_of(act.order), version=version)
 
 
-def _rejudge(act: Act, old: Reckoning, attempt: Attempt, keep_skill: bool) -> Reckoning:
+def _rejudge(act: Act, old: RollBreakdown, attempt: Attempt, keep_skill: bool) -> RollBreakdown:
     writing = old.writing if attempt.writing is None else attempt.writing
     attempt = replace(attempt, character=act.character, order=act.order, writing=writing)
     attempt = replace(attempt, is_contest=old.is_contest)
     if keep_skill:
         # Any Trait with dice will do: the dice that it picks are replaced by those rolled.
         attempt = replace(attempt, skills=(), trait=Trait.objects.get(land=None, name="Body"))
-    new = replace(reckon(attempt, act.land, act), faces=old.faces, takes_natural=old.takes_natural)
+    new = replace(
+        break_down(attempt, act.land, act), faces=old.faces, takes_natural=old.takes_natural
+    )
     kept = ("dice", "species", "trait", "relevant", "comes_naturally") if keep_skill else ()
     return replace(new, **{name: getattr(old, name) for name in kept})

@@ -10,8 +10,8 @@ from acts.desk.models import Act
 from acts.desk.writes import Judged, change_act
 from acts.difficulty.uses import record_uses
 from acts.games.kingdoms.attempt import LABEL_LIMIT, Attempt
-from acts.games.kingdoms.memory import awards_of, earlier_award
-from acts.games.kingdoms.reckoning import Reckoning
+from acts.games.kingdoms.breakdown import RollBreakdown
+from acts.games.kingdoms.past_marks import awards_of, earlier_award
 from acts.scenes.models import Order, Passage
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
@@ -29,17 +29,17 @@ def require_kingdoms_creator(actor: User, land: Land) -> Viewer:
     return require_creator(actor, land)
 
 
-def reckon(attempt: Attempt, land: Land, correcting: Act | None = None) -> Reckoning:
+def break_down(attempt: Attempt, land: Land, correcting: Act | None = None) -> RollBreakdown:
     check_length(attempt.creation, LABEL_LIMIT)
-    reckoning = attempt.reckon(attempt.character.species.dice_by_trait(land))
+    breakdown = attempt.break_down(attempt.character.species.dice_by_trait(land))
     try:
-        reckoning.modifiers  # noqa: B018
+        breakdown.modifiers  # noqa: B018
     except ValueError as error:
         raise ValidationError(str(error)) from error
     if attempt.creativity <= 0:
-        return reckoning
+        return breakdown
     earlier = earlier_award(awards_of(attempt.character, correcting), attempt.creation)
-    return replace(reckoning, is_repeat=earlier is not None)
+    return replace(breakdown, is_repeat=earlier is not None)
 
 
 def acts_of(order: Order | None) -> list[Act]:
@@ -48,7 +48,7 @@ def acts_of(order: Order | None) -> list[Act]:
 
 def share_writing(actor: User, acts: list[Act], writing: int, but: Act | None = None) -> None:
     for act in acts:
-        old = Reckoning.read(act.details)
+        old = RollBreakdown.read(act.details)
         if act != but and old.writing != writing:
             new = replace(old, writing=writing)
             reason = "An order has one Writing mark, shared by its Acts."
@@ -56,13 +56,13 @@ def share_writing(actor: User, acts: list[Act], writing: int, but: Act | None = 
 
 
 def change(
-    actor: User, act: Act, new: Reckoning, what: str, siblings: list[Act], **options: Any
+    actor: User, act: Act, new: RollBreakdown, what: str, siblings: list[Act], **options: Any
 ) -> Act:
     record = record_of(new, marks_writing=siblings[:1] == [act])
     return change_act(actor=actor, act=act, what=what, **record, **options)
 
 
-def record_of(rolled: Reckoning, *, marks_writing: bool) -> dict[str, Any]:
+def record_of(rolled: RollBreakdown, *, marks_writing: bool) -> dict[str, Any]:
     """Only an order's first Act carries its Writing mark, so a series weighs no more than one."""
     marks = [
         Judged("Strategy", rolled.modifiers.strategy),

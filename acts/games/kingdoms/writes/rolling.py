@@ -11,8 +11,8 @@ from acts.desk.writes import check_not_rolled, record_act
 from acts.games.kingdoms.attempt import Attempt, against
 from acts.games.kingdoms.writes.recording import (
     acts_of,
+    break_down,
     note_uses,
-    reckon,
     record_of,
     require_kingdoms_creator,
     share_writing,
@@ -70,14 +70,14 @@ def roll_together(
         if attempt.order and attempt.order.post.character_id != attempt.character.pk:
             raise PermissionDenied("An order’s Acts are its own Character’s.")
         check_not_rolled(scene, attempt.order, attempt.rolls_seen)
-    reckonings = [reckon(attempt, scene.land) for attempt in attempts]
+    breakdowns = [break_down(attempt, scene.land) for attempt in attempts]
     group = new_public_id() if len(attempts) > 1 else ""
     acts = []
-    for attempt, reckoning in zip(attempts, reckonings, strict=True):
+    for attempt, breakdown in zip(attempts, breakdowns, strict=True):
         earlier = acts_of(attempt.order)
         if earlier and attempt.writing is None:
-            reckoning = replace(reckoning, writing=earlier[0].details["writing"])
-        rolled = replace(reckoning, faces=reckoning.dice.roll(die))
+            breakdown = replace(breakdown, writing=earlier[0].details["writing"])
+        rolled = replace(breakdown, faces=breakdown.dice.roll(die))
         act = record_act(
             actor=actor,
             scene=scene,

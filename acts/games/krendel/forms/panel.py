@@ -53,7 +53,7 @@ class PanelForm(RollForm):
         others = [(key, one.name) for key, one in self.characters.items()]
         offer(self, "target", [("", "Nobody"), *others])
         if seat.entry:
-            self.initial["is_open"] = all(one.private_to is None for one in seat.entry.stretches)
+            self.initial["is_open"] = all(one.private_to is None for one in seat.entry.passages)
         else:
             # Outside a fight, what nobody ordered is most often what nobody has noticed.
             self.initial["is_open"] = self.round is not None

@@ -1,3 +1,5 @@
+"""The form for a Player's standing choices."""
+
 from collections.abc import Iterable
 
 from django import forms

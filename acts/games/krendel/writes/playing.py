@@ -14,7 +14,7 @@ from acts.games.krendel import KEY
 from acts.games.krendel.models import Round, SkillTest
 from acts.games.krendel.plan import Plan
 from acts.games.krendel.writes.rounds import begin_round
-from acts.games.krendel.writes.seats import Seated, seat_sides
+from acts.games.krendel.writes.sides import SheetSide, seat_sides
 from acts.games.sheet_access import require_in_hand
 from acts.notices.sending import settle
 from acts.rules.krendel import Refused
@@ -93,9 +93,9 @@ def roll_test(
 @transaction.atomic
 def choose(*, actor: User, test: SkillTest, move: Move, die: DieSource = system_die) -> None:
     """Make the choice that is due, as its Player or as a Creator, unless `test` is stale."""
-    act, seen = test.act, test.act.version
+    act, version = test.act, test.act.version
     _lock(test)
-    if act.version != seen or not test.waiting_since:
+    if act.version != version or not test.waiting_since:
         raise ValidationError(ALREADY_MADE)
     chooser = test.chooser
     if chooser and move is not Play.call_off:
@@ -171,7 +171,7 @@ def _lock(test: SkillTest) -> None:
     test.act = act
 
 
-def _resume(test: SkillTest, die: DieSource) -> tuple[Play, Seated, Seated | None]:
+def _resume(test: SkillTest, die: DieSource) -> tuple[Play, SheetSide, SheetSide | None]:
     own, other = seat_sides(test, test.act.scene, test.act.character, test.act.order)
     return Play(test.state, own.fighter, other.fighter if other else None, die), own, other
 
@@ -180,8 +180,8 @@ def _carry_on(
     actor: User,
     test: SkillTest,
     play: Play,
-    own: Seated,
-    other: Seated | None,
+    own: SheetSide,
+    other: SheetSide | None,
     details: dict[str, Any],
 ) -> dict[str, Any]:
     """Apply standing choices, and store the sheets. Returns the Act's fields."""

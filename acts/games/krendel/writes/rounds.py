@@ -1,3 +1,5 @@
+"""Writes that begin and end rounds, and mark what is left of a turn."""
+
 from dataclasses import asdict
 
 from django.core.exceptions import ValidationError
@@ -44,10 +46,10 @@ def mark_turn(
     running.keep(character, turn)
 
 
-def _running(actor: User, scene: Scene, seen: int) -> Round | None:
+def _running(actor: User, scene: Scene, round_shown: int) -> Round | None:
     require_creator(actor, scene.land)
     lock(scene)
     running = Round.objects.running_in(scene)
-    if (running.number if running else 0) != seen:
+    if (running.number if running else 0) != round_shown:
         raise ValidationError("The round has changed since this page was drawn. Look again.")
     return running

@@ -1,4 +1,4 @@
-"""VI·VIII·X for Creators: calling a check, and what may befall it."""
+"""Views for calling, correcting and calling off a check."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required

@@ -41,16 +41,19 @@ def set_sheet(
         raise ValidationError(
             {stat: f"It cannot be above {names[KNOWN_ABOVE[stat]]}." for stat in too_high}
         )
-    seen = _moved(sheet.known, new_known, names) + _moved(
+    known_changes = _moved(sheet.known, new_known, names) + _moved(
         _levels(sheet.skills), _levels(skills), {}
     )
     hung_from = {skill["name"]: skill["stat"] for skill in sheet.skills}
-    seen += [
+    known_changes += [
         f"{skill['name']} now hangs from {names[skill['stat']]}"
         for skill in skills
         if hung_from.get(skill["name"], skill["stat"]) != skill["stat"]
     ]
-    for moved, is_secret in [(seen, False), (_moved(secret.stats, new_unknown, names), True)]:
+    for moved, is_secret in [
+        (known_changes, False),
+        (_moved(secret.stats, new_unknown, names), True),
+    ]:
         if moved:
             summary = ", ".join(moved)
             record_change(

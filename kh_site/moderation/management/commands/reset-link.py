@@ -4,9 +4,9 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from kh_site import environment
 from kh_site.moderation.access import standing_accounts
 from kh_site.moderation.writes import make_reset_path, turn_off_two_factor
-from kh_site.serving import environment
 
 
 class Command(BaseCommand):

@@ -8,9 +8,10 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 
+from kh_site import environment
 from kh_site.accounts.first_administrator import first_administrator_path
-from kh_site.serving import environment, folder, locks
-from kh_site.serving.environment import bracketed, is_loopback
+from kh_site.environment import bracketed, is_loopback
+from kh_site.serving import folder, locks
 from kh_site.serving.prepare import prepare
 from kh_site.serving.server import Server, free_address
 

@@ -2,7 +2,7 @@ import pytest
 
 from acts.desk.models import Act
 from acts.difficulty.uses import Pick
-from acts.games.kingdoms.reckoning import Reckoning
+from acts.games.kingdoms.breakdown import RollBreakdown
 from acts.rules.kingdoms.modifiers import Item
 from characters.sheets.models import Character
 from characters.sheets.writes import create_character, note_condition
@@ -12,7 +12,7 @@ from tests.support.desk import at_desk, roll, skill_ids
 
 
 def every_act():
-    return [Reckoning.read(act.details) for act in Act.objects.all()]
+    return [RollBreakdown.read(act.details) for act in Act.objects.all()]
 
 
 def words(tab, selector):

@@ -7,7 +7,7 @@ from acts.desk.models import Act
 from acts.difficulty.models import Entry
 from acts.difficulty.uses import Pick
 from acts.games.kingdoms.attempt import Attempt
-from acts.games.kingdoms.reckoning import Reckoning
+from acts.games.kingdoms.breakdown import RollBreakdown
 from acts.games.kingdoms.writes import roll_act, roll_contest, roll_together
 from acts.rules.kingdoms.modifiers import Item
 from acts.scenes.writes import close_scene, withdraw_order
@@ -18,7 +18,7 @@ from tests.support.desk import roll
 
 
 def rolled(act):
-    return Reckoning.read(Act.objects.get(pk=act.pk).details)
+    return RollBreakdown.read(Act.objects.get(pk=act.pk).details)
 
 
 def beast(cast, species):

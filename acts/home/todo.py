@@ -1,4 +1,4 @@
-"""What one member owes, over all their Lands, in a fixed number of queries."""
+"""The home page's list of what a member has to do, over all their Lands."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -12,7 +12,7 @@ from acts.scenes.listing import SceneLine, lines_of, with_news
 from acts.scenes.models import Order, Scene
 from acts.turns.models import Absence
 from acts.turns.pace import patience
-from acts.turns.waiting import Hand, Turn, turns_in
+from acts.turns.waiting import Turn, TurnStatus, turns_in
 from characters.concepts.models import Concept
 from characters.sheets.models import Character
 from kh_site import clock
@@ -36,10 +36,10 @@ class Queue:
 
 
 @dataclass(frozen=True)
-class Owing:
+class Todo:
     lands: list[Land]
     #: The viewer's Characters that owe an order, the most pressing first.
-    orders: list[tuple[Scene, Hand]]
+    orders: list[tuple[Scene, TurnStatus]]
     choices: list[Owed]
     queues: list[Queue]
     concepts: list[Concept]
@@ -52,7 +52,7 @@ class Owing:
     absence: Absence | None
 
 
-def owing(viewer: Viewer) -> Owing:
+def todo(viewer: Viewer) -> Todo:
     assert viewer.user is not None
     lands = {land.pk: land for land in _lands(viewer)}
     lines = lines_of(_scenes(viewer, clock.now() - LATELY_CLOSED))
@@ -61,19 +61,19 @@ def owing(viewer: Viewer) -> Owing:
     in_play = [line.scene for line in lines if line.scene.is_story and not line.scene.closed_at]
     turns = {turn.scene.pk: turn for turn in turns_in(viewer, in_play)}
     own = [
-        (turn.scene, hand)
+        (turn.scene, status)
         for turn in turns.values()
-        for hand in turn.hands
-        if hand.character.player_id == viewer.user.pk
+        for status in turn.statuses
+        if status.character.player_id == viewer.user.pk
     ]
-    orders = [(scene, hand) for scene, hand in own if not hand.is_in]
+    orders = [(scene, status) for scene, status in own if not status.is_in]
     orders.sort(key=lambda pair: (pair[1].due_at is None, pair[1].due_at or pair[1].since))
     queues = _queues(viewer, turns)
     choices = owed_by(viewer, lands.values())
     busy = {scene for scene, _ in orders} | {queue.turn.scene for queue in queues}
     busy |= {choice.scene for choice in choices}
     played = {scene for scene, _ in own}
-    return Owing(
+    return Todo(
         lands=list(lands.values()),
         orders=orders,
         choices=choices,

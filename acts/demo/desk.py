@@ -1,4 +1,4 @@
-"""What Saltmere's Creator has left about the desk and the record."""
+"""What the demo's Creator has left at the desk and in the record."""
 
 from datetime import timedelta
 

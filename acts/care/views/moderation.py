@@ -1,4 +1,4 @@
-"""What a Land's Creators do about it."""
+"""Views for a Land's care page, for hiding and restoring posts, and for heeding pauses."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -39,7 +39,7 @@ def care(request: SignedInRequest, slug: str) -> HttpResponse:
         "land": land,
         "tab": "care",
         "pauses": pauses.select_related("scene").order_by("pk")[:WAITING_SHOWN],
-        "reports": reports.to_show().defer("seen").order_by("pk")[:WAITING_SHOWN],
+        "reports": reports.to_show().defer("snapshot").order_by("pk")[:WAITING_SHOWN],
         "hidden": Paginator(hidden, HIDDEN_SHOWN).get_page(request.GET.get("hidden")),
         "log": log_page(viewer, land, request.GET.get("page")),
     }

@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from kh_site.accounts.models import User
 
 
-class Fate(Enum):
+class OnDelete(Enum):
     #: The rows go.
     ERASED = auto()
     #: They belong to a story or to a Land's records, and stay under the anonymous name.
@@ -26,9 +26,9 @@ class Fate(Enum):
 class Link:
     #: "app.Model.field"
     path: str
-    fate: Fate
+    on_delete: OnDelete
     #: The file of the download that lists these rows, and its columns. With no columns, it comes
-    #: from the Gatherer's method of that name. With no file, the rows are not theirs to take.
+    #: from the PersonalData's method of that name. With no file, the rows are not theirs to take.
     file: str = ""
     columns: str = ""
     #: Others write in these rows too, so only those that the person may still see are given.
@@ -40,11 +40,11 @@ class Link:
         return rows.filter(**{field: user})
 
 
-def shared(path: str, file: str, columns: str, fate: Fate = Fate.KEPT) -> Link:
-    return Link(path, fate, file, columns, is_shared=True)
+def shared(path: str, file: str, columns: str, on_delete: OnDelete = OnDelete.KEPT) -> Link:
+    return Link(path, on_delete, file, columns, is_shared=True)
 
 
-ERASED, KEPT, SETTLED = Fate
+ERASED, KEPT, SETTLED = OnDelete
 LINKS = [
     # The account. Secrets that would let a thief in are left out of the download.
     Link("account.EmailAddress.user", ERASED, "mail-addresses", "email verified primary"),

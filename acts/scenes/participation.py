@@ -1,4 +1,4 @@
-"""Who is in a scene, and what a reader may write there. The write functions check it again."""
+"""Who is in a scene, and what a reader may write there. The writes check it again."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +12,7 @@ from kh_site.prepared import prepared
 
 
 @dataclass(frozen=True)
-class Footing:
+class Participation:
     scene: Scene
     #: Someone who has left a private scene is not told who is there now.
     cast: list[Character]
@@ -27,14 +27,14 @@ class Footing:
         return f"reply:{self.scene.public_id}"
 
 
-def footing_in(viewer: Viewer, scene: Scene) -> Footing:
+def participation_in(viewer: Viewer, scene: Scene) -> Participation:
     is_member = scene.land_id in viewer.roles
     found = _here_or_own(viewer, scene, scene.land_id)
     own = [one for one in found if is_member and viewer.user and one.player_id == viewer.user.pk]
     here = [one for one in own if one.is_here]
     may_step_in = [one for one in own if not (scene.is_private or one.has_been)]
     is_inside = bool(here) or not scene.is_private or scene.land_id in viewer.creator_of
-    return Footing(
+    return Participation(
         scene=scene,
         cast=[one for one in found if one.is_here and is_inside],
         characters=here + may_step_in if scene.is_story else [],

@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q
 
 from acts.desk.models import Act
-from acts.leaving.ledger import LINKS, Link
+from acts.leaving.user_fields import LINKS, Link
 from acts.scenes.models import Revision, Scene
 from characters.sheets.models import Character, Description
 from kh_site.accounts.models import User
@@ -19,7 +19,7 @@ ACCOUNT = ("username", "email", "date_joined", "last_login", "time_zone", "theme
 BATCH = 200
 
 
-class Gatherer:
+class PersonalData:
     def __init__(self, user: User) -> None:
         self.user, self.viewer = user, Viewer(user)
 

@@ -23,7 +23,7 @@ _TAG = re.compile(
 _LEAD_IN = re.compile(r"(?i)^[ :-]*+(?:(?:to|for) )?")
 
 
-def strange_pairs(text: str, names: Names) -> Iterator[tuple[int, str]]:
+def unknown_pairs(text: str, names: Names) -> Iterator[tuple[int, str]]:
     """Where each pair starts, and its two tags."""
     by_initial: dict[str, re.Match[str]] = {}
     # The last that could open anything, and the last that names a reader.

@@ -1,4 +1,4 @@
-"""Something for Saltmere's Care page: a report that was dealt with, and a pause that waits."""
+"""The demo's closed report and waiting pause."""
 
 from acts.care.hiding import hide_post
 from acts.care.models import Report

@@ -1,4 +1,4 @@
-"""Brings a new die to a scene's page that is already open."""
+"""The poll that brings new dice to a scene's open page."""
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import render

@@ -1,4 +1,4 @@
-"""Picks out what is spoken, and who is mentioned."""
+"""Marks quoted speech and mentions in a paragraph."""
 
 import re
 from bisect import bisect_right

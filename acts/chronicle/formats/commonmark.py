@@ -23,7 +23,7 @@ def quoted(text: str) -> str:
     return "\n".join(f"> {line}" if line else ">" for line in text.split("\n"))
 
 
-class Marker:
+class MarkdownWriter:
     def __init__(self, refer: Callable[[str], str | None]) -> None:
         #: Gives the reference by which the file shows the picture at an address, if it does.
         self.refer = refer

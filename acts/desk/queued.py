@@ -1,4 +1,4 @@
-"""Orders as the desk holds them."""
+"""Waiting orders, with how far the Creators have got with each."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ ORDERS_SHOWN = 12
 
 
 class Label(NamedTuple):
-    """What the side columns show of a slip, in plain values, for `fragment`."""
+    """What the side columns show of an order, in plain values, for `fragment`."""
 
     id: str
     name: str
@@ -36,7 +36,7 @@ class Label(NamedTuple):
 
 
 @dataclass
-class Slip:
+class QueuedOrder:
     """An order, and how far the Creators have got with it."""
 
     order: Order
@@ -105,15 +105,17 @@ class Slip:
         return next((act.waiting_on for act in self.acts if act.waiting_on), "")
 
 
-def slips_in(viewer: Viewer, scene: Scene, public_id: str | None = None) -> list[Slip]:
+def queued_in(viewer: Viewer, scene: Scene, public_id: str | None = None) -> list[QueuedOrder]:
     """The oldest waiting orders or, given an id, that one whatever has become of it."""
-    slips, sent = [], Counter[int]()
+    queued_orders, sent = [], Counter[int]()
     for order in _orders(viewer, scene, public_id):
         order.scene = order.post.scene = scene
         sent[order.post.character_id] += 1
         number = sent[order.post.character_id]
-        slips.append(Slip(order, order.judged, order.ticked, order.is_ooc_answered, number))
-    return slips
+        queued_orders.append(
+            QueuedOrder(order, order.judged, order.ticked, order.is_ooc_answered, number)
+        )
+    return queued_orders
 
 
 @prepared

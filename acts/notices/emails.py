@@ -13,14 +13,14 @@ from django.utils.safestring import SafeString, mark_safe
 
 from acts.notices.models import MailChoice
 from acts.notices.wording import Worded
-from acts.scenes.reading import Stretch
+from acts.scenes.reading import VisiblePassage
 from kh_site import clock, prose
 from kh_site.jobs.mail import mail_domain
 
 
 @dataclass(frozen=True)
 class Part:
-    """A stretch of a post, with its spoilers left out: mail cannot fold them."""
+    """A part of a post, with its spoilers left out: mail cannot fold them."""
 
     label: str
     html: SafeString
@@ -63,7 +63,7 @@ def _compose(
     context = {
         "site": settings.SITE_URL,
         "heading": heading,
-        "items": [(item, [_part(stretch) for stretch in item.stretches]) for item in items],
+        "items": [(item, [_part(passage) for passage in item.passages]) for item in items],
         "more": more,
         "unsubscribe": unsubscribe,
     }
@@ -80,10 +80,10 @@ def _compose(
     return message
 
 
-def _part(stretch: Stretch) -> Part:
-    html = prose.for_mail(stretch.html, settings.SITE_URL)
-    label = "" if stretch.private_to is None else stretch.label
-    return Part(label, mark_safe(html), prose.to_text(stretch.html))
+def _part(passage: VisiblePassage) -> Part:
+    html = prose.for_mail(passage.html, settings.SITE_URL)
+    label = "" if passage.private_to is None else passage.label
+    return Part(label, mark_safe(html), prose.to_text(passage.html))
 
 
 def _zone(choice: MailChoice) -> ZoneInfo:

@@ -1,4 +1,4 @@
-"""What any reader or Player may ask for."""
+"""Views for reporting a post and for asking for a pause."""
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required

@@ -1,4 +1,4 @@
-"""Earlier marks, recalled beside a new one. They advise, and never set anything."""
+"""Earlier Writing and Creativity marks, shown as advice beside a new one."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""The start that the Lands of other games share: open to any reader, with two Players."""
+"""The common set-up of the demo's Krendel and VI·VIII·X Lands."""
 
 from acts.demo.stage import Stage, unwrap
 from characters.sheets.models import Character

@@ -1,4 +1,4 @@
-"""Forms for text with one audience: its preview, and what happens when two people write at once."""
+"""The base form for text with one audience: its preview, and conflicts between edits."""
 
 from django import forms
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
@@ -22,7 +22,7 @@ class ProseForm(forms.Form):
     is_confidential = True
     preview = ""
     #: What someone else saved while this text was being written.
-    rival: str | None = None
+    other_version: str | None = None
 
     @property
     def prose_field(self) -> forms.BoundField:
@@ -40,7 +40,7 @@ class ProseForm(forms.Form):
             self.add_error(self.prose_name, str(error))
         return False
 
-    def show_rival(self, text: str, version: object) -> None:
+    def show_other_version(self, text: str, version: object) -> None:
         """If refused by `changed_meanwhile`, show the other text. The next send may replace it."""
         if self.has_error(NON_FIELD_ERRORS, "stale"):
-            self.rival, self.data = text, dict(self.data.items(), seen=version)
+            self.other_version, self.data = text, dict(self.data.items(), seen=version)

@@ -14,7 +14,7 @@ from kh_site.accounts.models import User
 
 
 @dataclass
-class Seated:
+class SheetSide:
     character: Character
     sheet: Sheet
     round: Round | None
@@ -42,7 +42,7 @@ class Seated:
 
 def seat_sides(
     test: SkillTest, scene: Scene, character: Character, order: Order | None
-) -> tuple[Seated, Seated | None]:
+) -> tuple[SheetSide, SheetSide | None]:
     """The scene must be locked.
 
     A counter is paid for in the round of its action. What either side gains, or the actor loses,
@@ -62,7 +62,7 @@ def seat_sides(
 
 def _seat(
     test: SkillTest, scene: Scene, character: Character, round_: Round | None, order: Order | None
-) -> Seated:
+) -> SheetSide:
     sheet = locked_sheet(character)
     if character.is_npc:
         standing = Standing() if test.asks_for_npcs else sheet.standing.over(PLAINLY)
@@ -71,4 +71,4 @@ def _seat(
             order = scene.orders.waiting().filter(post__character=character).last()
         standing = standing_on(order).over(sheet.standing)
     fighter = sheet.fighter(turn_in(round_, character))
-    return Seated(character, sheet, round_, fighter, standing)
+    return SheetSide(character, sheet, round_, fighter, standing)

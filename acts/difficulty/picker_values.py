@@ -1,7 +1,9 @@
+"""What a row of the picker shows."""
+
 from typing import NamedTuple
 
 
-class Look(NamedTuple):
+class RowValues(NamedTuple):
     """All that a row shows, as plain values, so that a row once drawn can be remembered."""
 
     prefix: str

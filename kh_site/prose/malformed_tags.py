@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from kh_site.prose.labels import false_promises
+from kh_site.prose.labels import secret_labels
 from kh_site.prose.names import Names, fold
-from kh_site.prose.strange_tags import strange_pairs
+from kh_site.prose.unknown_tags import unknown_pairs
 
 #: What other sites call a private passage.
 _ELSEWHERE = {"note", "notes", "whisper", "secret", "hide", "hidden", "priv", "pvt", "pm", "dm"}
@@ -39,39 +39,39 @@ _LEAD_IN = re.compile(r"(?i)[\s=:,\-–—\"'“‘@]*+(?:(?:to|for) )?[\s\"'“
 _FORMATTING = re.compile(r"[*_~`]|\[/?[bius]\]", re.I)
 
 
-class Slip(NamedTuple):
+class MalformedTag(NamedTuple):
     #: The text as it was searched, which has the same lines as the text that was given.
     within: str
     at: int
     text: str
 
 
-def find_slip(text: str, names: Names) -> Slip | None:
+def find_malformed_tag(text: str, names: Names) -> MalformedTag | None:
     """The first try at a secret in a text whose proper tags have been taken out."""
     text = _FORMATTING.sub("", _as_seen(text))
     for found in _BRACKETED.finditer(text):
-        if _is_slip(found, names):
-            return Slip(text, found.start(), found[0] + found["rest"][:40] + found["end"])
+        if _is_malformed(found, names):
+            return MalformedTag(text, found.start(), found[0] + found["rest"][:40] + found["end"])
     for found in _BROKEN.finditer(text):
         if _is_broken_tag(found, names):
-            return Slip(text, found.start(), found[0])
+            return MalformedTag(text, found.start(), found[0])
     for found in _ADDRESSED.finditer(text):
         if _addresses(found["rest"], names):
-            return Slip(text, found.start(), (found[0] + found["rest"][:20]).strip())
+            return MalformedTag(text, found.start(), (found[0] + found["rest"][:20]).strip())
     for found in _NAMING.finditer(text):
         before = text[max(0, found.start() - 12) : found.start()].lower().rstrip()
         if not before.endswith(_TAKE_A_NAME) and _addresses(found[0], names):
-            return Slip(text, found.start(), before.rpartition(" ")[2] + found[0])
+            return MalformedTag(text, found.start(), before.rpartition(" ")[2] + found[0])
     for found in _UNOPENED.finditer(text):
         # "[in private]" has its opening bracket.
         before = text[max(0, found.start() - 80) : found.start()]
         if found[0].lower() != "private]" or before.rfind("[") <= before.rfind("]"):
-            return Slip(text, found.start(), found[0])
-    others = chain(false_promises(text, names), strange_pairs(text, names))
-    return next((Slip(text, at, words) for at, words in others), None)
+            return MalformedTag(text, found.start(), found[0])
+    others = chain(secret_labels(text, names), unknown_pairs(text, names))
+    return next((MalformedTag(text, at, words) for at, words in others), None)
 
 
-def _is_slip(found: re.Match[str], names: Names) -> bool:
+def _is_malformed(found: re.Match[str], names: Names) -> bool:
     word, rest = fold(found["word"]), found["rest"].strip()
     typos = OSA.distance(word, "private", score_cutoff=2)
     is_square = found["bracket"] in "[【"

@@ -1,4 +1,4 @@
-"""All that went into an Act, in the form that the record keeps."""
+"""An Act's dice and modifiers, in the form that the record keeps."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
@@ -15,7 +15,7 @@ ITEMISED = ("relevant", "strategies", "rulings", "conditions", "opponents")
 
 
 @dataclass(frozen=True)
-class Reckoning:
+class RollBreakdown:
     dice: Dice
     species: str
     trait: str
@@ -39,7 +39,7 @@ class Reckoning:
     takes_natural: bool | None = None
 
     @classmethod
-    def read(cls, details: Mapping[str, Any]) -> "Reckoning":
+    def read(cls, details: Mapping[str, Any]) -> "RollBreakdown":
         rebuilt: dict[str, Any] = {
             "dice": Dice(**details["dice"]),
             "faces": tuple(details["faces"]),
@@ -117,7 +117,7 @@ class Reckoning:
             f"({self.dice} showing {shown}; {'; '.join(self.parts)})"
         )
 
-    def changes_from(self, old: "Reckoning") -> list[str]:
+    def changes_from(self, old: "RollBreakdown") -> list[str]:
         before, after = old._judged, self._judged
         return [
             f"{name}: {before[name]} → {now}" for name, now in after.items() if now != before[name]

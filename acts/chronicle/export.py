@@ -1,4 +1,4 @@
-"""Turns an Edition into a file."""
+"""Writes a chronicle to a file, in one of the formats."""
 
 from collections.abc import Callable
 from io import BytesIO
@@ -29,7 +29,7 @@ FORMATS = {
 }
 
 
-def bind(edition: Edition, format: str) -> IO[bytes]:
+def write_export(edition: Edition, format: str) -> IO[bytes]:
     """A temporary file, open at its start. Closing it removes it."""
     # Beside the site's data, since the system's own temporary folder may be held in memory.
     file = TemporaryFile(dir=settings.DATA_DIR)  # noqa: SIM115
