@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -19,11 +20,18 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-#: These start whole sites or open every page, and take longer than all the rest together.
+# Parsed pages are large and full of cycles, so collecting them often is slow.
+gc.set_threshold(50_000)
+
+#: These start whole sites, drive a browser, or ask for every page as every reader.
 SLOW = (
-    "tests/browser/test_every_page.py",
+    "tests/access/test_every_route.py::test_a_route_serves",
+    "tests/acts/chronicle/test_chronicle.py::test_the_epub_passes_epubcheck",
+    "tests/acts/demo/",
+    "tests/acts/games/viviiix/test_two_worlds.py",
+    "tests/browser/",
     "tests/deploy/",
-    "tests/kh_site/backups/test_round_trip.py",
+    "tests/kh_site/backups/",
     "tests/kh_site/serving/test_serve.py",
     "tests/released/test_sites.py",
     "tests/services/",

@@ -1,9 +1,8 @@
 """Views behind the composer: names to address, and uploading and serving pictures."""
 
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from acts.composer.access import picture_to_see
 from acts.scenes.access import scene_to_read
@@ -16,13 +15,12 @@ from kh_site.pictures.models import Picture
 from kh_site.pictures.responses import picture_response
 from kh_site.pictures.writes import store_picture
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import Request, SignedInRequest
+from kh_site.web.http import Request, SignedInRequest, signed_in_form, signed_in_page
 
 RECENT_PICTURES = 12
 
 
-@require_safe
-@login_required
+@signed_in_page
 def names(request: SignedInRequest, slug: str) -> HttpResponse:
     """The Characters that the writer may address, those of the scene first."""
     viewer, land = request.viewer, land_to_play(request.viewer, slug)
@@ -48,8 +46,7 @@ def picture(request: Request, public_id: str) -> HttpResponseBase:
     return picture_response(picture_to_see(request.viewer, public_id), request)
 
 
-@require_http_methods(["GET", "POST"])
-@login_required
+@signed_in_form
 def add_picture(request: SignedInRequest, slug: str) -> HttpResponse:
     """A page of its own without JavaScript. The composer is answered in JSON."""
     land = land_to_play(request.viewer, slug)

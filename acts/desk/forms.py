@@ -14,9 +14,10 @@ from acts.turns.forms import DeadlineField
 from characters.sheets.models import Character
 from characters.sheets.writes import belongings
 from kh_site import clock
+from kh_site.dice import Dice
 from kh_site.lands.models import Land
 from kh_site.prepared import prepared
-from kh_site.web.forms import DiceField, LineField, TextField, WholeNumberField
+from kh_site.web.forms import LineField, ParsedField, TextField, WholeNumberField
 
 ANSWER_LIMIT = 5_000
 
@@ -82,7 +83,9 @@ class NotesForm(forms.Form):
 
 
 class PlainRollForm(forms.Form):
-    dice = DiceField(widget=forms.TextInput({"placeholder": "2d6+1", "autocomplete": "off"}))
+    dice = ParsedField(
+        Dice.read, widget=forms.TextInput({"placeholder": "2d6+1", "autocomplete": "off"})
+    )
     purpose = LineField(label="What for (optional)", limit=PURPOSE_LIMIT, required=False)
 
 

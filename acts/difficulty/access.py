@@ -9,12 +9,12 @@ from kh_site.lands.viewer import Viewer
 
 def list_to_run(viewer: Viewer, slug: str, public_id: str) -> DifficultyList:
     lists = DifficultyList.objects.run_by(viewer).select_related("land")
-    return get_object_or_404(lists, land__slug=slug, public_id=public_id.replace("\0", ""))
+    return get_object_or_404(lists, land__slug=slug, public_id=public_id)
 
 
 def entry_to_run(viewer: Viewer, slug: str, public_id: str) -> Entry:
     entries = Entry.objects.run_by(viewer).select_related("land", "list", "origin")
-    return get_object_or_404(entries, land__slug=slug, public_id=public_id.replace("\0", ""))
+    return get_object_or_404(entries, land__slug=slug, public_id=public_id)
 
 
 def has_tab(viewer: Viewer, land: Land) -> bool:

@@ -16,7 +16,7 @@ def entries_matching(
     entries: EntryQuerySet, words: str, *, in_keywords: bool = True
 ) -> EntryQuerySet:
     """Those with every word, as typed or as its stem."""
-    for word in key_of(words.replace("\0", "")).split()[:MAX_WORDS]:
+    for word in key_of(words).split()[:MAX_WORDS]:
         rule = Q()
         for form in {word[:100], stem(word[:100])}:
             rule |= Q(key__contains=form) | Q(category__icontains=form)

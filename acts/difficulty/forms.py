@@ -2,26 +2,22 @@ from decimal import Decimal
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 
 from acts.difficulty.ruling import FIELDS, LIMITS, MAX_MODIFIER, Ruling
 from kh_site.numbers import amount, read_amount
 from kh_site.sharing.forms import DescribeForm
-from kh_site.web.forms import LineField, TextField, WholeNumberField
+from kh_site.web.forms import LineField, ParsedField, TextField, WholeNumberField
 
 
-class AmountField(forms.Field):
+class AmountField(ParsedField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(lambda text: read_amount(text[:60]), **options)
+
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         return {"inputmode": "decimal", "autocomplete": "off"}
 
     def prepare_value(self, value: Any) -> Any:
         return amount(value) if isinstance(value, Decimal) else value
-
-    def to_python(self, value: Any) -> Decimal | None:
-        try:
-            return read_amount(value[:60]) if value and value.strip() else None
-        except ValueError as error:
-            raise ValidationError(str(error)) from error
 
 
 class EntryForm(forms.Form):

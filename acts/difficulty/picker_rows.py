@@ -42,7 +42,7 @@ class Row:
     def _typed(self, field: str) -> str:
         # An entry may be on the page twice, as a suggestion and as a search result.
         texts = self.data.getlist(f"{self.prefix}-{field}-{self.key}")
-        return next(filter(None, (" ".join(t.replace("\0", "").split()) for t in texts)), "")
+        return next(filter(None, (" ".join(t.split()) for t in texts)), "")
 
     def _parse(self, field: str, read: Callable[[str], Value]) -> Value | None:
         try:

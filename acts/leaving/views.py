@@ -1,10 +1,8 @@
 from django.contrib import messages
 from django.contrib.auth import logout
-from django.contrib.auth.decorators import login_required
 from django.core.cache import cache
 from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_safe
 
 from acts.leaving.archive import archive_of
 from acts.leaving.deleting import delete_account, is_last_administrator
@@ -12,20 +10,18 @@ from acts.leaving.forms import DeleteForm
 from kh_site import clock
 from kh_site.lands.models import Land
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_form, signed_in_page
 
 DOWNLOADS_PER_HOUR = 20
 
 
-@login_required
-@require_safe
+@signed_in_page
 def data(request: SignedInRequest) -> HttpResponse:
     lands = Land.objects.joined_by(request.viewer)
     return render(request, "acts/leaving/data.html", {"lands": lands})
 
 
-@login_required
-@require_safe
+@signed_in_page
 def data_file(request: SignedInRequest) -> HttpResponseBase:
     key = f"data-downloads:{request.user.pk}:{clock.now():%j-%H}"
     so_far = cache.get(key, 0)
@@ -38,8 +34,7 @@ def data_file(request: SignedInRequest) -> HttpResponseBase:
     return FileResponse(archive_of(request.user), as_attachment=True, filename=name)
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def delete(request: SignedInRequest) -> HttpResponse:
     form = DeleteForm(posted(request), request.user)
     if form.is_valid():

@@ -18,11 +18,6 @@ from kh_site.prepared import prepared
 NEWS = (Notice.Kind.ORDER, Notice.Kind.RESULT, Notice.Kind.MENTION)
 
 
-def post_added(post: Post) -> None:
-    """A post of any kind is stored whole: its order, or the orders that it answers, too."""
-    post_changed(post)
-
-
 def post_edited(post: Post, *, resent: bool) -> None:
     """`resent` says that it is a returned order, now waiting again."""
     if resent:
@@ -41,12 +36,11 @@ def order_returned(order: Order) -> None:
         send([notice])
 
 
-def result_retracted(result: Post) -> None:
-    post_changed(result)
-
-
 def post_changed(post: Post) -> None:
-    """Bring its notices and its Discord message into line with who may read what now."""
+    """Bring its notices and its Discord message into line with who may read what now.
+
+    Call it once the post is stored whole, with its order or the orders that it answers.
+    """
     enqueue("acts.notices.tasks.spread_news", {"post": post.pk})
 
 

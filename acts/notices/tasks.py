@@ -26,9 +26,7 @@ def mail_notice(notice: int) -> None:
     mailing.mail_one(notice)
 
 
-@app.task
-def queue_digests() -> None:
-    mailing.queue_digests()
+queue_digests = app.task(mailing.queue_digests)
 
 
 @app.task

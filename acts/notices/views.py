@@ -1,11 +1,10 @@
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods
 
 from acts.notices.forms import MailForm
 from acts.notices.mailing import choose_mail
@@ -13,13 +12,18 @@ from acts.notices.models import MailChoice, Notice
 from acts.notices.wording import link_of, notices_of, worded
 from kh_site.accounts.addresses import address_to_write_to
 from kh_site.web.forms import posted
-from kh_site.web.http import Request, SignedInRequest
+from kh_site.web.http import (
+    Request,
+    SignedInRequest,
+    signed_in_action,
+    signed_in_form,
+    signed_in_page,
+)
 
 PAGE = 30
 
 
-@login_required
-@require_safe
+@signed_in_page
 def inbox(request: SignedInRequest) -> HttpResponse:
     notices = notices_of(request.viewer).order_by("-sent_at", "-pk")
     if only_unread := request.GET.get("show") == "unread":
@@ -38,16 +42,14 @@ def inbox(request: SignedInRequest) -> HttpResponse:
     return render(request, "acts/notices/inbox.html", context)
 
 
-@login_required
-@require_safe
+@signed_in_page
 def open_notice(request: SignedInRequest, public_id: str) -> HttpResponse:
     notice = get_object_or_404(notices_of(request.viewer), public_id=public_id)
     Notice.objects.filter(pk=notice.pk).mark_read()
     return redirect(link_of(notice))
 
 
-@login_required
-@require_POST
+@signed_in_action
 def read_all(request: SignedInRequest) -> HttpResponse:
     """Any that came after the page was drawn stay unread."""
     if newest := _own_notice(request, request.POST.get("newest", "")):
@@ -55,8 +57,7 @@ def read_all(request: SignedInRequest) -> HttpResponse:
     return redirect("inbox")
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def mail_settings(request: SignedInRequest) -> HttpResponse:
     choice = MailChoice.objects.filter(user=request.user).first() or MailChoice()
     initial = {"mode": choice.mode, "digest_hour": choice.digest_hour}

@@ -1,12 +1,5 @@
 from acts.turns import reminders
 from kh_site.celery import app
 
-
-@app.task
-def remind_creators() -> None:
-    reminders.remind_creators()
-
-
-@app.task
-def remind_of_deadlines() -> None:
-    reminders.remind_of_deadlines()
+remind_creators = app.task(reminders.remind_creators)
+remind_of_deadlines = app.task(reminders.remind_of_deadlines)

@@ -1,11 +1,9 @@
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.text import get_text_list
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from acts.scenes.access import scene_to_run
 from acts.scenes.models import Post
@@ -18,11 +16,10 @@ from characters.sheets.models import Character
 from kh_site import clock
 from kh_site.lands.access import land_to_run
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
 
 
-@login_required
-@require_safe
+@signed_in_page
 def pulse(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     context = {
@@ -34,12 +31,11 @@ def pulse(request: SignedInRequest, slug: str) -> HttpResponse:
     return render(request, "acts/turns/pulse.html", context)
 
 
-@login_required
-@require_POST
+@signed_in_action
 def nudge(request: SignedInRequest, public_id: str) -> HttpResponse:
     scene = scene_to_run(request.viewer, public_id)
     character = None
-    if chosen := request.POST.get("character", "").replace("\0", ""):
+    if chosen := request.POST.get("character", ""):
         character = get_object_or_404(scene.cast(), public_id=chosen)
     if nudged := writes.nudge(actor=request.user, scene=scene, character=character):
         messages.success(request, f"Nudged {get_text_list([one.name for one in nudged], 'and')}.")
@@ -50,8 +46,7 @@ def nudge(request: SignedInRequest, public_id: str) -> HttpResponse:
     return redirect(scene)
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def deadline(request: SignedInRequest, public_id: str) -> HttpResponse:
     """Set, move or lift the deadline of the scene's present turn."""
     scene = scene_to_run(request.viewer, public_id)
@@ -74,8 +69,7 @@ def deadline(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render(request, "acts/turns/deadline.html", context)
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def away(request: SignedInRequest, public_id: str | None = None) -> HttpResponse:
     planned = request.user.absences.not_over()
     absence = get_object_or_404(planned, public_id=public_id) if public_id else None
@@ -103,8 +97,7 @@ def away(request: SignedInRequest, public_id: str | None = None) -> HttpResponse
     return render(request, "acts/turns/away.html", context)
 
 
-@login_required
-@require_POST
+@signed_in_action
 def come_back(request: SignedInRequest, public_id: str) -> HttpResponse:
     absence = get_object_or_404(request.user.absences.not_over(), public_id=public_id)
     messages.success(request, "Welcome back." if absence.has_begun else "That absence is off.")

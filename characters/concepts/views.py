@@ -2,12 +2,10 @@ from collections.abc import Callable
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from characters.concepts import writes
 from characters.concepts.forms import ApprovalForm, ConceptForm, RemarkForm
@@ -15,7 +13,7 @@ from characters.concepts.models import Concept, Remark
 from kh_site.lands.access import land_to_run
 from kh_site.lands.models import Land
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
 
 PAGE = 50
 #: What each button under the reply does with its words.
@@ -26,8 +24,7 @@ REPLIES: dict[str, Callable[..., None]] = {
 }
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def apply(request: SignedInRequest, slug: str) -> HttpResponse:
     land = get_object_or_404(Land.objects.listed_for(request.viewer), slug=slug)
     if not writes.may_apply(request.viewer, land):
@@ -43,8 +40,7 @@ def apply(request: SignedInRequest, slug: str) -> HttpResponse:
     return _show(request, land, "apply", form=form, concepts=earlier.undecided().for_lists())
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def concept(request: SignedInRequest, public_id: str) -> HttpResponse:
     concept, form = _find(request, public_id), RemarkForm(posted(request))
     if form.is_ready():
@@ -55,8 +51,7 @@ def concept(request: SignedInRequest, public_id: str) -> HttpResponse:
     return _concept_page(request, concept, form=form)
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def revise(request: SignedInRequest, public_id: str) -> HttpResponse:
     concept = _find(request, public_id, applicant=request.user)
     form = ConceptForm(posted(request), text=concept, name=concept.name)
@@ -72,8 +67,7 @@ def revise(request: SignedInRequest, public_id: str) -> HttpResponse:
     return _show(request, concept.land, "revise", concept=concept, form=form, asked=asked)
 
 
-@login_required
-@require_POST
+@signed_in_action
 def approve(request: SignedInRequest, public_id: str) -> HttpResponse:
     concept = _find(request, public_id, land__in=request.viewer.creator_of)
     reply, form = RemarkForm(request.POST), ApprovalForm(request.POST, concept=concept)
@@ -87,16 +81,14 @@ def approve(request: SignedInRequest, public_id: str) -> HttpResponse:
     return _concept_page(request, concept, form=reply, approval_form=form)
 
 
-@login_required
-@require_POST
+@signed_in_action
 def reconsider(request: SignedInRequest, public_id: str) -> HttpResponse:
     concept = _find(request, public_id, land__in=request.viewer.creator_of)
     writes.reconsider_concept(actor=request.user, concept=concept)
     return redirect(concept)
 
 
-@login_required
-@require_safe
+@signed_in_page
 def of_land(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     found = Concept.objects.visible_to(request.viewer).filter(land=land).for_lists()

@@ -2,19 +2,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 
 from characters.species.tree import NAME_LIMIT, Tree, read_sides
 from kh_site.sharing.forms import DescribeForm
-from kh_site.web.forms import LineField
-
-
-class SidesField(forms.Field):
-    def to_python(self, value: Any) -> int | None:
-        try:
-            return read_sides(value) if value and value.strip() else None
-        except ValueError as error:
-            raise ValidationError(str(error)) from error
+from kh_site.web.forms import LineField, ParsedField
 
 
 class SpeciesForm(DescribeForm):
@@ -28,7 +19,8 @@ class SpeciesForm(DescribeForm):
         self.fields["new_parent"] = parent_field(tree, required=False)
         for pk, trait in tree.traits.items():
             attrs = {"aria-label": f"Own dice for {trait}", "autocomplete": "off"}
-            self.fields[f"dice-{trait.public_id}"] = SidesField(
+            self.fields[f"dice-{trait.public_id}"] = ParsedField(
+                read_sides,
                 required=False,
                 initial=f"2d{sides[pk]}" if pk in sides else "",
                 widget=forms.TextInput(attrs),

@@ -3,24 +3,13 @@
 from functools import cache
 from zoneinfo import available_timezones
 
-REGIONS = [
-    "Africa",
-    "America",
-    "Antarctica",
-    "Arctic",
-    "Asia",
-    "Atlantic",
-    "Australia",
-    "Europe",
-    "Indian",
-    "Pacific",
-]
+REGIONS = "Africa America Antarctica Arctic Asia Atlantic Australia Europe Indian Pacific"
 
 
 @cache
 def zones_by_region() -> dict[str, list[tuple[str, str]]]:
     """Choices for a menu, named by city so that typing one finds it."""
-    regions: dict[str, list[tuple[str, str]]] = {region: [] for region in REGIONS}
+    regions: dict[str, list[tuple[str, str]]] = {region: [] for region in REGIONS.split()}
     for zone in available_timezones():
         region, *place = zone.replace("_", " ").split("/")
         if region in regions:

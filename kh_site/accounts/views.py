@@ -5,7 +5,6 @@ from allauth.account.utils import complete_signup
 from allauth.mfa.utils import is_mfa_enabled
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
@@ -20,11 +19,10 @@ from kh_site.accounts.models import Policy
 from kh_site.accounts.policy import invitation_held, why_sign_up_is_closed
 from kh_site.accounts.writes import set_preferences, set_unconfirmed_email
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import Request, SignedInRequest
+from kh_site.web.http import Request, SignedInRequest, signed_in_form
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def profile(request: SignedInRequest) -> HttpResponse:
     user = request.user
     form = ProfileForm(posted(request), initial={"time_zone": user.time_zone, "theme": user.theme})
@@ -40,8 +38,7 @@ def profile(request: SignedInRequest) -> HttpResponse:
     return render(request, "kh_site/accounts/profile.html", context)
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def email(request: SignedInRequest) -> HttpResponse:
     if settings.MAIL_IS_SET_UP:
         return cast(HttpResponse, allauth.email(request))

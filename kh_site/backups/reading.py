@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from zipfile import BadZipFile, ZipFile
 
 from kh_site.backups import schema
@@ -67,11 +67,8 @@ class Backup:
             raise Refused(f"The backup is damaged: {name} cannot be read ({error}).") from None
 
 
-def sha256(file: IO[bytes]) -> str:
-    digest = hashlib.sha256()
-    while piece := file.read(2**16):
-        digest.update(piece)
-    return digest.hexdigest()
+def sha256(file: Any) -> str:
+    return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 @contextmanager

@@ -1,28 +1,24 @@
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
-from django.views.decorators.http import require_POST, require_safe
 
 from kh_site.drafts import writes
 from kh_site.drafts.models import SENT, Draft
 from kh_site.drafts.opening import others_than
 from kh_site.drafts.slots import owner_mark, read_version, slots_in
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_page
 
 
-@require_safe
-@login_required
+@signed_in_page
 def drafts(request: SignedInRequest) -> HttpResponse:
     """Every unsent text, even one whose scene has closed and has no box left to show it."""
     context = {"drafts": Draft.objects.visible_to(request.viewer)}
     return render(request, "kh_site/drafts/drafts.html", context)
 
 
-@require_POST
-@login_required
+@signed_in_action
 def discard(request: SignedInRequest) -> HttpResponse:
     key, version = request.POST.get("key", ""), request.POST.get("version", "")
     writes.discard(actor=request.user, key=key, version=version)
@@ -32,8 +28,7 @@ def discard(request: SignedInRequest) -> HttpResponse:
     return redirect("drafts")
 
 
-@require_POST
-@login_required
+@signed_in_action
 def autosave(request: SignedInRequest) -> HttpResponse:
     """Keep a tab's text, and tell it of any other. With a stamp of 0 it only asks."""
     slot = next(slots_in(request.POST), None)

@@ -1,5 +1,3 @@
-from datetime import timedelta
-
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 
@@ -12,7 +10,6 @@ from kh_site.lands.viewer import Viewer
 #: Well above a post's limit, as a text that is too long to send must be kept too.
 TEXT_LIMIT = 250_000
 DRAFTS_LIMIT = 500
-EMPTIED_KEPT_FOR = timedelta(days=60)
 
 
 def load(viewer: Viewer, key: str) -> str:
@@ -67,10 +64,6 @@ def close_slot(*, actor: User, slot: Slot, text: str) -> None:
         update_fields=["text", "stamp", "saved_at"],
     )
     _take_over(actor, slot, _tidied(text))
-
-
-def forget_emptied() -> None:
-    Draft.objects.filter(text="", saved_at__lt=clock.now() - EMPTIED_KEPT_FOR).delete()
 
 
 def _lock(actor: User) -> None:

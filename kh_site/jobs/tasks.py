@@ -7,7 +7,8 @@ from kh_site import clock
 from kh_site.celery import app
 from kh_site.jobs import mail
 from kh_site.jobs.models import Job, Lane
-from kh_site.web.once import forget_old_keys
+from kh_site.web import once
+from kh_site.web.models import SpentKey
 
 FAILED_KEPT_FOR = timedelta(days=30)
 #: Unsent mail may hold a reset link, and is stale by now in any case.
@@ -21,7 +22,7 @@ def send_account_mail(message: dict[str, Any]) -> None:
 
 @app.task
 def forget_old_form_keys() -> None:
-    forget_old_keys()
+    SpentKey.objects.filter(spent_at__lt=clock.now() - once.KEPT_FOR).delete()
 
 
 @app.task

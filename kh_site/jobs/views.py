@@ -1,16 +1,19 @@
 from django.conf import settings
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from kh_site.jobs import health, writes
 from kh_site.jobs.models import Job
-from kh_site.moderation.access import administrator_required
+from kh_site.moderation.access import (
+    administrator_action,
+    administrator_page,
+)
+from kh_site.web.forms import refusal_as_message
 from kh_site.web.http import SignedInRequest
 
 SHOWN = 50
@@ -27,8 +30,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
     return JsonResponse(report, status=200 if set(report.values()) == {"ok"} else 503)
 
 
-@administrator_required
-@require_safe
+@administrator_page
 def jobs(request: SignedInRequest) -> HttpResponse:
     # The arguments are never loaded: they may hold a reset link, or news from inside a Land.
     every = Job.objects.defer("arguments")
@@ -45,8 +47,7 @@ def jobs(request: SignedInRequest) -> HttpResponse:
     return render(request, "kh_site/jobs/jobs.html", context)
 
 
-@administrator_required
-@require_POST
+@administrator_action
 def retry(request: SignedInRequest, public_id: str | None = None) -> HttpResponse:
     chosen = Job.objects.filter(public_id=public_id) if public_id else Job.objects.all()
     count = writes.retry_jobs(actor=request.user, jobs=chosen)
@@ -55,22 +56,18 @@ def retry(request: SignedInRequest, public_id: str | None = None) -> HttpRespons
     return redirect("jobs")
 
 
-@administrator_required
-@require_POST
+@administrator_action
 def discard(request: SignedInRequest, public_id: str) -> HttpResponse:
     count = writes.discard_jobs(actor=request.user, jobs=Job.objects.filter(public_id=public_id))
     messages.info(request, "Discarded." if count else "That has already been dealt with.")
     return redirect("jobs")
 
 
-@administrator_required
-@require_POST
+@administrator_action
 def send_test_mail(request: SignedInRequest) -> HttpResponse:
-    try:
+    with refusal_as_message(request):
         writes.send_test_mail(actor=request.user)
-    except ValidationError as refusal:
-        messages.error(request, refusal.messages[0])
-        return redirect("administration")
-    news = f"A test is on its way to {request.user.email}. If none comes, reload this page for why."
-    messages.info(request, news)
-    return redirect("jobs")
+        news = f"A test is on its way to {request.user.email}. If none comes, reload for why."
+        messages.info(request, news)
+        return redirect("jobs")
+    return redirect("administration")

@@ -1,18 +1,17 @@
 """Who belongs to a Land: inviting, joining, leaving and handing over."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from kh_site.lands import writes
 from kh_site.lands.access import land_to_play, land_to_read, land_to_run
 from kh_site.lands.models import Invitation
 from kh_site.lands.viewer import Role
-from kh_site.web.http import Request, SignedInRequest
+from kh_site.web.http import Request, SignedInRequest, signed_in_action, signed_in_form
 
 
 @require_safe
@@ -32,16 +31,14 @@ def members(request: Request, slug: str) -> HttpResponse:
     return render(request, "kh_site/lands/members.html", context)
 
 
-@require_POST
-@login_required
+@signed_in_action
 def invite(request: SignedInRequest, slug: str) -> HttpResponse:
     role = Role.CREATOR if request.POST.get("role") == Role.CREATOR else Role.PLAYER
     writes.invite(actor=request.user, land=land_to_run(request.viewer, slug), role=role)
     return redirect(f"/lands/{slug}/members/#invitations")
 
 
-@require_POST
-@login_required
+@signed_in_action
 def revoke(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     invitation = get_object_or_404(land.invitations, public_id=public_id)
@@ -74,8 +71,7 @@ def invitation(request: Request, token: str) -> HttpResponse:
     return render(request, "kh_site/lands/invitation.html", {"invitation": found})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def remove(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     land = land_to_play(request.viewer, slug)
     membership = get_object_or_404(land.memberships, public_id=public_id)
@@ -93,8 +89,7 @@ def remove(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     return redirect("members", slug)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def hand_over(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     heirs = land.memberships.filter(

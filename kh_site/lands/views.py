@@ -1,23 +1,20 @@
 """Founding and describing a Land."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 from kh_site.accounts.policy import may_found_land
 from kh_site.lands.access import land_to_run
 from kh_site.lands.forms import FoundingForm, LandForm
 from kh_site.lands.writes import describe_land, found_land
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_form
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def found(request: SignedInRequest) -> HttpResponse:
     if not may_found_land(request.user):
         raise PermissionDenied("On this site, the Administrator chooses who may found a Land.")
@@ -28,8 +25,7 @@ def found(request: SignedInRequest) -> HttpResponse:
     return render(request, "kh_site/lands/found.html", {"form": form})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def settings(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     initial = model_to_dict(land) | {

@@ -4,28 +4,30 @@ from allauth.mfa.utils import is_mfa_enabled
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from kh_site.accounts.models import Policy, User
 from kh_site.jobs.health import is_stalled
 from kh_site.jobs.models import Job
 from kh_site.lands.models import Land
 from kh_site.moderation import writes
-from kh_site.moderation.access import administrator_required, standing_accounts
+from kh_site.moderation.access import (
+    administrator_action,
+    administrator_form,
+    administrator_page,
+    standing_accounts,
+)
 from kh_site.moderation.forms import PolicyForm, RescueForm, RightsForm, SearchForm, SuspendForm
 from kh_site.moderation.log import PAGE, log_page
-from kh_site.web.forms import posted, refusals_on
+from kh_site.web.forms import posted, refusal_as_message, refusals_on
 from kh_site.web.http import SignedInRequest
 
 
-@administrator_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@administrator_form
 def site(request: SignedInRequest) -> HttpResponse:
     form = PolicyForm(posted(request), initial=vars(Policy.current()))
     if form.is_valid():
@@ -44,8 +46,7 @@ def site(request: SignedInRequest) -> HttpResponse:
     return render(request, "kh_site/moderation/site.html", context)
 
 
-@administrator_required
-@require_safe
+@administrator_page
 def accounts(request: SignedInRequest) -> HttpResponse:
     form = SearchForm(request.GET)
     found = standing_accounts().order_by(Lower("username"))
@@ -56,14 +57,12 @@ def accounts(request: SignedInRequest) -> HttpResponse:
     return render(request, "kh_site/moderation/accounts.html", context)
 
 
-@administrator_required
-@require_safe
+@administrator_page
 def account(request: SignedInRequest, name: str) -> HttpResponse:
     return _account_page(request, _find(name))
 
 
-@administrator_required
-@require_POST
+@administrator_action
 def rights(request: SignedInRequest, name: str) -> HttpResponse:
     account, form = _find(name), RightsForm(request.POST)
     if form.is_valid():
@@ -76,8 +75,7 @@ def rights(request: SignedInRequest, name: str) -> HttpResponse:
     return _account_page(request, account, rights_form=form)
 
 
-@administrator_required
-@require_POST
+@administrator_action
 def suspend(request: SignedInRequest, name: str) -> HttpResponse:
     account, form = _find(name), SuspendForm(request.POST)
     if form.is_valid():
@@ -87,37 +85,30 @@ def suspend(request: SignedInRequest, name: str) -> HttpResponse:
     return _account_page(request, account, suspend_form=form)
 
 
-@administrator_required
-@require_POST
+@administrator_action
 def restore(request: SignedInRequest, name: str) -> HttpResponse:
     account = _find(name)
     writes.restore_account(actor=request.user, account=account)
     return _done(request, account, f"{account} may sign in again.")
 
 
-@administrator_required
-@require_POST
+@administrator_action
 def reset_link(request: SignedInRequest, name: str) -> HttpResponse:
     account = _find(name)
-    try:
+    with refusal_as_message(request):
         path = writes.make_reset_path(actor=request.user, account=account)
-    except ValidationError as refusal:
-        messages.error(request, refusal.messages[0])
-    else:
         request.session[f"reset-link-{account.pk}"] = request.build_absolute_uri(path)
     return redirect("administration_account", name)
 
 
-@administrator_required
-@require_POST
+@administrator_action
 def two_factor_off(request: SignedInRequest, name: str) -> HttpResponse:
     account = _find(name)
     writes.turn_off_two_factor(actor=request.user, account=account)
     return _done(request, account, f"{account} now signs in with a password alone.")
 
 
-@administrator_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@administrator_form
 def rescue(request: SignedInRequest, slug: str) -> HttpResponse:
     land = get_object_or_404(Land.objects.select_related("keeper"), slug=slug)
     form = RescueForm(posted(request), land=land)
@@ -129,8 +120,7 @@ def rescue(request: SignedInRequest, slug: str) -> HttpResponse:
     return render(request, "kh_site/moderation/rescue.html", context)
 
 
-@administrator_required
-@require_safe
+@administrator_page
 def log(request: SignedInRequest) -> HttpResponse:
     context = {"tab": "log", "log": log_page(request.viewer, None, request.GET.get("page"))}
     return render(request, "kh_site/moderation/log.html", context)

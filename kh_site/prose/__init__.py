@@ -14,20 +14,3 @@ from kh_site.prose.plain import for_mail, to_text
 
 #: Raise it whenever a text would be drawn differently, and a job redraws the older passages.
 RENDERER_VERSION = 1
-
-__all__ = [
-    "NESTING_LIMIT",
-    "POST_LIMIT",
-    "RENDERER_VERSION",
-    "SECRETS_LIMIT",
-    "Passage",
-    "ProseError",
-    "for_mail",
-    "parse",
-    "parse_again",
-    "picture_markup",
-    "quote",
-    "render",
-    "render_manual",
-    "to_text",
-]

@@ -3,14 +3,12 @@
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Count, Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from kh_site.lands import games
 from kh_site.lands.access import land_to_run
@@ -22,19 +20,18 @@ from kh_site.sharing.forms import ShareForm
 from kh_site.sharing.kinds import Kind, every_kind
 from kh_site.sharing.models import Audience
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
 
 PAGE_SIZE = 24
 
 
-@require_safe
-@login_required
+@signed_in_page
 def library(request: SignedInRequest) -> HttpResponse:
     if not request.viewer.creator_of:
         raise Http404
     kinds = every_kind()
     kind = kinds.get(request.GET.get("kind", ""), next(iter(kinds.values())))
-    words = " ".join(request.GET.get("q", "").replace("\0", "")[:200].split())
+    words = " ".join(request.GET.get("q", "")[:200].split())
     game = next((g.key for g in games.every_game() if g.key == request.GET.get("game")), "")
     works = kind.works().offered_to(request.viewer.creator_of)
     if game:
@@ -61,15 +58,14 @@ def library(request: SignedInRequest) -> HttpResponse:
     return render(request, "kh_site/sharing/library.html", context)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def offer(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
     """One shared work, to read, follow or copy."""
     of, viewer = _kind(kind), request.viewer
     offered = of.works().offered_to(viewer.creator_of).select_related("land")
     work, refusal = get_object_or_404(offered, public_id=public_id), ""
     if request.method == "POST":
-        land = land_to_run(viewer, request.POST.get("land", "").replace("\0", ""))
+        land = land_to_run(viewer, request.POST.get("land", ""))
         follows = request.POST.get("do") == "follow"
         try:
             own = (writes.follow if follows else writes.copy)(
@@ -93,8 +89,7 @@ def offer(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
     return render(request, "kh_site/sharing/offer.html", context | of.preview(work, request.GET))
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def share(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
     of = _kind(kind)
     work = get_object_or_404(of.works().run_by(request.viewer), public_id=public_id)
@@ -124,8 +119,7 @@ def share(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
     )
 
 
-@require_POST
-@login_required
+@signed_in_action
 def stop_following(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
     of = _kind(kind)
     work = get_object_or_404(of.works().run_by(request.viewer), public_id=public_id)

@@ -1,10 +1,11 @@
 """Fields and helpers that every form shares."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.forms.renderers import TemplatesSetting
 from django.forms.utils import flatatt
@@ -12,7 +13,6 @@ from django.http import HttpRequest, QueryDict
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from kh_site.dice import Dice
 from kh_site.numbers import plain, read_whole
 
 
@@ -35,6 +35,15 @@ def refusals_on(form: forms.BaseForm) -> Iterator[None]:
         for field, errors in refusal.update_error_dict({}).items():
             for error in errors:
                 form.add_error(field if field in form.fields else NON_FIELD_ERRORS, error)
+
+
+@contextmanager
+def refusal_as_message(request: HttpRequest) -> Iterator[None]:
+    """The same for a button that has no form to show it on."""
+    try:
+        yield
+    except ValidationError as refusal:
+        messages.error(request, refusal.messages[0])
 
 
 class Textarea(forms.Textarea):
@@ -83,40 +92,37 @@ class LineField(forms.CharField):
         check_length(value, self.limit)
 
 
-class WholeNumberField(forms.Field):
+class ParsedField(forms.Field):
+    """Read by `parse`, whose ValueError says what is allowed."""
+
+    def __init__(self, parse: Callable[[str], object], **options: Any) -> None:
+        self.parse = parse
+        super().__init__(**options)
+
+    def to_python(self, value: Any) -> Any:
+        try:
+            return self.parse(str(value)) if value is not None and str(value).strip() else None
+        except ValueError as error:
+            raise ValidationError(str(error)) from error
+
+
+class WholeNumberField(ParsedField):
     """A whole number within a range, however its sign is typed."""
 
     def __init__(self, *, least: int, most: int, **options: Any) -> None:
         self.least, self.most = least, most
-        super().__init__(**options)
+        super().__init__(self._read, **options)
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         # A phone's number pad has no minus sign.
         pad = {"inputmode": "numeric"} if self.least >= 0 else {}
         return {"class": "number", "autocomplete": "off", **pad}
 
-    def to_python(self, value: Any) -> int | None:
-        if value is None or not str(value).strip():
-            return None
-        try:
-            number = read_whole(str(value))
-        except ValueError:
-            number = None
-        if number is None or not self.least <= number <= self.most:
-            raise ValidationError(
-                f"Give a whole number from {plain(self.least)} to {plain(self.most)}."
-            )
-        return number
-
-
-class DiceField(forms.Field):
-    def to_python(self, value: Any) -> Dice | None:
-        if value is None or not str(value).strip():
-            return None
-        try:
-            return Dice.read(str(value))
-        except ValueError as error:
-            raise ValidationError(str(error)) from error
+    def _read(self, text: str) -> int:
+        with suppress(ValueError):
+            if self.least <= (number := read_whole(text)) <= self.most:
+                return number
+        raise ValueError(f"Give a whole number from {plain(self.least)} to {plain(self.most)}.")
 
 
 def check_length(text: str, limit: int) -> None:

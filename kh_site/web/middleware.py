@@ -24,8 +24,6 @@ class ViewerMiddleware:
         request.user = get_user(request)
         user = request.user if isinstance(request.user, User) else None
         request.viewer = Viewer(user)
-        if hasattr(user, "roles_when_loaded"):
-            request.viewer.roles = user.roles_when_loaded  # type: ignore[union-attr]
         with timezone.override(user.time_zone if user else None):
             response = self.get_response(request)
             if user is None and _sent_to_sign_in(request, response):

@@ -15,7 +15,6 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
-from kh_site import clock
 from kh_site.prepared import prepared
 from kh_site.web.models import SpentKey
 
@@ -65,10 +64,6 @@ class OnceMiddleware:
 def when_sent(request: HttpRequest, finish: Callable[[], None]) -> None:
     """Have `finish` run in the write's own transaction, if this form has a key and succeeds."""
     request.META.setdefault(_WHEN_SENT, []).append(finish)
-
-
-def forget_old_keys() -> None:
-    SpentKey.objects.filter(spent_at__lt=clock.now() - KEPT_FOR).delete()
 
 
 @prepared

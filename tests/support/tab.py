@@ -1,5 +1,6 @@
 """A browser tab with no JavaScript: it follows links and fills in the forms that a page has."""
 
+from functools import cached_property
 from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup
@@ -56,6 +57,10 @@ class Tab:
         values = [v for field in self.page.select(f"[name='{name}']") for v in _values(field)]
         return values[0] if values else None
 
+    @cached_property
+    def page(self):
+        return BeautifulSoup(self.html, "lxml")
+
     @property
     def text(self):
         return " ".join(self.page.get_text(" ").split())
@@ -65,7 +70,7 @@ class Tab:
             url = urljoin(url, location)
         self.url, self.response, self.status = url, response, response.status_code
         self.html = "" if response.streaming else response.content.decode(errors="replace")
-        self.page = BeautifulSoup(self.html, "html.parser")
+        vars(self).pop("page", None)
         return self
 
 

@@ -1,11 +1,9 @@
 """Views for a Land's care page, for hiding and restoring posts, and for heeding pauses."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from acts.care import hiding
 from acts.care.forms import HideForm
@@ -17,15 +15,14 @@ from acts.scenes.reading import entries
 from kh_site.lands.access import land_to_run
 from kh_site.moderation.log import log_page
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
 
 #: Of pauses and of reports, oldest first. The rest move up as these are dealt with.
 WAITING_SHOWN = 50
 HIDDEN_SHOWN = 20
 
 
-@login_required
-@require_safe
+@signed_in_page
 def care(request: SignedInRequest, slug: str) -> HttpResponse:
     viewer = request.viewer
     land = land_to_run(viewer, slug)
@@ -46,16 +43,14 @@ def care(request: SignedInRequest, slug: str) -> HttpResponse:
     return render(request, "acts/care/care.html", context)
 
 
-@login_required
-@require_POST
+@signed_in_action
 def heed(request: SignedInRequest, public_id: str) -> HttpResponse:
     pause = get_object_or_404(Pause.objects.visible_to(request.viewer), public_id=public_id)
     heed_pause(actor=request.user, pause=pause)
     return redirect("care", pause.scene.land.slug)
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def hide(request: SignedInRequest, public_id: str) -> HttpResponse:
     post = post_to_read(request.viewer, public_id)
     if not request.viewer.runs(post.scene.land):

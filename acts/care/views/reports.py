@@ -1,29 +1,26 @@
 """Reading and closing reports, for Creators and for the Administrator."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_safe
 
 from acts.care import hiding
 from acts.care.forms import AnswerForm, HideForm
 from acts.care.models import Report
 from acts.care.reports import close_report
-from kh_site.moderation.access import administrator_required
+from kh_site.moderation.access import administrator_page
 from kh_site.pictures.models import Picture
 from kh_site.pictures.responses import picture_response
 from kh_site.web.forms import refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_form, signed_in_page
 
 PAGE = 50
 
 
-@administrator_required
-@require_safe
+@administrator_page
 def reports(request: SignedInRequest) -> HttpResponse:
     sent = Report.objects.visible_to(request.viewer).filter(to=Report.To.ADMINISTRATOR)
     ordered = sent.to_show().defer("snapshot").order_by(F("closed_at").desc(nulls_first=True), "pk")
@@ -31,8 +28,7 @@ def reports(request: SignedInRequest) -> HttpResponse:
     return render(request, "acts/care/reports.html", {"reports": page, "tab": "reports"})
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def report(request: SignedInRequest, public_id: str) -> HttpResponse:
     found = _report(request, public_id)
     is_for_site = found.to == Report.To.ADMINISTRATOR
@@ -62,8 +58,7 @@ def report(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render(request, "acts/care/read_report.html", context)
 
 
-@login_required
-@require_safe
+@signed_in_page
 def picture(request: SignedInRequest, public_id: str, picture_id: str) -> HttpResponseBase:
     if not _report(request, public_id).shows_picture(picture_id):
         raise Http404

@@ -1,10 +1,8 @@
 """Views for reporting a post and for asking for a pause."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 from acts.care.forms import PauseForm, ReportForm
 from acts.care.models import Report
@@ -14,11 +12,10 @@ from acts.scenes.access import post_to_read, scene_to_read
 from acts.scenes.reading import cast_for, entries
 from kh_site.lands.viewer import Role
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_form
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def report(request: SignedInRequest, public_id: str) -> HttpResponse:
     post = post_to_read(request.viewer, public_id)
     land = post.scene.land
@@ -40,8 +37,7 @@ def report(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render(request, "acts/care/report.html", context)
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def pause(request: SignedInRequest, public_id: str) -> HttpResponse:
     scene = scene_to_read(request.viewer, public_id)
     if not request.viewer.belongs_to(scene.land):

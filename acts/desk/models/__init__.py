@@ -1,4 +1,2 @@
 from acts.desk.models.act import Act, ActChange, Mark
 from acts.desk.models.work import Handling, PlainRoll, SceneNotes
-
-__all__ = ["Act", "ActChange", "Handling", "Mark", "PlainRoll", "SceneNotes"]

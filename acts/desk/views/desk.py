@@ -1,18 +1,15 @@
 """Views for the queue, the desk and its poll."""
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_safe
 
 from acts.desk.page import render_desk, side_columns
 from acts.desk.queue import count_waiting, queue_page, scenes_in_play
 from acts.desk.seat import seat_at
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_page
 
 
-@login_required
-@require_safe
+@signed_in_page
 def queue(request: SignedInRequest) -> HttpResponse:
     viewer, after = request.viewer, request.GET.get("after", "")
     rows, has_more = queue_page(viewer, after)
@@ -26,14 +23,12 @@ def queue(request: SignedInRequest) -> HttpResponse:
     return render(request, "acts/desk/queue.html", context)
 
 
-@login_required
-@require_safe
+@signed_in_page
 def scene_desk(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render_desk(request, seat_at(request, public_id))
 
 
-@login_required
-@require_safe
+@signed_in_page
 def poll(request: SignedInRequest, public_id: str) -> HttpResponse:
     """Renews the side columns. The panel is left alone, with a word if what it shows is old."""
     seat = seat_at(request, public_id)

@@ -1,9 +1,7 @@
 """Views for the desk's drawers: notes, plain dice, the last result and proxy orders."""
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import reswap
 
 from acts.desk.forms import NotesForm, PlainRollForm, ProxyForm
@@ -16,13 +14,12 @@ from acts.scenes.reading import entries
 from acts.scenes.thread import posts_of
 from acts.scenes.writes import submit_order
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_form, signed_in_page
 
 PLAIN_ROLLS_SHOWN = 12
 
 
-@login_required
-@require_safe
+@signed_in_page
 def previous(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat = seat_at(request, public_id)
     results = posts_of(request.viewer, seat.scene).filter(kind=Post.Kind.RESULT)
@@ -33,8 +30,7 @@ def previous(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render_drawer(request, seat, template, entries=shown, retracted=retracted)
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def notes(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat = seat_at(request, public_id)
     form = NotesForm(posted(request))
@@ -53,8 +49,7 @@ def notes(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render_drawer(request, seat, "acts/desk/drawer/notes.html", **context)
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def plain_rolls(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat = seat_at(request, public_id)
     form = PlainRollForm(posted(request))
@@ -67,8 +62,7 @@ def plain_rolls(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render_drawer(request, seat, "acts/desk/drawer/plain_rolls.html", form=form, rolls=rolls)
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def stand_in(request: SignedInRequest, public_id: str, character_id: str) -> HttpResponse:
     """Send an order for a Player who has vanished."""
     seat = seat_at(request, public_id)

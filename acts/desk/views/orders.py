@@ -1,9 +1,7 @@
 """Views for handling an order without a roll."""
 
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
-from django.views.decorators.http import require_POST
 
 from acts.desk import writes
 from acts.desk.forms import AnswerForm, ReturnForm
@@ -12,11 +10,10 @@ from acts.desk.seat import Seat, back_to_desk, seat_at
 from acts.scenes.models import Order
 from kh_site.numbers import read_whole
 from kh_site.web.forms import refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_action
 
 
-@login_required
-@require_POST
+@signed_in_action
 def no_act(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat, order = _in_hand(request, public_id)
     try:
@@ -30,8 +27,7 @@ def no_act(request: SignedInRequest, public_id: str) -> HttpResponse:
     return back_to_desk(seat.scene)
 
 
-@login_required
-@require_POST
+@signed_in_action
 def tick(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat, order = _in_hand(request, public_id)
     is_ticked = order.post.public_id in request.POST.getlist("answers")
@@ -39,8 +35,7 @@ def tick(request: SignedInRequest, public_id: str) -> HttpResponse:
     return HttpResponse(status=204) if request.htmx else back_to_desk(seat.scene)
 
 
-@login_required
-@require_POST
+@signed_in_action
 def hand_back(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat, order = _in_hand(request, public_id)
     form = ReturnForm(request.POST)
@@ -51,8 +46,7 @@ def hand_back(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render_desk(request, seat, return_form=form)
 
 
-@login_required
-@require_POST
+@signed_in_action
 def answer(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat, order = _in_hand(request, public_id)
     form = AnswerForm(request.POST)

@@ -1,10 +1,8 @@
 """Views for a Land's record and for one Act."""
 
-from django.contrib.auth.decorators import login_required
 from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_POST, require_safe
 
 from acts.desk.access import act_to_run, back_from_act
 from acts.desk.models import Act, ActChange, PlainRoll
@@ -13,15 +11,14 @@ from acts.desk.writes import reveal_act
 from acts.games.base import game_of
 from acts.scenes.thread import from_cursor, to_cursor
 from kh_site.lands.access import land_to_run
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_page
 
 
-@login_required
-@require_safe
+@signed_in_page
 def record(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     every = Act.objects.visible_to(request.viewer).filter(land=land)
-    asked = {name: request.GET.get(name, "").replace("\0", "") for name in ("character", "skill")}
+    asked = {name: request.GET.get(name, "") for name in ("character", "skill")}
     acts = every.filter(character__public_id=asked["character"]) if asked["character"] else every
     acts = acts.filter(skill=asked["skill"]) if asked["skill"] else acts
     if "changed" in request.GET:
@@ -42,8 +39,7 @@ def record(request: SignedInRequest, slug: str) -> HttpResponse:
     return render(request, "acts/desk/record.html", context)
 
 
-@login_required
-@require_safe
+@signed_in_page
 def plain_record(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     rolls = PlainRoll.objects.visible_to(request.viewer).filter(scene__land=land)
@@ -57,8 +53,7 @@ def plain_record(request: SignedInRequest, slug: str) -> HttpResponse:
     return render(request, "acts/desk/plain_record.html", context)
 
 
-@login_required
-@require_safe
+@signed_in_page
 def act(request: SignedInRequest, public_id: str) -> HttpResponse:
     act = act_to_run(request.viewer, public_id)
     partners = act.scene.acts.filter(group=act.group).exclude(pk=act.pk)
@@ -75,8 +70,7 @@ def act(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render(request, "acts/desk/act.html", context)
 
 
-@login_required
-@require_POST
+@signed_in_action
 def reveal(request: SignedInRequest, public_id: str) -> HttpResponse:
     act = act_to_run(request.viewer, public_id)
     reveal_act(actor=request.user, act=act, revealed="hide" not in request.POST)

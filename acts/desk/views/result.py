@@ -3,12 +3,10 @@
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.html import format_html
-from django.views.decorators.http import require_POST
 
 from acts.desk.forms import ResultForm
 from acts.desk.page import render_desk, render_drawer
@@ -21,7 +19,7 @@ from acts.scenes.writes import rolled_back
 from kh_site import clock
 from kh_site.lands.viewer import Viewer
 from kh_site.web.forms import refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_action
 
 #: How many posts a preview shows before the result, for a Player's view of how it follows on.
 LEAD_IN = 3
@@ -31,8 +29,7 @@ ANSWERED_NONE = (
 )
 
 
-@login_required
-@require_POST
+@signed_in_action
 def publish(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat = seat_at(request, public_id)
     form, is_preview = ResultForm(seat, request.POST), "preview" in request.POST

@@ -1,9 +1,7 @@
 """A Character's conditions and possessions, noted without leaving the desk."""
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.views.decorators.http import require_http_methods
 
 from acts.desk.forms import ConditionForm, PossessionForm
 from acts.desk.page import render_drawer
@@ -11,11 +9,10 @@ from acts.desk.seat import seat_at
 from characters.sheets import writes
 from characters.sheets.models import Character
 from kh_site.web.forms import refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_form
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def sheet(request: SignedInRequest, public_id: str, character_id: str) -> HttpResponse:
     seat, sent, actor = seat_at(request, public_id), request.POST, request.user
     character = get_object_or_404(seat.scene.land.characters, public_id=character_id)

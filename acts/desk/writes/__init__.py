@@ -10,18 +10,3 @@ from acts.desk.writes.acts import (
 )
 from acts.desk.writes.asides import answer_question, roll_plain, save_notes
 from acts.desk.writes.orders import hand_back, rule_no_act, tick_order
-
-__all__ = [
-    "Judged",
-    "answer_question",
-    "change_act",
-    "check_not_rolled",
-    "hand_back",
-    "record_act",
-    "reveal_act",
-    "roll_plain",
-    "rolls_so_far",
-    "rule_no_act",
-    "save_notes",
-    "tick_order",
-]

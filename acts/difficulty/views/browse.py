@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_safe
 
 from acts.difficulty.access import list_to_run
 from acts.difficulty.browsing import entries_matching, page_of
@@ -16,7 +14,7 @@ from acts.difficulty.finding import Finder
 from acts.difficulty.models import DifficultyList, Entry, Use
 from kh_site.lands.access import land_to_play, land_to_run
 from kh_site.lands.models import Land
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_page
 
 USES_ON_A_PAGE = 50
 VIEWS = {
@@ -28,8 +26,7 @@ VIEWS = {
 }
 
 
-@require_safe
-@login_required
+@signed_in_page
 def entries(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_play(request.viewer, slug)
     if not request.viewer.runs(land):
@@ -37,15 +34,13 @@ def entries(request: SignedInRequest, slug: str) -> HttpResponse:
     return render(request, "acts/difficulty/entries.html", _browsed(request, land))
 
 
-@require_safe
-@login_required
+@signed_in_page
 def one_list(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     of = list_to_run(request.viewer, slug, public_id)
     return render(request, "acts/difficulty/entries.html", _browsed(request, of.land, of))
 
 
-@require_safe
-@login_required
+@signed_in_page
 def history(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     uses = Use.objects.visible_to(request.viewer).filter(land=land).select_related("entry", "actor")
@@ -54,8 +49,7 @@ def history(request: SignedInRequest, slug: str) -> HttpResponse:
     return render(request, "acts/difficulty/history.html", context)
 
 
-@require_safe
-@login_required
+@signed_in_page
 def duplicates(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     pairs = [((a, b), (b, a)) for a, b in likely_duplicates(land)]

@@ -4,12 +4,10 @@ from collections import Counter
 from statistics import mean
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import prefetch_related_objects
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
-from django.views.decorators.http import require_safe
 
 from acts.difficulty import comparing
 from acts.difficulty.axis import Axis
@@ -20,17 +18,16 @@ from acts.difficulty.ruling import LIMITS
 from kh_site.lands.access import land_to_run
 from kh_site.lands.models import Land
 from kh_site.numbers import amount
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_page
 
 PAGE_SIZE = 40
 NEAR = 8
 
 
-@require_safe
-@login_required
+@signed_in_page
 def compare(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
-    situation = request.GET.get("situation", "").replace("\0", "").strip()[: LIMITS["situation"]]
+    situation = request.GET.get("situation", "").strip()[: LIMITS["situation"]]
     context = {"land": land, "tab": "difficulty", "part": "compare", "situation": situation}
     if situation:
         context |= _situation(land, situation, request.GET.get("quantity", "").strip())

@@ -4,14 +4,12 @@ from collections.abc import Callable
 from decimal import Decimal
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from acts.difficulty import writes
 from acts.difficulty.access import entry_to_run, list_to_run
@@ -21,15 +19,14 @@ from acts.difficulty.models import Use
 from acts.difficulty.views.browse import USES_ON_A_PAGE
 from kh_site.lands.access import land_to_run
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
 
 ROW = "acts/difficulty/_entry_row.html"
 STEPS_SHOWN = 6
 CHANGES_SHOWN = 100
 
 
-@require_safe
-@login_required
+@signed_in_page
 def show(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     entry = entry_to_run(request.viewer, slug, public_id)
     context = {"land": entry.land, "tab": "difficulty", "entry": entry}
@@ -57,8 +54,7 @@ def show(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     return render(request, "acts/difficulty/entry.html", context | details)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def add(request: SignedInRequest, slug: str, public_id: str | None = None) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     work = list_to_run(request.viewer, slug, public_id) if public_id else None
@@ -73,8 +69,7 @@ def add(request: SignedInRequest, slug: str, public_id: str | None = None) -> Ht
     return render(request, "acts/difficulty/entry_form.html", context)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def edit(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     """On a page of its own, or in place of its row."""
     entry = entry_to_run(request.viewer, slug, public_id)
@@ -88,8 +83,7 @@ def edit(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     return render(request, template, context)
 
 
-@require_POST
-@login_required
+@signed_in_action
 def act_on(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     actor, viewer = request.user, request.viewer
     entry, into = entry_to_run(viewer, slug, public_id), request.POST.get("into", "")

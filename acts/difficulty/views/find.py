@@ -2,20 +2,17 @@
 
 import re
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
-from django.views.decorators.http import require_safe
 
 from acts.difficulty.finding import Finder
 from acts.difficulty.picker import FOUND
 from acts.difficulty.picker_rows import EntryRow
 from kh_site.lands.access import land_to_run
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_page
 
 
-@require_safe
-@login_required
+@signed_in_page
 def find(request: SignedInRequest, slug: str) -> HttpResponse:
     """The picker's type-ahead."""
     land = land_to_run(request.viewer, slug)

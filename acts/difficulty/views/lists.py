@@ -1,12 +1,10 @@
 """Starting, describing, deleting, importing and exporting a list."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from acts.difficulty import lists
 from acts.difficulty.access import list_to_run
@@ -19,11 +17,10 @@ from kh_site.sharing.files.pages import Outcome, download, import_page
 from kh_site.sharing.files.reading import Table
 from kh_site.sharing.writes import describe
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def settings(request: SignedInRequest, slug: str, public_id: str | None = None) -> HttpResponse:
     """For a new list, or one that there is."""
     land, actor = land_to_run(request.viewer, slug), request.user
@@ -40,8 +37,7 @@ def settings(request: SignedInRequest, slug: str, public_id: str | None = None) 
     return render(request, "acts/difficulty/list_settings.html", context)
 
 
-@require_POST
-@login_required
+@signed_in_action
 def delete(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     work = list_to_run(request.viewer, slug, public_id)
     if work.is_home:
@@ -52,8 +48,7 @@ def delete(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     return redirect("difficulty", slug)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def bring_in(request: SignedInRequest, slug: str, public_id: str | None = None) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     work = list_to_run(request.viewer, slug, public_id) if public_id else None
@@ -72,8 +67,7 @@ def bring_in(request: SignedInRequest, slug: str, public_id: str | None = None) 
     )
 
 
-@require_safe
-@login_required
+@signed_in_page
 def export(request: SignedInRequest, slug: str, public_id: str, form: str) -> HttpResponse:
     work = list_to_run(request.viewer, slug, public_id)
     entries = sorted(one_for_each(work.entries.in_use()).values(), key=lambda entry: entry.pk)

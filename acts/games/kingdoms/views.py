@@ -1,8 +1,6 @@
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
-from django.views.decorators.http import require_http_methods, require_POST
 
 from acts.desk.access import act_to_run, back_from_act
 from acts.desk.models import Act
@@ -14,11 +12,10 @@ from acts.games.kingdoms.panel.forms import ThrowawayForm
 from acts.games.kingdoms.writes import GAME, make_throwaway, read_natural
 from characters.species.models import Trait
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
 
 
-@login_required
-@require_POST
+@signed_in_action
 def roll(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat = _seat_at(request, public_id)
     panel, refusal = panel_for(seat, request.POST), ""
@@ -32,16 +29,14 @@ def roll(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render_desk(request, seat, panel=panel, refusal=refusal)
 
 
-@login_required
-@require_POST
+@signed_in_action
 def odds(request: SignedInRequest, public_id: str) -> HttpResponse:
     """What the panel comes to as it stands. The fields are left alone, for one who is typing."""
     panel = panel_for(_seat_at(request, public_id), request.POST)
     return render(request, "acts/games/kingdoms/_odds_update.html", {"panel": panel})
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def throwaway(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat = _seat_at(request, public_id)
     land = seat.scene.land
@@ -61,8 +56,7 @@ def throwaway(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render_drawer(request, seat, template, form=form, place=place)
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def correct(request: SignedInRequest, public_id: str) -> HttpResponse:
     act = _act_to_run(request, public_id)
     correction = Correction(act, posted(request))
@@ -76,8 +70,7 @@ def correct(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render_drawer(request, seat, template, correction=correction, act=act)
 
 
-@login_required
-@require_POST
+@signed_in_action
 def natural(request: SignedInRequest, public_id: str) -> HttpResponse:
     act = _act_to_run(request, public_id)
     version_shown = request.POST.get("act_version")

@@ -1,23 +1,20 @@
 from urllib.parse import urlsplit
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 from acts.notices.discord import hosts, writes
 from acts.notices.discord.forms import HostsForm, WebhookForm
 from acts.notices.models import Announcement, Webhook
 from kh_site.jobs.outbox import is_pending
 from kh_site.lands.access import land_to_run
-from kh_site.moderation.access import administrator_required
+from kh_site.moderation.access import administrator_form
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_form
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def webhook(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     if "disconnect" in request.POST:
@@ -58,8 +55,7 @@ def webhook(request: SignedInRequest, slug: str) -> HttpResponse:
     return render(request, "acts/notices/discord.html", context)
 
 
-@administrator_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@administrator_form
 def allowed_hosts(request: SignedInRequest) -> HttpResponse:
     lines = "\n".join(origin.removeprefix("https://") for origin in hosts.allowed_origins())
     form = HostsForm(posted(request), initial={"hosts": lines})

@@ -2,5 +2,3 @@ from acts.scenes.models.order import Order
 from acts.scenes.models.passage import Passage
 from acts.scenes.models.post import Post, Revision
 from acts.scenes.models.scene import Presence, ReadMark, Scene
-
-__all__ = ["Order", "Passage", "Post", "Presence", "ReadMark", "Revision", "Scene"]

@@ -5,6 +5,7 @@ tags cost more than everything else on a scene's page.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from django import template
 from django.template import Context
@@ -49,6 +50,7 @@ def posts(context: Context, entries: Sequence[Entry]) -> SafeString:
         voice = (post.author_id, post.character_id, post.kind, post.is_by_proxy, post.scene_id)
         if voice not in bylines:
             bylines[voice] = _byline(viewer, post)
+        menu = _menu(tuple(_actions(viewer, entry)))
         articles.append(
             format_html(
                 BARE if is_bare else LINKED,
@@ -58,7 +60,7 @@ def posts(context: Context, entries: Sequence[Entry]) -> SafeString:
                 byline=bylines[voice],
                 marks=_joined(_marks(entry, is_linked=not is_bare)),
                 when=moment(post.posted_at, zone),
-                menu=EMPTY if is_bare else _menu(viewer, entry),
+                menu=EMPTY if is_bare else format_html(menu, id=post.public_id),
                 words=as_prose(entry.passages) + _return_note(viewer, entry),
             )
         )
@@ -125,15 +127,12 @@ def _marks(entry: Entry, *, is_linked: bool) -> Iterator[SafeString]:
         yield format_html(link, post.public_id)
 
 
-def _menu(viewer: Viewer, entry: Entry) -> SafeString:
-    actions = [(entry.post.public_id, *action) for action in _actions(viewer, entry)]
-    if not actions:
-        return EMPTY
-    return format_html(
-        '<details class="menu"><summary aria-label="More for this post">⋯</summary>'
-        "<div>{}</div></details>",
-        format_html_join("", '<a href="/posts/{}/{}/">{}</a>', actions),
-    )
+@cache
+def _menu(actions: tuple[tuple[str, str], ...]) -> str:
+    """A format string, for the post's `id`. There are few, and making one for each post is slow."""
+    links = format_html_join("", '<a href="/posts/{{id}}/{}/">{}</a>', actions)
+    menu = '<details class="menu"><summary aria-label="More for this post">⋯</summary>'
+    return f"{menu}<div>{links}</div></details>" if actions else ""
 
 
 def _actions(viewer: Viewer, entry: Entry) -> Iterator[tuple[str, str]]:

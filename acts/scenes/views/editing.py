@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.db import transaction
 from django.forms import BaseForm
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 from acts.scenes import reading, thread
 from acts.scenes.access import post_to_read, scene_to_run
@@ -18,11 +16,10 @@ from acts.scenes.views.game_fields import attach, order_fields
 from acts.scenes.views.previewing import preview_fragment, wants_preview_alone, write_or_preview
 from acts.scenes.writes import edit_post, may_edit, pin_summary
 from kh_site.web.forms import posted
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_form
 
 
-@require_http_methods(["GET", "POST"])
-@login_required
+@signed_in_form
 def edit(request: SignedInRequest, public_id: str) -> HttpResponse:
     post = post_to_read(request.viewer, public_id)
     if not may_edit(request.viewer, post):
@@ -42,8 +39,7 @@ def edit(request: SignedInRequest, public_id: str) -> HttpResponse:
     return _editor(request, post.scene, post, form, write, game_form)
 
 
-@require_http_methods(["GET", "POST"])
-@login_required
+@signed_in_form
 def summary(request: SignedInRequest, public_id: str) -> HttpResponse:
     scene = scene_to_run(request.viewer, public_id)
     pinned = scene.posts.filter(kind=Post.Kind.SUMMARY).first()

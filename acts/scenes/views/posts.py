@@ -1,11 +1,8 @@
 """One post: its link, its quotation, its history, and taking it back."""
 
-from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from acts.scenes import reading, thread
 from acts.scenes.access import post_to_read
@@ -13,7 +10,8 @@ from acts.scenes.models import Post
 from acts.scenes.quoting import quote_of
 from acts.scenes.writes import retract_result, withdraw_order
 from characters.sheets.models import Character
-from kh_site.web.http import Request, SignedInRequest
+from kh_site.web.forms import refusal_as_message
+from kh_site.web.http import Request, SignedInRequest, signed_in_form
 
 
 @require_safe
@@ -38,8 +36,7 @@ def history(request: Request, public_id: str) -> HttpResponse:
     return render(request, "acts/scenes/history.html", _about(post) | {"versions": versions})
 
 
-@require_http_methods(["GET", "POST"])
-@login_required
+@signed_in_form
 def take_back(request: SignedInRequest, public_id: str) -> HttpResponse:
     """Withdraw an order, or retract a result."""
     post = post_to_read(request.viewer, public_id)
@@ -47,16 +44,14 @@ def take_back(request: SignedInRequest, public_id: str) -> HttpResponse:
     is_result = post.kind == Post.Kind.RESULT and request.viewer.runs(post.scene.land)
     if not (is_own_order or is_result):
         raise Http404
-    if request.method == "GET":
+    if request.method != "POST":
         shown = reading.entries(request.viewer, [post])
         return render(request, "acts/scenes/take_back.html", _about(post) | {"entries": shown})
-    try:
+    with refusal_as_message(request):
         if is_result:
             retract_result(actor=request.user, result=post)
         else:
             withdraw_order(actor=request.user, order=post.order)
-    except ValidationError as refusal:
-        messages.error(request, refusal.messages[0])
     return redirect(thread.address_of(request.viewer, post))
 
 

@@ -3,13 +3,11 @@
 from contextlib import nullcontext
 from datetime import datetime
 
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
 
 from acts.scenes import thread
 from acts.scenes.access import scene_to_play
@@ -22,11 +20,10 @@ from acts.scenes.views.scene import show_scene
 from acts.scenes.writes import post_talk, submit_order
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_action
 
 
-@require_POST
-@login_required
+@signed_in_action
 def reply(request: SignedInRequest, public_id: str) -> HttpResponse:
     scene = scene_to_play(request.viewer, public_id)
     participation = participation_in(request.viewer, scene)

@@ -1,11 +1,8 @@
 """Opening a scene, table talk or a page of lore, and deciding who is in it."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST
 
 from acts.scenes import writes
 from acts.scenes.access import scene_to_run
@@ -13,12 +10,11 @@ from acts.scenes.forms import OpeningForm, SceneForm
 from acts.scenes.models import Post, Scene
 from acts.scenes.views.previewing import preview_fragment, wants_preview_alone, write_or_preview
 from kh_site.lands.access import land_to_play, land_to_run
-from kh_site.web.forms import posted
-from kh_site.web.http import SignedInRequest
+from kh_site.web.forms import posted, refusal_as_message
+from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
 
 
-@require_http_methods(["GET", "POST"])
-@login_required
+@signed_in_form
 def open_scene(request: SignedInRequest, slug: str, kind: Scene.Kind) -> HttpResponse:
     land = (land_to_play if kind == Scene.Kind.TALK else land_to_run)(request.viewer, slug)
     form = OpeningForm(posted(request), land=land, kind=kind, is_creator=request.viewer.runs(land))
@@ -42,8 +38,7 @@ def open_scene(request: SignedInRequest, slug: str, kind: Scene.Kind) -> HttpRes
     return render(request, "acts/scenes/open.html", context)
 
 
-@require_http_methods(["GET", "POST"])
-@login_required
+@signed_in_form
 def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
     scene = scene_to_run(request.viewer, public_id)
     initial = {"title": scene.title, "is_private": "cast" if scene.is_private else "land"}
@@ -67,26 +62,22 @@ def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render(request, "acts/scenes/manage.html", context)
 
 
-@require_POST
-@login_required
+@signed_in_action
 def move(request: SignedInRequest, public_id: str, character_id: str) -> HttpResponse:
     scene = scene_to_run(request.viewer, public_id)
     character = get_object_or_404(scene.land.characters, public_id=character_id)
     way = request.POST.get("way", "")
-    try:
+    with refusal_as_message(request):
         if way in ("out", "forget"):
             forgets = way == "forget"
             writes.move_out(actor=request.user, scene=scene, character=character, forgets=forgets)
         else:
             back = way == "back"
             writes.move_in(actor=request.user, scene=scene, character=character, reads_back=back)
-    except ValidationError as refusal:
-        messages.error(request, refusal.messages[0])
     return redirect("manage_scene", public_id)
 
 
-@require_POST
-@login_required
+@signed_in_action
 def close(request: SignedInRequest, public_id: str) -> HttpResponse:
     scene = scene_to_run(request.viewer, public_id)
     write = writes.reopen_scene if "reopen" in request.POST else writes.close_scene

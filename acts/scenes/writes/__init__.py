@@ -16,23 +16,3 @@ from acts.scenes.writes.staging import (
     revise_scene,
 )
 from acts.scenes.writes.talk import post_talk
-
-__all__ = [
-    "close_scene",
-    "edit_post",
-    "lock",
-    "may_edit",
-    "move_in",
-    "move_out",
-    "open_scene",
-    "pin_summary",
-    "post_talk",
-    "publish_result",
-    "reopen_scene",
-    "retract_result",
-    "return_order",
-    "revise_scene",
-    "rolled_back",
-    "submit_order",
-    "withdraw_order",
-]

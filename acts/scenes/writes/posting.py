@@ -103,7 +103,7 @@ def add_post(
 
 
 def announce(post: Post) -> Post:
-    events.post_added(post)
+    events.post_changed(post)
     return post
 
 

@@ -58,7 +58,7 @@ def retract_result(*, actor: User, result: Post) -> None:
     result.withdrawn_at = clock.now()
     result.save(update_fields=["withdrawn_at"])
     result.answers.update(status=Order.Status.WAITING, result=None)
-    events.result_retracted(result)
+    events.post_changed(result)
 
 
 def _check_answerable(order: Order, passages: Sequence[prose.Passage]) -> None:

@@ -8,18 +8,3 @@ from characters.sheets.models.parts import (
     TraitValue,
 )
 from characters.sheets.models.texts import Description, Note, Written
-
-__all__ = [
-    "MAX_RANK",
-    "VOICES",
-    "Character",
-    "CharacterQuerySet",
-    "Condition",
-    "Description",
-    "Note",
-    "Possession",
-    "SheetChange",
-    "Skill",
-    "TraitValue",
-    "Written",
-]

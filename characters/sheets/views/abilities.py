@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.forms import BaseFormSet
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_http_methods
 
 from characters.sheets import writes
 from characters.sheets.access import character_to_run
@@ -19,14 +17,13 @@ from characters.sheets.views.pages import show
 from characters.species.models import Trait
 from kh_site.accounts.models import User
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_form
 
 #: These pages serve any game whose sheet has this part.
 SHEET_PART = "characters/sheets/_skills_and_traits.html"
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def skills(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = _find(request, public_id)
     traits = {trait.pk: trait for trait in Trait.objects.available_in(character.land)}
@@ -44,8 +41,7 @@ def skills(request: SignedInRequest, public_id: str) -> HttpResponse:
     return show(request, character, "skills", rows=rows)
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def trait_values(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = _find(request, public_id)
     tree = trait_tree(character.land, stated_values(request.viewer, character))

@@ -1,20 +1,17 @@
 """A Creator's changes to conditions and possessions, made on the sheet itself."""
 
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
 
 from characters.sheets import writes
 from characters.sheets.access import character_to_run
 from characters.sheets.forms import ConditionForm, PossessionForm
 from characters.sheets.views.pages import show_sheet
 from kh_site.web.forms import refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_action
 
 
-@login_required
-@require_POST
+@signed_in_action
 def conditions(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = character_to_run(request.viewer, public_id)
     back = redirect(f"{character.get_absolute_url()}#conditions")
@@ -31,8 +28,7 @@ def conditions(request: SignedInRequest, public_id: str) -> HttpResponse:
     return show_sheet(request, character, condition_form=form)
 
 
-@login_required
-@require_POST
+@signed_in_action
 def possessions(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = character_to_run(request.viewer, public_id)
     back = redirect(f"{character.get_absolute_url()}#possessions")

@@ -2,10 +2,8 @@
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_POST
 
 from characters.sheets import writes
 from characters.sheets.access import character_to_open, character_to_run
@@ -14,11 +12,10 @@ from characters.sheets.models import Character
 from characters.sheets.views.pages import show
 from kh_site.lands.access import land_to_run
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def new(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     form = IdentityForm(posted(request), land=land)
@@ -31,8 +28,7 @@ def new(request: SignedInRequest, slug: str) -> HttpResponse:
     return render(request, "characters/sheets/new.html", context)
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = character_to_run(request.viewer, public_id)
     form = IdentityForm(posted(request), land=character.land, character=character)
@@ -43,8 +39,7 @@ def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
     return _manage_page(request, character, identity_form=form)
 
 
-@login_required
-@require_POST
+@signed_in_action
 def hand_over(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = character_to_run(request.viewer, public_id)
     form = HandOverForm(request.POST, character=character)
@@ -57,8 +52,7 @@ def hand_over(request: SignedInRequest, public_id: str) -> HttpResponse:
     return _manage_page(request, character, hand_over_form=form)
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def retire(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = character_to_open(request.viewer, public_id)
     if request.method != "POST":
@@ -67,8 +61,7 @@ def retire(request: SignedInRequest, public_id: str) -> HttpResponse:
     return redirect(character)
 
 
-@login_required
-@require_POST
+@signed_in_action
 def bring_back(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = character_to_run(request.viewer, public_id)
     writes.bring_back(actor=request.user, character=character)

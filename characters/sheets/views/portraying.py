@@ -1,9 +1,8 @@
 """A Character's description, portrait and voice, and people's notes on them."""
 
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from characters.sheets import writes
 from characters.sheets.access import (
@@ -18,13 +17,12 @@ from characters.sheets.views.pages import show
 from kh_site.pictures.responses import picture_response
 from kh_site.pictures.writes import store_picture
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import Request, SignedInRequest
+from kh_site.web.http import Request, SignedInRequest, signed_in_form
 
 PORTRAIT_SIDE = 512
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def describe(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = character_to_open(request.viewer, public_id)
     texts = Description.objects.visible_to(request.viewer).filter(character=character)
@@ -39,8 +37,7 @@ def describe(request: SignedInRequest, public_id: str) -> HttpResponse:
     return show(request, character, "describe", form=form, draft=f"description:{public_id}")
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def notes(request: SignedInRequest, public_id: str, for_creators: bool = False) -> HttpResponse:
     find = character_to_run if for_creators else character_to_note
     character = find(request.viewer, public_id)
@@ -70,8 +67,7 @@ def portrait(request: Request, public_id: str) -> HttpResponseBase:
     return picture_response(picture, request)
 
 
-@login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@signed_in_form
 def change_portrait(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = character_to_open(request.viewer, public_id)
     if "remove" in request.POST:

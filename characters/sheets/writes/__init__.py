@@ -14,22 +14,3 @@ from characters.sheets.writes.casting import (
 )
 from characters.sheets.writes.common import record_change
 from characters.sheets.writes.portraying import describe_character, set_portrait, write_note
-
-__all__ = [
-    "bring_back",
-    "create_character",
-    "describe_character",
-    "give_possession",
-    "hand_over_character",
-    "lift_condition",
-    "note_condition",
-    "record_change",
-    "remove_skill",
-    "retire_character",
-    "revise_character",
-    "set_portrait",
-    "set_skill",
-    "set_trait_values",
-    "take_possession",
-    "write_note",
-]

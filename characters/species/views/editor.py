@@ -3,12 +3,10 @@
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST
 
 from characters.species import writes
 from characters.species.forms import SpeciesForm
@@ -19,18 +17,17 @@ from kh_site.accounts.models import User
 from kh_site.lands.access import land_to_run
 from kh_site.lands.models import Land
 from kh_site.sharing.writes import describe
-from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.forms import posted, refusal_as_message, refusals_on
+from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def editor(request: SignedInRequest, slug: str, public_id: str | None = None) -> HttpResponse:
     """For a new species, one of the Land's, or one that came with the site and is only read."""
     land = land_to_run(request.viewer, slug)
     available, tree = Species.objects.available_in(land), Tree(land)
     species = get_object_or_404(available, public_id=public_id) if public_id else None
-    like = available.filter(public_id=request.GET.get("like", "").replace("\0", "")).first()
+    like = available.filter(public_id=request.GET.get("like", "")).first()
     sides = (species or like or Species.objects.built_in("Human")).own_sides()
     context: dict[str, Any] = {"land": land, "tab": "species", "work": species}
     if species and species.land_id is None:
@@ -49,21 +46,18 @@ def editor(request: SignedInRequest, slug: str, public_id: str | None = None) ->
     return render(request, f"characters/species/{template}", context)
 
 
-@require_POST
-@login_required
+@signed_in_action
 def act_on(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     species = get_object_or_404(land.species, public_id=public_id)
     if request.POST.get("do") != "delete":
         writes.drop_overrides(actor=request.user, species=species)
         return redirect(species.url_in(land))
-    try:
+    with refusal_as_message(request):
         writes.delete_species(actor=request.user, species=species)
-    except ValidationError as refusal:
-        messages.error(request, refusal.messages[0])
-        return redirect(species.url_in(land))
-    messages.success(request, f"{species} is deleted.")
-    return redirect("land_species", slug)
+        messages.success(request, f"{species} is deleted.")
+        return redirect("land_species", slug)
+    return redirect(species.url_in(land))
 
 
 def _save(actor: User, land: Land, species: Species | None, form: SpeciesForm) -> Species:

@@ -1,13 +1,10 @@
 """A Land's species and Traits, and their files."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from characters.species import writes
 from characters.species.exchange import COLUMNS, rows_of
@@ -20,12 +17,11 @@ from kh_site.lands.access import land_to_run
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 from kh_site.sharing.files.pages import download, import_page
-from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.forms import posted, refusal_as_message, refusals_on
+from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def overview(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     tree = Tree(land)
@@ -60,23 +56,19 @@ def overview(request: SignedInRequest, slug: str) -> HttpResponse:
     return render(request, "characters/species/overview.html", context)
 
 
-@require_POST
-@login_required
+@signed_in_action
 def change_trait(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     trait = get_object_or_404(land_to_run(request.viewer, slug).traits, public_id=public_id)
-    try:
+    with refusal_as_message(request):
         if request.POST.get("do") == "delete":
             writes.delete_trait(actor=request.user, trait=trait)
         else:
-            name = " ".join(request.POST.get("name", "").replace("\0", "").split())
+            name = " ".join(request.POST.get("name", "").split())
             writes.rename_trait(actor=request.user, trait=trait, name=name)
-    except ValidationError as refusal:
-        messages.error(request, refusal.messages[0])
     return redirect("land_species", slug)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def bring_in(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     return import_page(
@@ -90,12 +82,11 @@ def bring_in(request: SignedInRequest, slug: str) -> HttpResponse:
     )
 
 
-@require_safe
-@login_required
+@signed_in_page
 def export(request: SignedInRequest, slug: str, form: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     every, name = Species.objects.available_in(land).prefetch_related("own_dice"), f"{land} species"
-    if only := request.GET.get("only", "").replace("\0", ""):
+    if only := request.GET.get("only", ""):
         every = every.filter(public_id=only)
         name = get_object_or_404(every).name
     return download(form, name, COLUMNS, rows_of(Tree(land), every))

@@ -2,7 +2,7 @@
 
 import secrets
 from datetime import datetime, tzinfo
-from functools import cache
+from functools import cache, lru_cache
 from pkgutil import resolve_name
 
 from django import template
@@ -17,6 +17,7 @@ from kh_site import clock, numbers
 from kh_site.web import once
 
 _function = cache(resolve_name)
+_day = lru_cache(1024)(dateformat.format)  # a page names the same few days many times
 
 register = template.Library()
 register.filter("signed", numbers.signed)
@@ -63,9 +64,11 @@ def slot(context: Context, name: str) -> SafeString:
 def moment(when: datetime, zone: tzinfo | None = None) -> SafeString:
     """A time in the reader's zone: "3 May 2026, 19:05"."""
     local = when.astimezone(zone or timezone.get_current_timezone())
-    parts = dateformat.format(local, "l, T|j M Y, H:i").split("|")
-    stamp = local.isoformat(timespec="seconds")
-    return format_html('<time datetime="{}" title="{}">{}</time>', stamp, *parts)
+    return format_html(
+        '<time datetime="{}" title="{}, {}">{}, {}</time>',
+        *(local.isoformat(timespec="seconds"), _day(local.date(), "l"), local.tzname()),
+        *(_day(local.date(), "j M Y"), local.time().isoformat("minutes")),
+    )
 
 
 @register.filter

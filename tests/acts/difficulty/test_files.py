@@ -132,7 +132,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(way):
         ("situation,modifier,per\nFog,1,0", "column C (per): A step is more than 0"),
         ("situation,modifier,beyond\nFog,1,3", "no per column"),
         ("situation,modifier\nFog,1000", "from −999 to 999"),
-        ("\ufeffsituation,modifier\nCafé é,1\n".encode() + b"Caf\xe9 b,2", "Line 3"),
+        ("situation,modifier\nFog,1\n濃霧、雨,2".encode("shift_jis"), "Line 3"),
         ('[{"situation": "Fog", "modifier": 1,}]', "Line 1, column"),
         ('[{"situation": "Fog", "modifier": true}]', "Item 1, “modifier”"),
         ('[{"situation": "Fog", "modifier": 1, "modifier": 2}]', "twice"),

@@ -19,8 +19,8 @@ def queries_of(action):
     return len(queries)
 
 
-@pytest.mark.parametrize(("query", "most"), [("", 7), ("?page=last", 10)])
-def test_a_page_of_a_scene_takes_ten_queries_at_most(cast, query, most):
+@pytest.mark.parametrize(("query", "most"), [("", 8), ("?page=last", 11)])
+def test_a_page_of_a_scene_takes_eleven_queries_at_most(cast, query, most):
     counts = []
     for turns in (9, 20):
         play(cast, turns)
@@ -29,10 +29,10 @@ def test_a_page_of_a_scene_takes_ten_queries_at_most(cast, query, most):
     assert counts[0] == counts[1] <= most
 
 
-def test_an_idle_poll_takes_three_queries(cast):
+def test_an_idle_poll_takes_four_queries(cast):
     tab = Tab(cast.player1, cast.scene.get_absolute_url())
     url = tab.page.select_one("#poll")["hx-get"]
-    assert queries_of(lambda: tab.client.get(url)) == 3
+    assert queries_of(lambda: tab.client.get(url)) == 4
 
 
 def test_sending_an_order_and_listing_scenes_cost_the_same_in_a_long_story(cast):

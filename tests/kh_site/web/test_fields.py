@@ -1,7 +1,8 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from kh_site.web.forms import DiceField, WholeNumberField
+from kh_site.dice import Dice
+from kh_site.web.forms import ParsedField, WholeNumberField
 
 MODIFIER = WholeNumberField(least=-3, most=3)
 
@@ -21,7 +22,7 @@ def test_a_bad_number_is_told_what_is_allowed(typed):
 
 @pytest.mark.parametrize("typed", ["2D13", "2 d 13"])
 def test_dice_are_read_in_any_case_and_spacing(typed):
-    assert str(DiceField().clean(typed)) == "2d13"
+    assert str(ParsedField(Dice.read).clean(typed)) == "2d13"
 
 
 @pytest.mark.parametrize(
@@ -29,4 +30,4 @@ def test_dice_are_read_in_any_case_and_spacing(typed):
 )
 def test_bad_dice_are_told_what_is_allowed(typed, allowed):
     with pytest.raises(ValidationError, match=allowed):
-        DiceField().clean(typed)
+        ParsedField(Dice.read).clean(typed)

@@ -3,13 +3,3 @@
 from acts.games.kingdoms.writes.correcting import correct_act, read_natural
 from acts.games.kingdoms.writes.recording import GAME
 from acts.games.kingdoms.writes.rolling import make_throwaway, roll_act, roll_contest, roll_together
-
-__all__ = [
-    "GAME",
-    "correct_act",
-    "make_throwaway",
-    "read_natural",
-    "roll_act",
-    "roll_contest",
-    "roll_together",
-]

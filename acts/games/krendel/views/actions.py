@@ -1,9 +1,7 @@
 """A Land's actions and their options."""
 
-from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_safe
 
 from acts.games.krendel import KEY
 from acts.games.krendel.forms.options import ActionForm
@@ -11,11 +9,10 @@ from acts.games.krendel.models import Action
 from acts.games.krendel.writes.actions import remove_action, save_action
 from acts.games.sheet_access import land_to_set_up
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_form, signed_in_page
 
 
-@require_safe
-@login_required
+@signed_in_page
 def actions(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_set_up(request.viewer, slug, KEY)
     listed = Action.objects.visible_to(request.viewer).of(land)
@@ -23,8 +20,7 @@ def actions(request: SignedInRequest, slug: str) -> HttpResponse:
     return render(request, "acts/games/krendel/actions.html", context)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def action(request: SignedInRequest, slug: str, key: str = "") -> HttpResponse:
     land = land_to_set_up(request.viewer, slug, KEY)
     by_key = {one.key: one for one in Action.objects.visible_to(request.viewer).of(land)}

@@ -1,10 +1,8 @@
 """Krendel at the desk: the roll, its correction, the rounds, and foes made on the spot."""
 
 from django import forms
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST
 
 from acts.desk.page import render_desk
 from acts.desk.seat import Seat
@@ -19,11 +17,10 @@ from acts.games.krendel.writes.rounds import ALLOWANCES, begin_round, end_rounds
 from acts.games.krendel.writes.sheets import award_karma, make_foe
 from acts.games.roll_form import CorrectionForm, drawn_with_field, same_seat, seat_playing
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
 
 
-@require_POST
-@login_required
+@signed_in_action
 def roll(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat = seat_playing(request, public_id, KEY)
     panel = PanelForm(seat, request.POST)
@@ -34,8 +31,7 @@ def roll(request: SignedInRequest, public_id: str) -> HttpResponse:
     return panel.show(request, "acts/games/krendel/_odds.html")
 
 
-@require_POST
-@login_required
+@signed_in_action
 def choose(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat = seat_playing(request, public_id, KEY)
     test, refused = try_choice(request, request.POST.get("test", ""))
@@ -44,8 +40,7 @@ def choose(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render_desk(request, seat, refused={test.pk: refused})
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def correct(request: SignedInRequest, public_id: str) -> HttpResponse:
     tests = SkillTest.objects.run_by(request.viewer).to_show()
     test = get_object_or_404(tests, act__public_id=public_id)
@@ -72,8 +67,7 @@ class RoundForm(forms.Form):
     do = forms.RegexField(rf"^(next|end|[a-z0-9]+ (karma|({'|'.join(ALLOWANCES)}) [0-9]))\Z")
 
 
-@require_POST
-@login_required
+@signed_in_action
 def rounds(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat = seat_playing(request, public_id, KEY)
     form = RoundForm(request.POST)
@@ -106,8 +100,7 @@ def _keep_track(request: SignedInRequest, seat: Seat, number: int, do: str) -> N
                 )
 
 
-@require_POST
-@login_required
+@signed_in_action
 def foe(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat = seat_playing(request, public_id, KEY)
     form = FoeForm(request.POST)

@@ -1,7 +1,5 @@
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods
 
 from acts.games.krendel import KEY
 from acts.games.krendel.forms.options import ItemForm
@@ -13,11 +11,10 @@ from acts.games.krendel.writes.sheets import remove_item, save_item, set_sheet, 
 from acts.games.sheet_access import about, character_to_set_up
 from characters.sheets.models import Character
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_form
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def sheet(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = character_to_set_up(request.viewer, public_id, KEY)
     form = SheetForm(posted(request), sheet_of(character))
@@ -28,8 +25,7 @@ def sheet(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render(request, "acts/games/krendel/sheet.html", about(character, form=form))
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def item(request: SignedInRequest, public_id: str, item_id: str = "") -> HttpResponse:
     character = character_to_set_up(request.viewer, public_id, KEY)
     held = Item(character=character)
@@ -46,8 +42,7 @@ def item(request: SignedInRequest, public_id: str, item_id: str = "") -> HttpRes
     return render(request, "acts/games/krendel/item.html", about(character, form=form, item=held))
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def standing(request: SignedInRequest, public_id: str) -> HttpResponse:
     characters = Character.objects.open_to(request.viewer).select_related("land")
     character = get_object_or_404(characters, public_id=public_id, land__game=KEY)

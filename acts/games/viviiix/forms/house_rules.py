@@ -13,7 +13,7 @@ from kh_site.web.forms import LineField, WholeNumberField
 
 
 class SidesField(WholeNumberField):
-    def to_python(self, value: Any) -> int | None:
+    def to_python(self, value: Any) -> Any:
         return super().to_python(re.sub(r"^\s*1?\s*[dD]", "", str(value or "")))
 
 

@@ -1,11 +1,9 @@
 """Views for calling, correcting and calling off a check."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST
 
 from acts.desk.models import Act
 from acts.desk.page import render_desk
@@ -18,11 +16,10 @@ from acts.games.viviiix.writes.checks import call_check, call_off, correct_check
 from acts.games.viviiix.writes.sheets import rule_on_growth
 from characters.sheets.models import Character
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
 
 
-@require_POST
-@login_required
+@signed_in_action
 def roll(request: SignedInRequest, public_id: str) -> HttpResponse:
     panel = PanelForm(seat_playing(request, public_id, KEY), request.POST)
     if panel.is_rolling and panel.check:
@@ -41,8 +38,7 @@ def roll(request: SignedInRequest, public_id: str) -> HttpResponse:
     return panel.show(request, "acts/games/viviiix/_odds.html")
 
 
-@require_POST
-@login_required
+@signed_in_action
 def stand_in(request: SignedInRequest, public_id: str) -> HttpResponse:
     """Toss for a late Player, or call the check off."""
     act = _check_to_run(request, public_id)
@@ -57,8 +53,7 @@ def stand_in(request: SignedInRequest, public_id: str) -> HttpResponse:
     return _back(request, act)
 
 
-@require_POST
-@login_required
+@signed_in_action
 def grow(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = character_to_set_up(request.viewer, public_id, KEY)
     stat, agrees = request.POST.get("stat", ""), "agree" in request.POST
@@ -69,8 +64,7 @@ def grow(request: SignedInRequest, public_id: str) -> HttpResponse:
     return _back(request, character)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def correct(request: SignedInRequest, public_id: str) -> HttpResponse:
     act = _check_to_run(request, public_id)
     check = Check.from_data(act.details)

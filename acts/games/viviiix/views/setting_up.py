@@ -1,10 +1,8 @@
 """A Character's sheet, and the Land's table and names."""
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 from acts.games.sheet_access import about, character_to_set_up, land_to_set_up
 from acts.games.viviiix import KEY
@@ -13,11 +11,10 @@ from acts.games.viviiix.forms.sheets import SheetForm
 from acts.games.viviiix.models import HouseRules, Unknown
 from acts.games.viviiix.writes.sheets import set_house_rules, set_sheet
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_form
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def sheet(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = character_to_set_up(request.viewer, public_id, KEY)
     secret = Unknown.objects.visible_to(request.viewer).filter(pk=character.pk).first()
@@ -31,8 +28,7 @@ def sheet(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render(request, "acts/games/viviiix/sheet.html", about(character, form=form))
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def house_rules(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_set_up(request.viewer, slug, KEY)
     rules = HouseRules.of(land)

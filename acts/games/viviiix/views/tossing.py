@@ -1,20 +1,17 @@
 """The Player's toss."""
 
 from django import forms
-from django.contrib.auth.decorators import login_required
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods
 
 from acts.games.viviiix.models import Toss
 from acts.games.viviiix.writes.checks import toss_die
 from acts.scenes.models import Scene
 from kh_site.web.forms import posted, refusals_on
-from kh_site.web.http import SignedInRequest
+from kh_site.web.http import SignedInRequest, signed_in_form
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@login_required
+@signed_in_form
 def toss(request: SignedInRequest, public_id: str) -> HttpResponse:
     tosses = Toss.objects.visible_to(request.viewer).select_related("character__land")
     found = get_object_or_404(tosses, public_id=public_id)
