@@ -15,7 +15,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from acts.scenes.models import Order, Post
 from acts.scenes.reading import Entry, VisiblePassage
-from acts.scenes.writes import may_edit
+from acts.scenes.writes import may_edit, may_withdraw
 from characters.sheets.templatetags.faces import face
 from kh_site.lands.viewer import Viewer
 from kh_site.web.templatetags.web import moment
@@ -146,7 +146,7 @@ def _actions(viewer: Viewer, entry: Entry) -> Iterator[tuple[str, str]]:
         yield "quote", "Quote"
     if may_edit(viewer, post):
         yield "edit", "Edit"
-    if is_own and entry.order and entry.order.status in ("waiting", "returned"):
+    if entry.order and entry.order.status in ("waiting", "returned") and may_withdraw(viewer, post):
         yield "take-back", "Withdraw"
     if runs and post.kind == Post.Kind.RESULT and not post.withdrawn_at:
         yield "take-back", "Retract"

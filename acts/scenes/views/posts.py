@@ -8,7 +8,7 @@ from acts.scenes import reading, thread
 from acts.scenes.access import post_to_read
 from acts.scenes.models import Post
 from acts.scenes.quoting import quote_of
-from acts.scenes.writes import retract_result, withdraw_order
+from acts.scenes.writes import may_withdraw, retract_result, withdraw_order
 from characters.sheets.models import Character
 from kh_site.web.forms import refusal_as_message
 from kh_site.web.http import Request, SignedInRequest, signed_in_form
@@ -40,7 +40,7 @@ def history(request: Request, public_id: str) -> HttpResponse:
 def take_back(request: SignedInRequest, public_id: str) -> HttpResponse:
     """Withdraw an order, or retract a result."""
     post = post_to_read(request.viewer, public_id)
-    is_own_order = post.kind == Post.Kind.ORDER and post.author_id == request.user.pk
+    is_own_order = may_withdraw(request.viewer, post)
     is_result = post.kind == Post.Kind.RESULT and request.viewer.runs(post.scene.land)
     if not (is_own_order or is_result):
         raise Http404

@@ -12,6 +12,7 @@ from characters.sheets.models import Character
 from kh_site import clock, prose
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator, require_member
+from kh_site.lands.viewer import Viewer
 
 RETURN_NOTE_LIMIT = 5_000
 
@@ -40,10 +41,14 @@ def submit_order(*, actor: User, scene: Scene, character: Character, body: str) 
     return order
 
 
+def may_withdraw(viewer: Viewer, post: Post) -> bool:
+    is_own = viewer.owner is not None and post.author_id == viewer.owner.pk
+    return post.kind == Post.Kind.ORDER and is_own
+
+
 @transaction.atomic
 def withdraw_order(*, actor: User, order: Order) -> None:
-    require_member(actor, order.scene.land)
-    if actor.pk != order.post.author_id:
+    if not may_withdraw(require_member(actor, order.scene.land), order.post):
         raise PermissionDenied("Only its writer may withdraw an order.")
     lock(order.scene)
     order.refresh_from_db(fields=["status"])

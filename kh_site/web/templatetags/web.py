@@ -14,7 +14,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from kh_site import clock, numbers
-from kh_site.web import once
+from kh_site.web import once, versions
 
 _function = cache(resolve_name)
 _day = lru_cache(1024)(dateformat.format)  # a page names the same few days many times
@@ -22,6 +22,7 @@ _day = lru_cache(1024)(dateformat.format)  # a page names the same few days many
 register = template.Library()
 register.filter("signed", numbers.signed)
 register.filter("plain", numbers.plain)
+register.simple_tag(versions.shown_field, name="shown")
 
 # A page names a dozen files, and working out each hashed address anew is a twentieth of its time.
 register.simple_tag(cache(static), name="static")
