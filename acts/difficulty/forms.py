@@ -7,6 +7,7 @@ from acts.difficulty.ruling import FIELDS, LIMITS, MAX_MODIFIER, Ruling
 from kh_site.numbers import amount, read_amount
 from kh_site.sharing.forms import DescribeForm
 from kh_site.web.forms import LineField, ParsedField, TextField, WholeNumberField
+from kh_site.web.versions import VersionedForm
 
 
 class AmountField(ParsedField):
@@ -20,7 +21,7 @@ class AmountField(ParsedField):
         return amount(value) if isinstance(value, Decimal) else value
 
 
-class EntryForm(forms.Form):
+class EntryForm(VersionedForm):
     situation = LineField(limit=LIMITS["situation"], widget=forms.TextInput({"autofocus": True}))
     modifier = WholeNumberField(least=-MAX_MODIFIER, most=MAX_MODIFIER)
     per = AmountField(label="For every", required=False)

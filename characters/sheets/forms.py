@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from characters.sheets.models import MAX_RANK, Character, Written
 from characters.sheets.names import NAME_LIMIT
@@ -15,6 +16,7 @@ from kh_site.pictures.forms import PictureField
 from kh_site.pictures.writes import ALT_LIMIT
 from kh_site.web.forms import LineField, TextField, WholeNumberField
 from kh_site.web.prose_form import ProseForm
+from kh_site.web.versions import VersionedForm
 
 VOICE_NAMES = ["Sea", "Amber", "Moss", "Plum", "Teal", "Rose", "Indigo", "Olive", "Slate", "Umber"]
 
@@ -38,7 +40,7 @@ def player_field(land: Land) -> "forms.ModelChoiceField[User]":
     )
 
 
-class IdentityForm(forms.Form):
+class IdentityForm(VersionedForm):
     """What is the Creators' to say of a Character."""
 
     name = LineField(limit=NAME_LIMIT)
@@ -60,7 +62,7 @@ class IdentityForm(forms.Form):
         self.order_fields(["name", "species", "player", "is_known"])
 
 
-class HandOverForm(forms.Form):
+class HandOverForm(VersionedForm):
     def __init__(self, data: Any = None, *, character: Character) -> None:
         super().__init__(data, initial={"player": character.player})
         self.fields["player"] = player_field(character.land)
@@ -77,17 +79,8 @@ class PortraitForm(forms.Form):
 
 
 class RewriteForm(ProseForm):
-    #: The version that the writer opened.
-    seen = forms.IntegerField(required=False, widget=forms.HiddenInput)
-
     def __init__(self, data: Any, *, text: Written | None, **initial: object) -> None:
-        opened = {"body": text.source, "seen": text.version} if text else {"seen": 0}
-        super().__init__(data, initial=opened | initial)
-
-    def compare_with(self, text: Written | None) -> None:
-        """Call it after a refusal, with the text as it now stands."""
-        if text:
-            self.show_other_version(text.source, text.version)
+        super().__init__(data, initial={"body": text.source if text else ""} | initial)
 
 
 class NoteForm(RewriteForm):
@@ -127,7 +120,7 @@ class PossessionForm(forms.Form):
     name = LineField(limit=belongings.POSSESSION_NAME_LIMIT, label="Possession")
 
 
-class SkillForm(forms.Form):
+class SkillForm(VersionedForm):
     """One row of the Skills page. With no name it is blank, or removes the Skill that it was."""
 
     was = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -148,12 +141,36 @@ class SkillForm(forms.Form):
             self.add_error("name", "Give it a name.")
 
 
-SkillRows = forms.formset_factory(
-    SkillForm, extra=4, max_num=abilities.SKILLS_LIMIT, absolute_max=2 * abilities.SKILLS_LIMIT
+class _SkillRows(forms.BaseFormSet):  # type: ignore[type-arg]
+    """A sent row is checked against the Skill that it names, wherever that now stands."""
+
+    def __init__(self, data: QueryDict | None, held: list[dict[str, Any]], **options: Any) -> None:
+        super().__init__(data and data.copy(), initial=None if data else held, **options)
+        self.held = {skill["name"].casefold(): skill for skill in held}
+
+    def get_form_kwargs(self, index: int | None) -> dict[str, Any]:
+        if not self.is_bound:
+            return super().get_form_kwargs(index)
+        data: Any = self.data
+        was, name = (f"{self.add_prefix(str(index))}-{field}" for field in ("was", "name"))
+        shown = {value.casefold() for key, value in data.items() if key.endswith("-was")}
+        typed = " ".join(data.get(name, "").split()).casefold()
+        if not data.get(was) and typed in self.held.keys() - shown:
+            data[was] = self.held[typed]["name"]  # another Creator has added it since
+        skill = self.held.get(data.get(was, "").casefold(), {})
+        return super().get_form_kwargs(index) | {"initial": skill}
+
+
+SkillRows: Any = forms.formset_factory(
+    SkillForm,
+    _SkillRows,
+    extra=4,
+    max_num=abilities.SKILLS_LIMIT,
+    absolute_max=2 * abilities.SKILLS_LIMIT,
 )
 
 
-class TraitValuesForm(forms.Form):
+class TraitValuesForm(VersionedForm):
     def __init__(self, *args: Any, tree: Branch) -> None:
         super().__init__(*args)
         limit = abilities.TRAIT_VALUE_LIMIT

@@ -51,8 +51,6 @@ class LandForm(_CardForm, ProseForm):
         required=False,
         help_text="The setting, the tone, and what you expect of Players.",
     )
-    #: The version of the description that the Creator opened.
-    seen = forms.CharField(required=False, empty_value=None, widget=forms.HiddenInput)
     content_notes = LineField(
         limit=300, required=False, help_text="What someone should know before they read or join."
     )

@@ -12,6 +12,7 @@ from kh_site.lands.forms import FoundingForm, LandForm
 from kh_site.lands.writes import describe_land, found_land
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_form
+from kh_site.web.versions import lock_if_sent
 
 
 @signed_in_form
@@ -28,17 +29,14 @@ def found(request: SignedInRequest) -> HttpResponse:
 @signed_in_form
 def settings(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
-    initial = model_to_dict(land) | {
-        "is_public": "anyone" if land.is_public else "members",
-        "seen": land.description_version,
-    }
+    lock_if_sent(request, land)
+    initial = model_to_dict(land) | {"is_public": "anyone" if land.is_public else "members"}
     form = LandForm(posted(request), initial=initial)
     if form.is_ready():
         with refusals_on(form):
             describe_land(actor=request.user, land=land, **form.cleaned_data)
             messages.success(request, "Saved.")
             return redirect(land)
-        form.show_other_version(land.description, land.description_version)
     context = {
         "land": land,
         "tab": "settings",

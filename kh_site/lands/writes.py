@@ -13,7 +13,7 @@ from kh_site.lands.models import Invitation, Land, Membership, version_of
 from kh_site.lands.viewer import Role, Viewer
 from kh_site.moderation.log import record
 from kh_site.prose.names import fold
-from kh_site.web.prose_form import changed_meanwhile
+from kh_site.web.versions import CHANGED, check_version
 
 # These name pages under /lands/.
 RESERVED_SLUGS = {"new"}
@@ -56,8 +56,8 @@ def describe_land(
     _lock(land)
     if seen == version_of(description):
         description = land.description  # they left it alone, and another may not have
-    elif seen not in (None, land.description_version) and description != land.description:
-        raise changed_meanwhile()
+    elif description != land.description:
+        check_version(seen, land.description_version, CHANGED, now=land.description)
     try:
         html = prose.render(description)
     except prose.ProseError as error:

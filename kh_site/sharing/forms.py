@@ -10,9 +10,10 @@ from kh_site.sharing.codes import land_with
 from kh_site.sharing.kinds import kind_of
 from kh_site.sharing.models import DESCRIPTION_LIMIT, NAME_LIMIT, Audience, Shareable
 from kh_site.web.forms import LineField, TextField
+from kh_site.web.versions import VersionedForm
 
 
-class DescribeForm(forms.Form):
+class DescribeForm(VersionedForm):
     name = LineField(limit=NAME_LIMIT)
     description = TextField(
         limit=DESCRIPTION_LIMIT,
@@ -22,7 +23,7 @@ class DescribeForm(forms.Form):
     )
 
 
-class ShareForm(forms.Form):
+class ShareForm(VersionedForm):
     audience = forms.ChoiceField(
         label="Who finds it in the library",
         widget=forms.RadioSelect,

@@ -21,6 +21,7 @@ from kh_site.sharing.kinds import Kind, every_kind
 from kh_site.sharing.models import Audience
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
+from kh_site.web.versions import lock_if_sent
 
 PAGE_SIZE = 24
 
@@ -93,6 +94,7 @@ def offer(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
 def share(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
     of = _kind(kind)
     work = get_object_or_404(of.works().run_by(request.viewer), public_id=public_id)
+    lock_if_sent(request, work)
     form = ShareForm(posted(request), viewer=request.viewer, work=work)
     if form.is_valid():
         with refusals_on(form), transaction.atomic():

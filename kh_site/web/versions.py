@@ -17,6 +17,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 FIELD = "shown"
+CHANGED = "This was changed while you were writing. Send yours again to replace it:"
 
 
 class Stale(ValidationError):
@@ -28,9 +29,9 @@ class Stale(ValidationError):
         super().__init__(message, code="stale")
 
 
-def version_of(*values: object) -> str:
+def version_of(value: object, *more: object) -> str:
     """A version for what has no counter. Give it only what the page's reader may know."""
-    return hashlib.sha256(repr(values).encode()).hexdigest()[:12]
+    return hashlib.sha256(repr((value, *more)).encode()).hexdigest()[:12]
 
 
 def shown_field(name: str, version: object) -> SafeString:
@@ -81,23 +82,20 @@ class VersionedForm(forms.Form):
         clashes = self._merge() if self.is_bound else []
         super().full_clean()
         for name in clashes:
-            self.add_error(
-                name,
-                Stale(
-                    "This was changed while you were writing. Send yours again to replace it:",
-                    now=self._in_words(name) or "(nothing)",
-                ),
-            )
+            self.add_error(name, Stale(CHANGED, now=self._in_words(name) or "(nothing)"))
 
     def _merge(self) -> list[str]:
         shown, clashes = shown_in(self.data), []
         stored = self._versions(self.get_initial_for_field)
         typed = self._versions(lambda field, name: self[name].data)
-        for name in self.fields:
+        if not shown.keys() & stored.keys():
+            return []
+        for name, field in self.fields.items():
             key = self.add_prefix(name)
-            if key not in stored or shown.get(key, stored[key]) == stored[key]:
+            if key not in stored or shown.get(key) == stored[key]:
                 continue
-            if typed[key] == shown[key]:
+            # A field that was not yet on the page counts as left alone.
+            if typed[key] == shown.get(key, version_of(_comparable(field, None))):
                 self._take_stored(name)
             elif typed[key] != stored[key]:
                 clashes.append(name)

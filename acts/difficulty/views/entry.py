@@ -20,6 +20,7 @@ from acts.difficulty.views.browse import USES_ON_A_PAGE
 from kh_site.lands.access import land_to_run
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
+from kh_site.web.versions import lock_if_sent
 
 ROW = "acts/difficulty/_entry_row.html"
 STEPS_SHOWN = 6
@@ -73,6 +74,9 @@ def add(request: SignedInRequest, slug: str, public_id: str | None = None) -> Ht
 def edit(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     """On a page of its own, or in place of its row."""
     entry = entry_to_run(request.viewer, slug, public_id)
+    if request.method == "POST":
+        lock_if_sent(request, entry.list)  # as every writer of an entry does first
+        entry.refresh_from_db()
     form = EntryForm(posted(request), initial=vars(entry.ruling), auto_id=f"{public_id}-%s")
     if form.is_valid():
         with refusals_on(form):

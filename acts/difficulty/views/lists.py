@@ -18,6 +18,7 @@ from kh_site.sharing.files.reading import Table
 from kh_site.sharing.writes import describe
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
+from kh_site.web.versions import lock_if_sent
 
 
 @signed_in_form
@@ -25,6 +26,8 @@ def settings(request: SignedInRequest, slug: str, public_id: str | None = None) 
     """For a new list, or one that there is."""
     land, actor = land_to_run(request.viewer, slug), request.user
     work = list_to_run(request.viewer, slug, public_id) if public_id else None
+    if work:
+        lock_if_sent(request, work)
     form = ListForm(posted(request), initial=vars(work) if work else None)
     if form.is_valid():
         name, description = form.cleaned_data["name"], form.cleaned_data["description"]

@@ -10,7 +10,7 @@ from characters.sheets.models.character import Character
 from kh_site import prose
 from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
-from kh_site.web.prose_form import changed_meanwhile
+from kh_site.web.versions import CHANGED, check_version
 
 
 class Written(models.Model):
@@ -32,8 +32,7 @@ class Written(models.Model):
         """Whether it changed, and wants saving."""
         if body == self.source:
             return False
-        if version_opened is not None and version_opened != self.version:
-            raise changed_meanwhile()
+        check_version(version_opened, self.version, CHANGED, now=self.source)
         try:
             self.html = prose.render(body, is_confidential=self.is_confidential)
         except prose.ProseError as error:

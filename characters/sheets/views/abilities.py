@@ -18,6 +18,7 @@ from characters.species.models import Trait
 from kh_site.accounts.models import User
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_form
+from kh_site.web.versions import lock_if_sent
 
 #: These pages serve any game whose sheet has this part.
 SHEET_PART = "characters/sheets/_skills_and_traits.html"
@@ -31,11 +32,8 @@ def skills(request: SignedInRequest, public_id: str) -> HttpResponse:
         {"was": s.name, "name": s.name, "rank": s.rank, "trait": traits[s.trait_id].public_id}
         for s in character.skills.all()
     ]
-    rows = SkillRows(
-        posted(request),
-        initial=None if request.method == "POST" else held,
-        form_kwargs={"menu": _menu(trait_tree(character.land, {}), traits)},
-    )
+    menu = _menu(trait_tree(character.land, {}), traits)
+    rows = SkillRows(posted(request), held, form_kwargs={"menu": menu})
     if rows.is_valid() and _save(request.user, character, rows, traits):
         return redirect(request.path if "more" in request.POST else character)
     return show(request, character, "skills", rows=rows)
@@ -60,6 +58,7 @@ def _find(request: SignedInRequest, public_id: str) -> Character:
     character = character_to_run(request.viewer, public_id)
     if character.land.rules.sheet_template != SHEET_PART:
         raise Http404
+    lock_if_sent(request, character)
     return character
 
 

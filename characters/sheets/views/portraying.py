@@ -18,6 +18,7 @@ from kh_site.pictures.responses import picture_response
 from kh_site.pictures.writes import store_picture
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import Request, SignedInRequest, signed_in_form
+from kh_site.web.versions import lock_if_sent
 
 PORTRAIT_SIDE = 512
 
@@ -25,6 +26,7 @@ PORTRAIT_SIDE = 512
 @signed_in_form
 def describe(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = character_to_open(request.viewer, public_id)
+    lock_if_sent(request, character)
     texts = Description.objects.visible_to(request.viewer).filter(character=character)
     form = DescriptionForm(
         posted(request), text=texts.first(), tagline=character.tagline, voice=character.voice
@@ -33,7 +35,6 @@ def describe(request: SignedInRequest, public_id: str) -> HttpResponse:
         with refusals_on(form):
             writes.describe_character(actor=request.user, character=character, **form.cleaned_data)
             return redirect(character)
-        form.compare_with(texts.first())
     return show(request, character, "describe", form=form, draft=f"description:{public_id}")
 
 
@@ -41,6 +42,7 @@ def describe(request: SignedInRequest, public_id: str) -> HttpResponse:
 def notes(request: SignedInRequest, public_id: str, for_creators: bool = False) -> HttpResponse:
     find = character_to_run if for_creators else character_to_note
     character = find(request.viewer, public_id)
+    lock_if_sent(request, character)
     texts = Note.objects.visible_to(request.viewer).filter(
         character=character, owner__isnull=for_creators
     )
@@ -54,7 +56,6 @@ def notes(request: SignedInRequest, public_id: str, for_creators: bool = False) 
                 **form.cleaned_data,
             )
             return redirect(character)
-        form.compare_with(texts.first())
     draft = f"notes:{'creators' if for_creators else 'own'}:{public_id}"
     return show(request, character, "notes", form=form, for_creators=for_creators, draft=draft)
 

@@ -19,6 +19,7 @@ from kh_site.lands.models import Land
 from kh_site.sharing.writes import describe
 from kh_site.web.forms import posted, refusal_as_message, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
+from kh_site.web.versions import lock_if_sent
 
 
 @signed_in_form
@@ -27,6 +28,8 @@ def editor(request: SignedInRequest, slug: str, public_id: str | None = None) ->
     land = land_to_run(request.viewer, slug)
     available, tree = Species.objects.available_in(land), Tree(land)
     species = get_object_or_404(available, public_id=public_id) if public_id else None
+    if species and species.land_id:
+        lock_if_sent(request, species)
     like = available.filter(public_id=request.GET.get("like", "")).first()
     sides = (species or like or Species.objects.built_in("Human")).own_sides()
     context: dict[str, Any] = {"land": land, "tab": "species", "work": species}

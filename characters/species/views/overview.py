@@ -19,6 +19,7 @@ from kh_site.lands.viewer import Viewer
 from kh_site.sharing.files.pages import download, import_page
 from kh_site.web.forms import posted, refusal_as_message, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
+from kh_site.web.versions import check_version, lock_if_sent, shown_in, version_of
 
 
 @signed_in_form
@@ -59,7 +60,10 @@ def overview(request: SignedInRequest, slug: str) -> HttpResponse:
 @signed_in_action
 def change_trait(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     trait = get_object_or_404(land_to_run(request.viewer, slug).traits, public_id=public_id)
+    lock_if_sent(request, trait)
     with refusal_as_message(request):
+        news = f"That Trait has been renamed “{trait.name}”, so nothing was changed."
+        check_version(shown_in(request.POST).get("name"), version_of(trait.name), news)
         if request.POST.get("do") == "delete":
             writes.delete_trait(actor=request.user, trait=trait)
         else:

@@ -1,6 +1,5 @@
 """The import page and the download, which lists and species share."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -20,6 +19,7 @@ from kh_site.sharing.files.reading import Columns, Record, Table, read_table
 from kh_site.sharing.files.writing import TYPES, Lines, write_table
 from kh_site.web.forms import posted
 from kh_site.web.http import Request
+from kh_site.web.versions import shown_in, version_of
 
 LISTED = 200
 
@@ -37,8 +37,8 @@ class Outcome:
         return f"{added:,} added, {changed:,} changed, {self.unchanged:,} unchanged"
 
     @property
-    def digest(self) -> str:
-        return hashlib.sha256(repr((self.added, self.changed)).encode()).hexdigest()
+    def version(self) -> str:
+        return version_of(self.added, self.changed)
 
 
 class ImportForm(forms.Form):
@@ -87,7 +87,7 @@ def import_page(
         if table is not None:
             with transaction.atomic():
                 outcome = run(table, bool(sealed))
-                if sealed and outcome.digest == request.POST.get("digest"):
+                if sealed and outcome.version == shown_in(request.POST).get("outcome"):
                     messages.success(request, f"Imported: {outcome}.")
                     return redirect(done)
                 transaction.set_rollback(True)

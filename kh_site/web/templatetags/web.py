@@ -22,6 +22,7 @@ _day = lru_cache(1024)(dateformat.format)  # a page names the same few days many
 register = template.Library()
 register.filter("signed", numbers.signed)
 register.filter("plain", numbers.plain)
+register.filter("version", versions.version_of)
 register.simple_tag(versions.shown_field, name="shown")
 
 # A page names a dozen files, and working out each hashed address anew is a twentieth of its time.

@@ -142,7 +142,7 @@ def test_two_hands_on_one_text_lose_neither(cast):
     first.submit("Save", body="She is the heir.")
     second.submit("Save", body="She drowns.")
     assert "changed while you were writing" in second.text
-    assert second.page.select_one("#other_version").text.strip() == "She is the heir."
+    assert second.page.select_one(".changed-to").text.strip() == "She is the heir."
     assert second.value("body") == "She drowns."
     assert "She drowns." in second.submit("Save").text
     assert "She is the heir." in second.follow("History").text

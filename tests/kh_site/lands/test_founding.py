@@ -50,7 +50,7 @@ def test_a_bad_setting_is_refused_beside_its_field_and_kept(cast, field, typed, 
 
 def test_a_description_written_meanwhile_is_never_replaced_unseen(cast):
     first, second, third = (Tab(cast.creator, "/lands/saltmere/settings/") for _ in range(3))
-    assert first.page.find(id="other_version") is None
+    assert first.page.find(class_="changed-to") is None
     first.submit("Save", description="Salt.")
     second.submit("Save", turns_per_week="3")
     land = Land.objects.get(pk=cast.land.pk)
@@ -58,7 +58,7 @@ def test_a_description_written_meanwhile_is_never_replaced_unseen(cast):
 
     third.submit("Save", description="Iron.")
     assert "changed while you were writing" in third.text
-    assert (third.value("description"), third.page.find(id="other_version").text.strip()) == (
+    assert (third.value("description"), third.page.find(class_="changed-to").text.strip()) == (
         "Iron.",
         "Salt.",
     )
