@@ -48,7 +48,7 @@ def site(postgres, tmp_path_factory):
 
 def tab_of(site, name, path):
     wire = Wire(site.url)
-    wire.cookies = site.cookies[name].copy()
+    wire.cookies.update(site.cookies[name])
     return Tab(client=wire, url=path)
 
 
