@@ -8,7 +8,8 @@ No rows are kept.
 The function must do nothing but build a queryset from its arguments: the time, for one, has to be
 passed in. None, booleans and enums reach it as they are, and so does an empty list. A model, a
 number, a string, a time or a list can only be put in a filter, like the attributes that an
-object such as a Viewer names in `FILTERS_BY`. Any other use of one raises `NotKnownYet`.
+object such as a Viewer names in `FILTERS_BY`. Looking at one raises `NotKnownYet`. Python lets
+no object refuse `is` or `isinstance`: `bin/test --check-prepared` is what catches those.
 """
 
 from collections.abc import Callable, Hashable, Iterator
@@ -83,7 +84,7 @@ class _Argument:
             "To branch, pass a boolean, an enum or None."
         )
 
-    __eq__ = __hash__ = __str__ = __format__ = __iter__ = __contains__ = __len__ = _refuse
+    __eq__ = __hash__ = __repr__ = __format__ = __iter__ = __contains__ = __len__ = _refuse
 
     def __bool__(self) -> bool:
         # Every value of the other kinds is true, as an empty list never comes this far.
@@ -105,7 +106,7 @@ def _shape(given: object, values: list[Any]) -> tuple[Any, ...]:
         return "value", int if isinstance(given, int) else str
     if names := getattr(given, "FILTERS_BY", None):
         return names, type(given), *[_shape(getattr(given, name), values) for name in names]
-    if isinstance(given, (list, tuple)):
+    if isinstance(given, (list, tuple)) and None not in given:
         return "list", list, *[_shape(one, values) for one in given]
     if isinstance(given, models.Model) and given.pk is not None:
         return "model", given.__class__, _shape(given.pk, values)

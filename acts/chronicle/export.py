@@ -1,7 +1,6 @@
 """Writes a chronicle to a file, in one of the formats."""
 
 from collections.abc import Callable
-from io import BytesIO
 from tempfile import TemporaryFile
 from typing import IO, NamedTuple
 
@@ -10,9 +9,6 @@ from django.utils import timezone
 
 from acts.chronicle.edition import Edition
 from acts.chronicle.formats import epub, html, markdown
-from kh_site.accounts.models import User
-from kh_site.lands.models import Land
-from kh_site.lands.viewer import Viewer
 
 
 class Format(NamedTuple):
@@ -33,19 +29,8 @@ def write_export(edition: Edition, format: str) -> IO[bytes]:
     """A temporary file, open at its start. Closing it removes it."""
     # Beside the site's data, since the system's own temporary folder may be held in memory.
     file = TemporaryFile(dir=settings.DATA_DIR)  # noqa: SIM115
-    _write(edition, format, file)
-    file.seek(0)
-    return file
-
-
-def chronicle_of(land: Land, user: User | None, format: str = "md") -> bytes:
-    """All that `user` may read of a Land. The same story always gives the same bytes."""
-    file = BytesIO()
-    _write(Edition(Viewer(user), land, with_ooc=True, with_acts=True), format, file)
-    return file.getvalue()
-
-
-def _write(edition: Edition, format: str, file: IO[bytes]) -> None:
     reader = edition.viewer.user
     with timezone.override(reader.time_zone if reader else None):
         FORMATS[format].write(edition, file)
+    file.seek(0)
+    return file

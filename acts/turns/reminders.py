@@ -76,20 +76,23 @@ def _paused() -> list[int]:
 @transaction.atomic
 def _remind_player(player: User, scene: Scene, deadline: Deadline) -> None:
     key = turn_key(scene.pk, player.pk)
-    owing = [
+    awaited = [
         status.character.name
         for status in turn_in(Viewer(player), scene).awaited
         if status.character.player_id == player.pk
         and status.due_at == deadline.due_at
         and not status.away_to
     ]
-    if not owing or Notice.objects.filter(key=key, sent_at__gte=deadline.due_at - WARNING).exists():
+    if (
+        not awaited
+        or Notice.objects.filter(key=key, sent_at__gte=deadline.due_at - WARNING).exists()
+    ):
         return
     due = deadline.due_at.astimezone(ZoneInfo(player.time_zone))
     notify(
         to=[player],
         kind=Notice.Kind.REMINDER,
-        title=f"{scene} is waiting for {' and '.join(owing)}",
+        title=f"{scene} is waiting for {' and '.join(awaited)}",
         text="Orders are due by {}.".format(dateformat.format(due, r"l \a\t H:i T")),
         url=scene.get_absolute_url(),
         scene=scene,

@@ -1,5 +1,6 @@
 """Reads REDIS_URL and EMAIL_URL. An error names the variable and never repeats its password."""
 
+import re
 from dataclasses import dataclass
 from email.utils import parseaddr
 from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
@@ -26,6 +27,7 @@ REDIS_OPTIONS: dict[str, type] = {
     "socket_timeout": float,
 }
 REDIS_TLS = ("ssl_ca_certs", "ssl_cert_reqs", "ssl_certfile", "ssl_check_hostname", "ssl_keyfile")
+CHECKS = re.compile("required|optional|none|CERT_(REQUIRED|OPTIONAL|NONE)")
 ANSWERS = {"true": True, "1": True, "yes": True, "false": False, "0": False, "no": False}
 
 
@@ -53,8 +55,10 @@ def read_redis_url(text: str) -> tuple[str, dict[str, object]]:
         tls = {name: given.pop(name) for name in REDIS_TLS if name in given}
         if tls and url.scheme != "rediss":
             raise ValueError("options for TLS need rediss://")
-        if url.scheme == "rediss":
+        if url.scheme == "rediss" and not CHECKS.fullmatch(
             tls.setdefault("ssl_cert_reqs", "required")
+        ):
+            raise ValueError("ssl_cert_reqs= must be required, optional or none")
         options = {name: _redis_option(given, name) for name in given}
     except ValueError as error:
         raise _malformed("REDIS_URL", error, REDIS_FORM) from None
@@ -66,10 +70,10 @@ def _redis_option(options: dict[str, str], name: str) -> object:
         raise ValueError(f"its options may be {', '.join([*REDIS_OPTIONS, *REDIS_TLS])}")
     if REDIS_OPTIONS[name] is bool:
         return _answer(options, name, False)
-    try:
-        return REDIS_OPTIONS[name](options[name])
-    except ValueError:
-        raise ValueError(f"{name}= must be a number") from None
+    kind = REDIS_OPTIONS[name]
+    if kind is not str and not re.fullmatch(r"\d+" if kind is int else r"\d+\.?\d*", options[name]):
+        raise ValueError(f"{name}= must be a number")
+    return kind(options[name])
 
 
 def read_email_url(text: str) -> MailServer:

@@ -43,7 +43,7 @@ def encode(file: IO[bytes], longest_side: int = LONGEST_SIDE) -> Encoded:
     try:
         with _ONE_AT_A_TIME:
             image = _redraw(_open(file), longest_side)
-    except (OSError, SyntaxError, ValueError, EOFError) as error:
+    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
         if "MAX_TEXT" in str(error):
             raise ValidationError(
                 f"That picture holds over {NOTES_LIMIT // 2**20} MB of an editor’s notes. "

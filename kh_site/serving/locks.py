@@ -1,7 +1,7 @@
 """Locks in the data folder. The system frees them however their holder ends."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from django.conf import settings
@@ -17,16 +17,12 @@ def preparing() -> Iterator[None]:
         yield
 
 
-@contextmanager
-def serving() -> Iterator[None]:
-    with _held(locks.LOCK_SH, "A backup is being restored here. Start the site when it is done."):
-        yield
+def serving() -> AbstractContextManager[None]:
+    return _held(locks.LOCK_SH, "A backup is being restored here. Start the site when it is done.")
 
 
-@contextmanager
-def restoring() -> Iterator[None]:
-    with _held(locks.LOCK_EX, "The site is running. Stop it first, then restore."):
-        yield
+def restoring() -> AbstractContextManager[None]:
+    return _held(locks.LOCK_EX, "The site is running. Stop it first, then restore.")
 
 
 @contextmanager

@@ -50,7 +50,7 @@ class ShareForm(forms.Form):
         chosen = list(work.shared_with.all())
         super().__init__(data, initial={"audience": work.audience, "lands": chosen})
         kind = kind_of(work)
-        self.game = kind.game_of(work)
+        self.game = kind.land_of(work).game
         known = Q(pk__in=Land.objects.listed_for(viewer)) | Q(pk__in=[land.pk for land in chosen])
         # A members-only follower stays nameless, so it is not offered here.
         lands = Land.objects.filter(known, game=self.game).exclude(pk=kind.land_of(work).pk)

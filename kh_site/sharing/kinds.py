@@ -53,10 +53,6 @@ class Kind(ABC, Generic[Work]):
         """The works whose names a new one may not take."""
         return self.works().filter(land=land)
 
-    def game_of(self, work: Work) -> str:
-        """The key of the game that it is for."""
-        return self.land_of(work).game
-
     def cut_loose(self, follower: Work) -> None:
         """Forget whatever ties its contents to the source's."""
 

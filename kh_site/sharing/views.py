@@ -142,6 +142,10 @@ def _takers(viewer: Viewer, kind: Kind[Any], work: Any) -> list[dict[str, Any]]:
     own = kind.works().run_by(viewer).filter(source=work).select_related("land")
     following = {each.land_id: kind.url_of(each) for each in own}
     return [
-        {"land": land, "following": following.get(land.pk), "fits": land.game == kind.game_of(work)}
+        {
+            "land": land,
+            "following": following.get(land.pk),
+            "fits": land.game == kind.land_of(work).game,
+        }
         for land in lands
     ]

@@ -114,7 +114,7 @@ def _require_offer(actor: User, land: Land, source: Shareable) -> None:
     kind = kind_of(source)
     if not kind.works().offered_to([land.pk]).filter(pk=source.pk).exists():
         raise PermissionDenied(f"That has not been shared with {land}.")
-    if (game := kind.game_of(source)) != land.game:
+    if (game := kind.land_of(source).game) != land.game:
         theirs, ours = games.find(game).title, land.rules.title
         raise ValidationError(f"This {kind.noun} is for {theirs}, and {land} plays {ours}.")
 

@@ -73,6 +73,7 @@ LOOKS = {
     "a string in a set": lambda given: given.kind in {"public"},
     "a string's method": lambda given: given.kind.startswith("p"),
     "a string in text": lambda given: f"{given.kind}" == "public",
+    "a string's repr": lambda given: "public" in repr(given.kind),
     "a number's truth": lambda given: not given.number,
     "a number ordered": lambda given: given.number > 0,
     "a time ordered": lambda given: given.moment < clock.now(),
@@ -101,6 +102,11 @@ def test_a_branch_on_an_argument_raises(cast, look):
 def test_an_unsaved_model_is_not_taken_for_none(db):
     with pytest.raises(TypeError):
         prepared(lambda scene: Post.objects.filter(scene=scene))(Scene())
+
+
+def test_none_in_a_list_is_refused_since_sql_would_match_nothing_against_it(db):
+    with pytest.raises(TypeError):
+        prepared(lambda ids: Post.objects.exclude(pk__in=ids))([1, None])
 
 
 def test_the_comparison_notices_what_cannot_be_refused(cast):

@@ -3,6 +3,9 @@ from zipfile import ZipFile
 
 from PIL import Image
 
+from acts.chronicle.edition import Edition
+from acts.chronicle.export import write_export
+from kh_site.lands.viewer import Viewer
 from kh_site.pictures.writes import store_picture
 
 
@@ -21,3 +24,9 @@ def picture_markup(user, land, alt, mode="RGB"):
     file.seek(0)
     stored = store_picture(actor=user, land=land, file=file, alt=alt)
     return f"![{alt}]({stored.get_absolute_url()})"
+
+
+def chronicle_of(land, user, format="md"):
+    """All that `user` may read of a Land. The same story always gives the same bytes."""
+    with write_export(Edition(Viewer(user), land, with_ooc=True, with_acts=True), format) as file:
+        return file.read()

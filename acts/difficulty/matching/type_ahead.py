@@ -40,8 +40,8 @@ def _matches(index: Index, word: str) -> dict[int, float]:
     """Ten points for having the word at all, and up to one more for having it closely."""
     vocabulary, alike = index.vocabulary, {}
     if len(word) >= 3 and not word.isdigit():
-        slips = 1 if len(word) < 7 else 2
-        near = process.extract(word, vocabulary, scorer=OSA.distance, score_cutoff=slips, limit=20)
+        typos = 1 if len(word) < 7 else 2
+        near = process.extract(word, vocabulary, scorer=OSA.distance, score_cutoff=typos, limit=20)
         alike = {other: 0.7 - 0.1 * distance for other, distance, _ in near}
     if len(word) >= 4 and not word.isdigit():
         for other in _starting(vocabulary, word[0]):

@@ -20,11 +20,11 @@ from kh_site.jobs.outbox import GiveUp, Lane, Later, RetryableError, enqueue
 #: While one worker calls, no other may: longer than a call can take.
 CALLING = timedelta(seconds=3 * calling.TIMEOUT_SECONDS)
 TOO_MANY = 429
-UNKNOWN_MESSAGE, ARCHIVED_THREAD = 10008, 50083
+UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, ARCHIVED_THREAD = 10003, 10008, 50083
 GONE = "The webhook no longer exists. Make a new one, and connect that."
 #: By Discord's own codes.
 CAUSES = {
-    10003: "The webhook’s channel or thread no longer exists.",
+    UNKNOWN_CHANNEL: "The webhook’s channel or thread no longer exists.",
     10015: GONE,
     50027: GONE,
     ARCHIVED_THREAD: "The thread is archived. Open it again on Discord.",
@@ -48,7 +48,7 @@ def announce(post: Post) -> None:
             _change(told, None)
         return
     if told and told.digest == _digest(message):
-        Announcement.objects.filter(post=post).update(trouble="")
+        _change(told, message)
         return
     until = held_until(post)
     if told and (until or webhook.land_id is None):
@@ -92,6 +92,7 @@ def _change(told: Announcement, message: Message | None) -> None:
         row.update(digest=_digest(message), trouble="")
     else:
         row.delete()
+        Webhook.objects.filter(land=None, announcements=None).delete()
     settle(warning_key(told.post_id))
 
 
@@ -123,7 +124,7 @@ def _call(
             raise GiveUp(refusal.messages[0]) from None
         answer = calling.call(method, webhook.url, message, message_id)
         rest = answer.rest
-        _check(answer)
+        _check(answer, is_change=bool(message_id))
     except RetryableError as trouble:
         row.update(trouble=str(trouble))
         raise
@@ -136,10 +137,11 @@ def _call(
     return answer
 
 
-def _check(answer: calling.Answer) -> None:
+def _check(answer: calling.Answer, *, is_change: bool) -> None:
     status = answer.status
-    # Someone on Discord may have deleted the old message, which is their right.
-    if 200 <= status < 300 or status == TOO_MANY or answer.code == UNKNOWN_MESSAGE:
+    # Someone on Discord may have deleted the old message or its channel, which is their right.
+    is_gone = is_change and answer.code in (UNKNOWN_MESSAGE, UNKNOWN_CHANNEL)
+    if 200 <= status < 300 or status == TOO_MANY or is_gone:
         return
     if answer.code in CAUSES:
         raise (RetryableError if answer.code == ARCHIVED_THREAD else GiveUp)(CAUSES[answer.code])

@@ -27,7 +27,8 @@ def connect(*, actor: User, land: Land, url: str, sends_prose: bool = True) -> N
     except ValidationError as refusal:
         raise ValidationError({"url": refusal.messages}) from None
     _let_go(land)
-    Webhook.objects.create(land=land, url=url, sends_prose=sends_prose)
+    webhook = Webhook.objects.create(land=land, url=url, sends_prose=sends_prose)
+    Announcement.objects.filter(post__scene__land=land, webhook__url=url).update(webhook=webhook)
     record(actor=actor, action="connected a Discord channel", land=land)
     send_test(actor=actor, land=land)
 

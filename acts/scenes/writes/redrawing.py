@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 
 from acts.scenes.models import Order, Passage, Post
 from acts.scenes.writes.orders import measure
@@ -29,7 +29,9 @@ def redraw_some(most: int) -> bool:
     for post in Post.objects.filter(pk__in=ids).select_related("scene"):
         try:
             _redraw(post)
-        except prose.ProseError:
+        except DatabaseError:
+            raise
+        except Exception:  # a fault of the parser in one post must not hold up the others
             logger.warning("The post %s stays as an earlier release drew it.", post.public_id)
             outdated.filter(post=post).update(renderer=prose.RENDERER_VERSION)
     return bool(ids)
@@ -48,6 +50,10 @@ def _redraw(post: Post) -> None:
         pictures = {one.public_id: one for row in old for one in row.pictures.all()}
         is_sealed = any(row.is_sealed for row in old)
         stored = store_passages(post, version, new, pictures, is_sealed=is_sealed)
+        # A Character who has been renamed is no longer found by the name that was typed.
+        for was, row in zip(old, stored, strict=False):
+            if was.is_private == row.is_private and len(old) == len(stored):
+                row.mentions.add(*was.mentions.all())
         if version == post.version:
             index_passages(stored)
             for order in Order.objects.filter(post=post):
@@ -68,6 +74,9 @@ def _parse_again(source: str, old: Sequence[Passage]) -> list[prose.Passage]:
         (words & every_word) - before[audience] for audience, words in after.items()
     ):
         raise prose.ProseError("A word would change its readers.")
+    typed = set(re.findall(r"\w+", re.sub(r"\[[^\[\]]*\]", " ", source.casefold())))
+    if any((before[audience] & typed) - words for audience, words in after.items()):
+        raise prose.ProseError("A word would be lost.")
     return new
 
 

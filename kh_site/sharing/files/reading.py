@@ -93,11 +93,7 @@ def read_table(data: bytes, columns: Columns) -> Table:
         raise Refused("This is an old or password-protected workbook. Save it as XLSX or CSV.")
     if data.startswith((b"\x1f\x8b", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"{\\rtf")):
         raise Refused("This is not a table. Give a CSV, XLSX or JSON file.")
-    text = (
-        re.sub(r"\r\r?\n?", "\n", decode(data.removesuffix(b"\x1a")))
-        .lstrip("\ufeff")
-        .rstrip("\x1a\0")
-    )
+    text = re.sub(r"\r\r?\n?", "\n", decode(data)).lstrip("\ufeff").rstrip("\x1a\0")
     if "\0" in text:
         raise Refused("This is not text. Give a CSV, XLSX or JSON file.")
     # A table copied from a chat comes fenced.

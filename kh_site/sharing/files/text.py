@@ -23,13 +23,17 @@ DELIMITERS = ",;\t|"
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+# One control character, such as the end mark of DOS, would make a short file count as binary.
+_BLANKED = bytes.maketrans(bytes(range(14, 32)), b" " * 18)
 _RULE = re.compile(r":?-{3,}:?|")
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
 
 
 def decode(data: bytes) -> str:
-    found = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
+    found = chardet.detect(
+        data.translate(_BLANKED), max_bytes=MAX_BYTES, include_encodings=ENCODINGS
+    )
     try:
         return data.decode(found["encoding"] or "utf-8")
     except UnicodeDecodeError as error:

@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 
 from acts.care.hiding import hide_post
 from acts.chronicle import edition
-from acts.chronicle.export import FORMATS, chronicle_of
+from acts.chronicle.export import FORMATS
 from acts.chronicle.formats import epub
 from acts.chronicle.formats.commonmark import MarkdownWriter
 from acts.desk.models import Act
@@ -24,7 +24,7 @@ from kh_site import prose
 from kh_site.lands.models import Land
 from kh_site.pictures.models import Picture
 from kh_site.prose.elements import read_html
-from tests.support.downloads import picture_markup, text_of
+from tests.support.downloads import chronicle_of, picture_markup, text_of
 from tests.support.tab import Tab
 
 every_format = pytest.mark.parametrize("format", FORMATS)

@@ -68,6 +68,7 @@ TABLE = [
 AS_SAVED = {
     "XLSX, shaded": shaded_to_the_last_column(),
     "XLSX, strict": in_strict_open_xml(),
+    "DOS, in UTF-16": (CLEAN + "\x1a").encode("utf-16-be"),
     "DOS": CLEAN.encode("cp1252") + b"\x1a",
     "clean": CLEAN,
     "semicolons": CLEAN.replace(",", ";").replace("2.5", "2,5"),

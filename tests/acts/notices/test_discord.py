@@ -207,7 +207,27 @@ def test_a_former_address_gets_no_new_words_and_still_gives_back_its_own(
     writes.retract_result(actor=cast.creator, result=announced)
     wait(1)
     assert discord.channel() == []
+    assert not Webhook.objects.filter(url=discord.url).exists()
     assert "Dusk" not in "".join(call.text for call in discord.calls)
+
+
+def test_the_same_address_connected_again_follows_edits(cast, discord, announced, wait):
+    disconnect(actor=cast.creator, land=cast.land)
+    connect(actor=cast.creator, land=cast.land, url=discord.url)
+    writes.edit_post(actor=cast.creator, post=announced, body="Dusk.")
+    wait(6)
+    wait(1)
+    assert "Dusk." in discord.channel()
+
+
+def test_a_warning_ends_when_the_result_is_open_again(cast, discord, announced, wait):
+    discord.is_archived = True
+    for is_private, count in [(True, 1), (False, 0)]:
+        writes.revise_scene(
+            actor=cast.creator, scene=cast.scene, title=cast.scene.title, is_private=is_private
+        )
+        wait(1)
+        assert warnings(cast) == count
 
 
 def test_a_link_keeps_its_signs_and_smuggles_no_markup(cast, discord, wait):

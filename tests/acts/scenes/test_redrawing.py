@@ -12,7 +12,7 @@ from characters.sheets.writes import create_character, revise_character
 from kh_site import prose
 from kh_site.jobs.schedules import queue_scheduled
 from kh_site.lands.viewer import Viewer
-from kh_site.prose import drawing, secrets
+from kh_site.prose import drawing, passages, secrets
 from tests.support.downloads import picture_markup
 from tests.support.jobs import run_jobs
 from tests.support.tab import Tab
@@ -87,6 +87,24 @@ def test_a_post_whose_secret_the_new_parser_misreads_stays_as_it_was(
     monkeypatch.setattr(secrets, "TAG", re.compile(tag))
     upgrade()
     assert list(Passage.objects.values_list("html", "audience")) == before
+
+
+def test_a_renamed_character_is_still_mentioned(cast, upgrade):
+    result = cast.result("**Dawn.** @Isolde wakes.")
+    revise_character(actor=cast.creator, character=cast.isolde, name="Maud")
+    upgrade()
+    assert list(result.passages.values_list("mentions", flat=True)) == [cast.isolde.pk]
+
+
+@pytest.mark.parametrize("fault", [lambda text: text.replace("well", ""), lambda text: text[999]])
+def test_a_post_that_the_new_parser_cuts_or_fails_on_stays_and_holds_up_no_other(
+    cast, upgrade, monkeypatch, fault
+):
+    spoilt, sound = cast.result("**Down** the well."), cast.result("**Dawn.**")
+    monkeypatch.setattr(passages, "clean", lambda text: fault(text) if "well" in text else text)
+    upgrade()
+    assert spoilt.passages.get().html == "<p><strong>Down</strong> the well.</p>"
+    assert sound.passages.get().html == "<p><u>Dawn.</u></p>"
 
 
 def test_a_long_story_is_redrawn_in_batches_and_then_left_alone(cast, upgrade):

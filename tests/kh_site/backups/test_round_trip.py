@@ -8,7 +8,7 @@ from tests.support.site import Site
 
 CHRONICLES = """
 import hashlib
-from acts.chronicle.export import chronicle_of
+from tests.support.downloads import chronicle_of
 for land in Land.objects.order_by("pk"):
     for user in User.objects.filter(memberships__land=land).order_by("pk"):
         for format in ("md", "html"):

@@ -51,6 +51,7 @@ def test_a_malformed_mail_server_is_refused_by_name_without_its_password(url):
     [
         *("localhost:6379", "amqp://h", "redis://h/one", "redis://h:x", "redis://h?colour=red"),
         *("redis://h?socket_timeout=soon", "redis://h?ssl_cert_reqs=none"),
+        *("redis://h?socket_timeout=-1", "rediss://h?ssl_cert_reqs=bogus"),
     ],
 )
 def test_a_malformed_redis_is_refused_by_name(url):

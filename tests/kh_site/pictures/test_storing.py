@@ -119,3 +119,9 @@ def test_an_editors_long_notes_are_dropped_and_endless_ones_are_named():
     assert encoding.encode(with_notes(3 * 2**20)).width == 40
     with pytest.raises(ValidationError, match="over 64 MB of an editor’s notes"):
         encoding.encode(with_notes(encoding.NOTES_LIMIT + 2**20))
+
+
+def test_a_damaged_avif_is_named_as_damaged():
+    damaged = picture_file(kind="AVIF").read()[:-25] + b"\xff" * 25
+    with pytest.raises(ValidationError, match="damaged"):
+        encoding.encode(io.BytesIO(damaged))
