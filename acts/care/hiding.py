@@ -1,9 +1,12 @@
-"""Hiding a post from everyone but its writer and the Creators, and restoring it."""
+"""Hiding a post from everyone but its writer and the Creators, and restoring it.
+
+The Creators' hide and the Administrator's are separate, and a post is hidden while either stands.
+"""
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
-from acts.care.models import Report
+from acts.care.models import Report, ReportQuerySet
 from acts.notices import events
 from acts.notices.sending import notify
 from acts.scenes.models import Post
@@ -14,42 +17,78 @@ from kh_site.lands.access import require_creator
 from kh_site.moderation.access import require_administrator
 from kh_site.moderation.log import record
 
+LIFTED = "lifted one of two hides on"
+
 
 @transaction.atomic
 def hide_post(*, actor: User, post: Post, reason: str = "") -> None:
     require_creator(actor, post.scene.land)
-    _set_hidden(actor, post, True, reason)
+    _lock(post)
+    # Another Creator may have been quicker, and this one's reason is still worth keeping.
+    if reason or not is_hidden_by_creators(post):
+        _holding(post).update(creators_hid_too=True)
+        _set_hidden(post, True)
+        _tell(actor, post, "hid", "was hidden", reason)
 
 
 @transaction.atomic
 def restore_post(*, actor: User, post: Post, reason: str = "") -> None:
     require_creator(actor, post.scene.land)
-    lock(post.scene)
-    if is_hidden_by_administrator(post):
+    _lock(post)
+    is_held = is_hidden_by_administrator(post)
+    if is_held and not is_hidden_by_creators(post):
         raise ValidationError("The Administrator hid this post, and only they can restore it.")
-    _set_hidden(actor, post, False, reason)
+    if is_held:
+        _holding(post).update(creators_hid_too=False)
+        _tell(actor, post, LIFTED, "is now hidden only by the Administrator", reason)
+    elif post.hidden_at or reason:
+        _set_hidden(post, False)
+        _tell(actor, post, "restored", "was restored", reason)
 
 
 @transaction.atomic
 def hide_reported_post(*, actor: User, report: Report, reason: str = "") -> None:
     """The Administrator's one power inside a Land: over a post that was reported to them."""
     _require_sent_to(actor, report)
-    _set_hidden(actor, report.post, True, reason)
-    if Report.objects.filter(pk=report.pk, keeps_post_hidden=False).update(keeps_post_hidden=True):
-        record(actor=actor, action="hid a reported post by", subject=report.post.author)
+    post = report.post
+    _lock(post)
+    if reason or not is_hidden_by_administrator(post):
+        Report.objects.filter(pk=report.pk).update(
+            keeps_post_hidden=True, creators_hid_too=is_hidden_by_creators(post)
+        )
+        _set_hidden(post, True)
+        _tell(actor, post, "hid", "was hidden", reason)
+        record(actor=actor, action="hid a reported post by", subject=post.author, reason=reason)
 
 
 @transaction.atomic
 def restore_reported_post(*, actor: User, report: Report, reason: str = "") -> None:
     _require_sent_to(actor, report)
-    lock(report.post.scene)
-    if report.post.reports.filter(keeps_post_hidden=True).update(keeps_post_hidden=False):
-        _set_hidden(actor, report.post, False, reason)
-        record(actor=actor, action="restored a reported post by", subject=report.post.author)
+    post = report.post
+    _lock(post)
+    stays_hidden = is_hidden_by_creators(post)
+    if not _holding(post).update(keeps_post_hidden=False, creators_hid_too=False):
+        return
+    _set_hidden(post, stays_hidden)
+    if stays_hidden:
+        _tell(actor, post, LIFTED, "is now hidden only by the Creators", reason)
+    else:
+        _tell(actor, post, "restored", "was restored", reason)
+    record(actor=actor, action="restored a reported post by", subject=post.author, reason=reason)
 
 
 def is_hidden_by_administrator(post: Post) -> bool:
-    return post.reports.filter(keeps_post_hidden=True).exists()
+    return _holding(post).exists()
+
+
+def is_hidden_by_creators(post: Post) -> bool:
+    if post.hidden_at is None:
+        return False
+    return not _holding(post).filter(creators_hid_too=False).exists()
+
+
+def _holding(post: Post) -> ReportQuerySet:
+    return Report.objects.filter(post=post, keeps_post_hidden=True)
 
 
 def _require_sent_to(actor: User, report: Report) -> None:
@@ -58,14 +97,21 @@ def _require_sent_to(actor: User, report: Report) -> None:
         raise PermissionDenied("That report was sent to the Land’s Creators.")
 
 
-def _set_hidden(actor: User, post: Post, is_hidden: bool, reason: str) -> None:
+def _lock(post: Post) -> None:
     lock(post.scene)
     post.refresh_from_db(fields=["hidden_at"])
-    if bool(post.hidden_at) == is_hidden:
-        return
-    post.hidden_at = clock.now() if is_hidden else None
-    post.save(update_fields=["hidden_at"])
-    verb, link = "hid" if is_hidden else "restored", post.get_absolute_url()
+
+
+def _set_hidden(post: Post, is_hidden: bool) -> None:
+    if bool(post.hidden_at) != is_hidden:
+        post.hidden_at = clock.now() if is_hidden else None
+        post.save(update_fields=["hidden_at"])
+        events.post_changed(post)
+
+
+def _tell(actor: User, post: Post, verb: str, news: str, reason: str) -> None:
+    """A line in the Land's log, and a notice for the writer."""
+    link = post.get_absolute_url()
     record(
         actor=actor,
         action=f"{verb} a post by",
@@ -75,6 +121,5 @@ def _set_hidden(actor: User, post: Post, is_hidden: bool, reason: str) -> None:
         link=link,
     )
     if post.author_id != actor.pk:
-        title = f"Your post in {post.scene} was {'hidden' if is_hidden else 'restored'}"
+        title = f"Your post in {post.scene} {news}"
         notify(to=[post.author], title=title, text=reason, url=link, scene=post.scene)
-    events.post_changed(post)

@@ -46,6 +46,8 @@ class Report(PublicModel):
     closed_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     #: The Administrator hid the post on this report, and so a Creator cannot restore it.
     keeps_post_hidden = models.BooleanField(default=False)
+    #: While it keeps the post hidden: a Creator has hidden it too, and that hide will outlast this.
+    creators_hid_too = models.BooleanField(default=False)
 
     objects = ReportQuerySet.as_manager()
 

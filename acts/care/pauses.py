@@ -12,7 +12,7 @@ from acts.scenes.models import Scene
 from acts.scenes.writes import lock
 from kh_site import clock
 from kh_site.accounts.models import User
-from kh_site.lands.access import require_creator, require_member
+from kh_site.lands.access import require_active_creator, require_creator, require_member
 from kh_site.moderation.log import record
 
 #: For a scene, since counting for each person would mean remembering who asked.
@@ -24,6 +24,7 @@ def ask_for_pause(*, actor: User, scene: Scene, note: str = "") -> None:
     viewer = require_member(actor, scene.land)
     if not Scene.objects.visible_to(viewer).filter(pk=scene.pk).exists():
         raise PermissionDenied("You have no Character here.")
+    require_active_creator(scene.land, "You can report a post to the Administrator.")
     lock(scene)
     lately = scene.pauses.waiting().filter(asked_at__gt=clock.now() - timedelta(hours=1))
     if lately.count() >= PAUSES_PER_HOUR:

@@ -14,6 +14,7 @@ from acts.scenes.reading import entries
 from acts.scenes.writes import lock
 from kh_site import clock
 from kh_site.accounts.models import User
+from kh_site.lands.access import require_active_creator
 from kh_site.lands.viewer import Viewer
 from kh_site.moderation.log import record
 
@@ -36,6 +37,8 @@ def report_post(*, actor: User, post: Post, to: str, reason: str) -> Report:
             "limit. Wait a little, then send this again."
         )
     land = post.scene.land
+    if to == Report.To.CREATORS:
+        require_active_creator(land, "Send it to the Administrator.")
     report = Report.objects.create(
         post=post,
         reporter=actor,

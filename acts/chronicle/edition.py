@@ -120,7 +120,7 @@ class Edition:
         if self.scene:
             here = [one.pk for one in cast_for(self.viewer, self.scene)]
             known = known.filter(Q(pk__in=here) | Q(pk__in=self.posts.values("character")))
-        cast = list(known.select_related("player", "portrait"))
+        cast = list(known.with_players().select_related("portrait"))
         self.contents.characters = [one.pk for one in cast]
         return sorted(cast, key=lambda one: (one.is_npc, one.name.casefold(), one.pk))
 

@@ -1,20 +1,20 @@
 """Deleting an account without tearing the story: the row stays, with nothing personal in it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from allauth.account.models import EmailAddress
-from django.contrib.auth import SESSION_KEY
-from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 
 from acts.chronicle.models import KEPT_FOR
+from acts.leaving.standing import tell_if_no_creator
 from acts.leaving.user_fields import LINKS, OnDelete
-from acts.notices.sending import notify, notify_creators
+from acts.notices.sending import notify_creators
 from characters.concepts.writes import forget_applicant
 from kh_site import clock
 from kh_site.accounts.models import Policy, User
+from kh_site.accounts.sessions import end_sessions
 from kh_site.jobs.models import Job, Lane
 from kh_site.jobs.outbox import enqueue
 from kh_site.lands.models import Land
@@ -50,12 +50,13 @@ def delete_account(*, actor: User, heirs: Mapping[str, User | None]) -> None:
         return
     if is_last_administrator(actor):
         raise ValidationError("You are the site’s only Administrator. Make another one first.")
-    for land in actor.kept_lands.select_for_update(no_key=True):
+    kept = list(actor.kept_lands.select_for_update(no_key=True))
+    for land in kept:
         _leave_to(heirs.get(land.slug), actor, land)
     forget_applicant(user=actor)
-    _leave_every_land(actor)
+    _leave_every_land(actor, [land.pk for land in kept])
     _drop_waiting_mail(actor)
-    _end_sessions(actor)
+    end_sessions(actor)
     actor.exports.update(asked_at=clock.now() - KEPT_FOR)
     enqueue("acts.chronicle.tasks.clear_old_exports")
     for link in LINKS:
@@ -75,18 +76,15 @@ def _leave_to(heir: User | None, actor: User, land: Land) -> None:
         if has_another_creator(land):
             raise ValidationError(f"Choose which Creator is to keep {land}.")
         Land.objects.filter(pk=land.pk).update(takes_players=False)
-        title = f"The Creator of {land} has left the site"
-        text = "You can still read it. The Administrator can hand it to one of you."
-        notify(to=heirs_of(land), title=title, text=text, url=land.get_absolute_url(), land=land)
         return
     if not heirs_of(land).filter(pk=heir.pk).exists():
         raise ValidationError(f"{heir} can no longer be left {land}. Choose again.")
     land.memberships.filter(user=heir).update(role=Role.CREATOR)
     hand_over_land(actor=actor, land=land, heir=heir)
-    notify(to=[heir], title=f"{land} has been left to you", url=land.get_absolute_url(), land=land)
 
 
-def _leave_every_land(user: User) -> None:
+def _leave_every_land(user: User, kept: Collection[int]) -> None:
+    """The members of the Lands that they `kept` have heard of the heir already."""
     left_behind = user.characters.filter(retired_at=None, land__memberships__user=user)
     for character in left_behind.select_related("land"):
         notify_creators(
@@ -96,7 +94,13 @@ def _leave_every_land(user: User) -> None:
             url=character.get_absolute_url(),
             but=user,
         )
+    run = [one.land for one in user.memberships.filter(role=Role.CREATOR).select_related("land")]
     user.memberships.all().delete()
+    for land in run:
+        title, url = f"A Creator of {land} has left the site", f"/lands/{land.slug}/members/"
+        if land.pk not in kept:
+            notify_creators(land=land, title=title, url=url)
+        tell_if_no_creator(user, land, f"The Creator of {land} has left the site")
 
 
 def _drop_waiting_mail(user: User) -> None:
@@ -105,15 +109,6 @@ def _drop_waiting_mail(user: User) -> None:
     for job in Job.objects.filter(lane=Lane.MAIL, arguments__has_key="message"):
         if addresses & set(job.arguments["message"]["to"]):
             job.delete()
-
-
-def _end_sessions(user: User) -> None:
-    theirs = [
-        session.pk
-        for session in Session.objects.iterator()
-        if session.get_decoded().get(SESSION_KEY) == str(user.pk)
-    ]
-    Session.objects.filter(pk__in=theirs).delete()
 
 
 def _anonymise(user: User) -> None:

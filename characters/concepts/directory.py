@@ -23,7 +23,7 @@ OWN_CONCEPTS = 10
 def directory(request: Request) -> HttpResponse:
     viewer, form = request.viewer, DirectoryForm(request.GET)
     form.is_valid()
-    lands = _narrow(Land.objects.listed_for(viewer), **form.cleaned_data)
+    lands = _narrow(Land.objects.listed_for(viewer).with_creator_flag(), **form.cleaned_data)
     cards = lands.defer("description", "description_html")
     pages = Paginator(cards.order_by("-takes_players", Lower("name"), "slug"), PAGE)
     own = Concept.objects.visible_to(viewer).filter(applicant=viewer.user)
@@ -44,4 +44,4 @@ def _narrow(lands: LandQuerySet, q: str = "", game: str = "", taking: bool = Fal
         lands = lands.filter(Q(name__iregex=word) | Q(premise__iregex=word))
     if game:
         lands = lands.filter(game=game)
-    return lands.filter(takes_players=True) if taking else lands
+    return lands.filter(Q(has_creator=True), takes_players=True) if taking else lands

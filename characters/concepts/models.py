@@ -4,12 +4,13 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from characters.sheets.models import Character, Written
+from characters.sheets.models import Character, CharacterQuerySet, Written
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.ids import PublicModel
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
+from kh_site.web.versions import version_of
 
 
 class ConceptQuerySet(models.QuerySet["Concept"]):
@@ -58,6 +59,16 @@ class Concept(PublicModel, Written):
 
     def get_absolute_url(self) -> str:
         return reverse("concept", args=[self.public_id])
+
+    @property
+    def shown_version(self) -> str:
+        """Of all that a Creator rules on."""
+        return version_of(self.name, self.version)
+
+    def former_characters(self) -> CharacterQuerySet:
+        """Those that the applicant played here, if they have since left the Land."""
+        played = Character.objects.filter(land=self.land_id, player=self.applicant_id)
+        return played.exclude(land__memberships__user=self.applicant_id)
 
     @property
     def is_undecided(self) -> bool:

@@ -15,13 +15,12 @@ def tell_other_side(actor: User, concept: Concept, title: str) -> None:
         enqueue(settings.NOTICE_TASKS["send_to_creators"], notice | readers)
     else:
         # With no Land: an applicant is not a member, and must hear all the same.
-        enqueue(
-            settings.NOTICE_TASKS["send"], notice | {"to": [concept.applicant_id], "land": None}
-        )
+        reader = {"to": [concept.applicant_id], "land": None, "key": _key(concept)}
+        enqueue(settings.NOTICE_TASKS["send"], notice | reader)
 
 
 def settle(concept: Concept) -> None:
-    """One Creator has dealt with it, so the others need not be called."""
+    """It has moved on, so what either side was last told is stale."""
     enqueue(settings.NOTICE_TASKS["settle"], {"key": _key(concept)})
 
 

@@ -14,13 +14,13 @@ from kh_site.lands.access import land_to_run
 from kh_site.lands.models import Land
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
+from kh_site.web.versions import shown_in
 
 PAGE = 50
-#: What each button under the reply does with its words.
-REPLIES: dict[str, Callable[..., None]] = {
+#: What a Creator's buttons under the reply do with its words.
+RULINGS: dict[str, Callable[..., None]] = {
     "changes": writes.ask_for_changes,
     "decline": writes.decline_concept,
-    "withdraw": writes.withdraw_concept,
 }
 
 
@@ -44,9 +44,13 @@ def apply(request: SignedInRequest, slug: str) -> HttpResponse:
 def concept(request: SignedInRequest, public_id: str) -> HttpResponse:
     concept, form = _find(request, public_id), RemarkForm(posted(request))
     if form.is_ready():
-        write = REPLIES.get(request.POST.get("do", ""), writes.add_remark)
+        pressed, body = request.POST.get("do", ""), form.cleaned_data["body"]
         with refusals_on(form):
-            write(actor=request.user, concept=concept, **form.cleaned_data)
+            if rule := RULINGS.get(pressed):
+                rule(actor=request.user, concept=concept, body=body, version=_read(request))
+            else:
+                write = writes.withdraw_concept if pressed == "withdraw" else writes.add_remark
+                write(actor=request.user, concept=concept, body=body)
             return redirect(f"{concept.get_absolute_url()}#latest")
     return _concept_page(request, concept, form=form)
 
@@ -74,7 +78,11 @@ def approve(request: SignedInRequest, public_id: str) -> HttpResponse:
     if reply.is_valid() and form.is_valid():
         with refusals_on(form):
             character = writes.approve_concept(
-                actor=request.user, concept=concept, **form.cleaned_data, **reply.cleaned_data
+                actor=request.user,
+                concept=concept,
+                version=_read(request),
+                **form.cleaned_data,
+                **reply.cleaned_data,
             )
             messages.success(request, f"{concept.applicant} plays {character}. Now set the sheet.")
             return redirect(character)
@@ -98,6 +106,11 @@ def of_land(request: SignedInRequest, slug: str) -> HttpResponse:
     return _show(request, land, "of_land", concepts=page)
 
 
+def _read(request: SignedInRequest) -> str | None:
+    """The version of the Concept that the sender's page showed."""
+    return shown_in(request.POST).get("concept")
+
+
 def _find(request: SignedInRequest, public_id: str, **also: object) -> Concept:
     concepts = Concept.objects.visible_to(request.viewer).select_related("land", "applicant")
     return get_object_or_404(concepts, public_id=public_id, **also)
@@ -114,6 +127,8 @@ def _concept_page(request: SignedInRequest, concept: Concept, **bound: forms.For
         "form": RemarkForm(),
         "approval_form": ApprovalForm(concept=concept),
     }
+    if "approval_form" not in bound and "name" in request.POST:
+        context["approval_form"] = ApprovalForm(request.POST, concept=concept)
     return _show(request, concept.land, "concept", **(context | bound))
 
 

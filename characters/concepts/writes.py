@@ -1,5 +1,6 @@
 """Writes that submit, discuss, approve and decline a Concept."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -14,10 +15,11 @@ from characters.sheets.writes.common import a_name
 from characters.species.models import Species
 from kh_site import clock
 from kh_site.accounts.models import User
-from kh_site.lands.access import require_creator
+from kh_site.lands.access import require_active_creator, require_creator
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 from kh_site.lands.writes import admit_player
+from kh_site.web.versions import check_version
 
 UNDECIDED_LIMIT = 5
 CONCEPTS_PER_DAY = 30
@@ -93,18 +95,24 @@ def add_remark(*, actor: User, concept: Concept, body: str) -> None:
 
 
 @transaction.atomic
-def ask_for_changes(*, actor: User, concept: Concept, body: str) -> None:
+def ask_for_changes(
+    *, actor: User, concept: Concept, body: str, version: str | None = None
+) -> None:
     _open_as_creator(actor, concept)
     _require_undecided(concept)
+    _require_read(concept, version)
     _require_words(body, "Say what you would like changed.")
     _add_remark(actor, concept, Kind.CHANGES, body)
     _move(actor, concept, Status.CHANGES, f"{concept.land} asks for changes to {concept.name}")
 
 
 @transaction.atomic
-def decline_concept(*, actor: User, concept: Concept, body: str = "") -> None:
+def decline_concept(
+    *, actor: User, concept: Concept, body: str = "", version: str | None = None
+) -> None:
     _open_as_creator(actor, concept)
     _require_undecided(concept)
+    _require_read(concept, version)
     _add_remark(actor, concept, Kind.DECLINED, body)
     _move(actor, concept, Status.DECLINED, f"{concept.land} has declined {concept.name}")
 
@@ -119,19 +127,30 @@ def reconsider_concept(*, actor: User, concept: Concept) -> None:
 
 @transaction.atomic
 def approve_concept(
-    *, actor: User, concept: Concept, name: str = "", species: Species | None = None, body: str = ""
+    *,
+    actor: User,
+    concept: Concept,
+    name: str = "",
+    species: Species | None = None,
+    body: str = "",
+    version: str | None = None,
+    gives_back: Iterable[Character] = (),
 ) -> Character:
-    """The applicant becomes a Player, and the Concept a Character whose sheet can be set."""
+    """The applicant becomes a Player, and the Concept a Character whose sheet can be set.
+
+    One who played here before has only those of their old Characters that are in `gives_back`.
+    """
     _open_as_creator(actor, concept)
     if concept.character:
         if body:
             add_remark(actor=actor, concept=concept, body=body)
         return concept.character
     _require_undecided(concept)
+    _require_read(concept, version)
     land, player = concept.land, concept.applicant
     if not player.is_active:
         raise ValidationError(f"{player} can no longer sign in.")
-    admit_player(actor=actor, land=land, user=player)
+    admit_player(actor=actor, land=land, user=player, gives_back=[one.pk for one in gives_back])
     character = create_character(
         actor=actor, land=land, name=name or concept.name, species=species, player=player
     )
@@ -174,6 +193,7 @@ def _lock(concept: Concept) -> None:
 
 
 def _require_a_hearing(actor: User, land: Land) -> None:
+    require_active_creator(land, "Try again another day.")
     if not may_apply(Viewer(actor), land):
         raise ValidationError(f"{land} is not taking Players at the moment.")
     if actor.concepts.undecided().filter(land=land).count() >= UNDECIDED_LIMIT:
@@ -184,6 +204,13 @@ def _require_a_hearing(actor: User, land: Land) -> None:
 def _require_undecided(concept: Concept) -> None:
     if not concept.is_undecided:
         raise ValidationError(f"This Concept has already been {concept.status}.")
+
+
+def _require_read(concept: Concept, version: str | None) -> None:
+    """`version` is the `shown_version` that the Creator ruled on."""
+    cause = f"{concept.applicant} revised this Concept while you had it open, so nothing was sent."
+    advice = "The new version is at the top of this page. Read it, then answer again."
+    check_version(version, concept.shown_version, f"{cause} {advice}")
 
 
 def _require_words(body: str, advice: str) -> None:

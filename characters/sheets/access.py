@@ -26,5 +26,5 @@ def character_to_run(viewer: Viewer, public_id: str) -> Character:
 
 def _one(among: CharacterQuerySet, public_id: str) -> Character:
     return get_object_or_404(
-        among.select_related("land", "player", "species", "portrait"), public_id=public_id
+        among.with_players().select_related("land", "species", "portrait"), public_id=public_id
     )

@@ -9,13 +9,16 @@ from allauth.account.utils import passthrough_next_redirect_url
 from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.urls import reverse
 
+from kh_site.accounts.addresses import address_to_write_to
 from kh_site.accounts.models import User
+from kh_site.accounts.names import accounts_named
 from kh_site.accounts.policy import why_sign_up_is_closed
 from kh_site.web.forms import check_length
 
@@ -46,8 +49,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
                 "Use letters, digits, full stops, hyphens and underscores, with no spaces, "
                 "and start with a letter or a digit."
             )
-        # On SQLite `iexact` would tell "Élise" from "élise".
-        if not shallow and User.objects.filter(username__iregex=f"^{re.escape(name)}$").exists():
+        if not shallow and accounts_named(name).exists():
             raise self.validation_error("username_taken")
         return name
 
@@ -76,6 +78,20 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         if settings.MAIL_IS_SET_UP:
             super().send_mail(template_prefix, email, context)
+
+    def send_notification_mail(
+        self, template_prefix: str, user: User, context: Any = None, email: str | None = None
+    ) -> None:
+        # These give the user's network address and browser.
+        if email or address_to_write_to(user):
+            super().send_notification_mail(template_prefix, user, context, email)
+
+    def confirm_email(self, request: HttpRequest, email_address: Any) -> bool:
+        """Or the owner of a mistyped address could confirm it, and then reset the password."""
+        if request.user != email_address.user:
+            messages.info(request, f"Sign in as {email_address.user} to confirm the address.")
+            raise ImmediateHttpResponse(redirect_to_login(request.path))
+        return bool(super().confirm_email(request, email_address))
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("profile")

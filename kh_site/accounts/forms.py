@@ -7,8 +7,10 @@ from django import forms
 from django.conf import settings
 from django.http import HttpRequest
 
+from kh_site.accounts.addresses import address_to_write_to
 from kh_site.accounts.models import User
 from kh_site.accounts.time_zones import known_or_utc, zones_by_region
+from kh_site.web.versions import VersionedForm
 
 GOOD_PASSWORD = "Ten characters or more. A few unrelated words make a good one."
 NEW_PASSWORD = {
@@ -72,13 +74,20 @@ class SetPasswordForm(Reworded, allauth.SetPasswordForm):  # type: ignore[misc]
 
 class AskForResetForm(Reworded, allauth.ResetPasswordForm):  # type: ignore[misc]
     wording = {"email": ("E-mail address", "")}
+    users: list[User]
+
+    def clean_email(self) -> str:
+        """An unconfirmed address may be a stranger's, so it is answered as an unknown one is."""
+        email: str = super().clean_email()
+        self.users = [u for u in self.users if address_to_write_to(u).lower() == email.lower()]
+        return email
 
 
 class ResetPasswordForm(Reworded, allauth.ResetPasswordKeyForm):  # type: ignore[misc]
     wording = NEW_PASSWORD
 
 
-class ProfileForm(forms.Form):
+class ProfileForm(VersionedForm):
     time_zone = forms.ChoiceField(
         choices=zones_by_region, help_text="Every time and deadline is shown in this zone."
     )

@@ -8,6 +8,7 @@ OURS = [
     path("signup/", views.SignUp.as_view(), name="account_signup"),
     path("email/", views.email, name="account_email"),
     path("password/reset/", views.reset_password, name="account_reset_password"),
+    path("2fa/authenticate/", views.second_factor, name="mfa_authenticate"),
     path("first/<slug:token>/", views.first_administrator, name="first_administrator"),
 ]
 # Signing in by a mailed code is not offered, so its pages are not served.

@@ -1,7 +1,9 @@
 from typing import Any, cast
 
 from allauth.account import views as allauth
+from allauth.account.stages import LoginStageController
 from allauth.account.utils import complete_signup
+from allauth.mfa.base import views as allauth_mfa
 from allauth.mfa.utils import is_mfa_enabled
 from django.conf import settings
 from django.contrib import messages
@@ -20,11 +22,13 @@ from kh_site.accounts.policy import invitation_held, why_sign_up_is_closed
 from kh_site.accounts.writes import set_preferences, set_unconfirmed_email
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import Request, SignedInRequest, signed_in_form
+from kh_site.web.versions import lock_if_sent
 
 
 @signed_in_form
 def profile(request: SignedInRequest) -> HttpResponse:
     user = request.user
+    lock_if_sent(request, user)
     form = ProfileForm(posted(request), initial={"time_zone": user.time_zone, "theme": user.theme})
     if form.is_valid():
         set_preferences(actor=user, **form.cleaned_data)
@@ -56,6 +60,16 @@ def reset_password(request: Request) -> HttpResponse:
     if settings.MAIL_IS_SET_UP:
         return cast(HttpResponse, allauth.password_reset(request))
     return render(request, "kh_site/accounts/reset_without_mail.html")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def second_factor(request: Request) -> HttpResponse:
+    """The page that asks for a code. If none is wanted any more, signing in starts again."""
+    stage = LoginStageController.enter(request, "mfa_authenticate")
+    if stage and not is_mfa_enabled(stage.login.user):
+        messages.info(request, "Two-factor sign-in is now off. Sign in with your password alone.")
+        return cast(HttpResponse, stage.abort())
+    return cast(HttpResponse, allauth_mfa.authenticate(request))
 
 
 class SignUp(allauth.SignupView):  # type: ignore[misc]

@@ -1,6 +1,6 @@
 """How a view finds a Land, and how a write checks its actor. Hidden and missing are one 404."""
 
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.shortcuts import get_object_or_404
 
 from kh_site.accounts.models import User
@@ -32,3 +32,9 @@ def require_creator(actor: User, land: Land) -> Viewer:
     if not viewer.runs(land):
         raise PermissionDenied("Only a Creator of the Land may do that.")
     return viewer
+
+
+def require_active_creator(land: Land, advice: str) -> None:
+    """For what only a Creator would read."""
+    if not land.memberships.active_creators().exists():
+        raise ValidationError(f"{land} has no Creator at the moment, so nothing was sent. {advice}")

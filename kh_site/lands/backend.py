@@ -1,5 +1,16 @@
+from typing import Any
+
 from allauth.account.auth_backends import AuthenticationBackend
+from django.http import HttpRequest
+
+from kh_site.accounts.names import accounts_named
 
 
 class MemberBackend(AuthenticationBackend):  # type: ignore[misc]
     """Stored sessions name this class, so moving it would sign everyone out."""
+
+    def authenticate(self, request: HttpRequest | None, **credentials: Any) -> Any:
+        if typed := credentials.get("username"):
+            names = list(accounts_named(typed).values_list("username", flat=True))
+            credentials["username"] = names[0] if len(names) == 1 else typed
+        return super().authenticate(request, **credentials)

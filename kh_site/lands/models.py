@@ -4,8 +4,9 @@ from datetime import datetime, timedelta
 from typing import Self
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
+from django.utils.functional import cached_property
 
 from kh_site import clock
 from kh_site.accounts.models import User
@@ -33,6 +34,11 @@ class LandQuerySet(models.QuerySet["Land"]):
     def listed_for(self, viewer: Viewer) -> Self:
         """Lands whose card may be shown: a members-only Land shows it while it takes Players."""
         return self.filter(Q(is_public=True) | Q(takes_players=True) | Q(pk__in=viewer.member_of))
+
+    def with_creator_flag(self) -> Self:
+        """Fills in `has_creator`, for a list."""
+        creators = Membership.objects.active_creators().filter(land=OuterRef("pk"))
+        return self.annotate(has_creator=Exists(creators))
 
     def joined_by(self, viewer: Viewer) -> Self:
         return self.filter(pk__in=viewer.member_of)
@@ -76,6 +82,11 @@ class Land(models.Model):
     def description_version(self) -> str:
         return version_of(self.description)
 
+    @cached_property
+    def has_creator(self) -> bool:
+        """Whether any of its Creators can sign in."""
+        return self.memberships.active_creators().exists()
+
     @property
     def rules(self) -> games.Game:
         return games.find(self.game)
@@ -84,6 +95,9 @@ class Land(models.Model):
 class MembershipQuerySet(models.QuerySet["Membership"]):
     def visible_to(self, viewer: Viewer) -> Self:
         return self.filter(readable_land(viewer))
+
+    def active_creators(self) -> Self:
+        return self.filter(role=Role.CREATOR, user__is_active=True)
 
 
 class Membership(PublicModel):

@@ -1,3 +1,4 @@
+from collections.abc import Collection
 from itertools import count
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -10,6 +11,7 @@ from kh_site.accounts.policy import may_found_land
 from kh_site.lands import games
 from kh_site.lands.access import require_creator
 from kh_site.lands.models import Invitation, Land, Membership, version_of
+from kh_site.lands.standing import settle_standing
 from kh_site.lands.viewer import Role, Viewer
 from kh_site.moderation.log import record
 from kh_site.prose.names import fold
@@ -98,13 +100,23 @@ def accept_invitation(*, actor: User, invitation: Invitation) -> Membership:
         membership.role = Role.CREATOR
         membership.save(update_fields=["role"])
         invitation.delete()
+    if is_new:
+        settle_standing("member_joined", actor=actor, land=invitation.land, user=actor)
     return membership
 
 
 @transaction.atomic
-def admit_player(*, actor: User, land: Land, user: User) -> Membership:
+def admit_player(
+    *, actor: User, land: Land, user: User, gives_back: Collection[int] = ()
+) -> Membership:
+    """A former member's Characters become NPCs, but for those whose ids are in `gives_back`."""
     require_creator(actor, land)
-    return Membership.objects.get_or_create(land=land, user=user, defaults={"role": Role.PLAYER})[0]
+    membership, is_new = Membership.objects.get_or_create(
+        land=land, user=user, defaults={"role": Role.PLAYER}
+    )
+    if is_new:
+        settle_standing("member_joined", actor=actor, land=land, user=user, gives_back=gives_back)
+    return membership
 
 
 def may_remove(viewer: Viewer, membership: Membership) -> bool:
@@ -128,9 +140,11 @@ def remove_member(*, actor: User, membership: Membership) -> None:
     links = Invitation.objects.filter(land=land)
     # Someone who is put out may hold any link made so far, and could walk back in with it.
     (links.filter(created_by=actor) if membership.user_id == actor.pk else links).delete()
-    membership.delete()
+    if not land.memberships.filter(pk=membership.pk).delete()[0]:
+        return
     if membership.user_id != actor.pk:
         record(actor=actor, action="removed", subject=membership.user, land=land)
+    settle_standing("member_left", actor=actor, land=land, user=membership.user)
 
 
 @transaction.atomic
@@ -146,6 +160,7 @@ def hand_over_land(*, actor: User, land: Land, heir: User) -> None:
     record(actor=actor, action="handed the Land to", subject=heir, land=land)
     land.keeper = heir
     land.save(update_fields=["keeper"])
+    settle_standing("land_handed_over", actor=actor, land=land)
 
 
 def _lock(land: Land) -> None:

@@ -5,11 +5,12 @@ from django import forms
 from kh_site.accounts.models import Policy, User
 from kh_site.lands.models import Land, Membership
 from kh_site.web.forms import LineField
+from kh_site.web.versions import VersionedForm
 
 REASON_LIMIT = 500
 
 
-class PolicyForm(forms.Form):
+class PolicyForm(VersionedForm):
     sign_up = forms.ChoiceField(
         label="Who may sign up", choices=Policy.SignUp.choices, widget=forms.RadioSelect
     )
@@ -25,7 +26,7 @@ class SearchForm(forms.Form):
     q = LineField(label="Name or e-mail address", limit=254, required=False)
 
 
-class RightsForm(forms.Form):
+class RightsForm(VersionedForm):
     is_administrator = forms.BooleanField(
         label="Administrator",
         required=False,

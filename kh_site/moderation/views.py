@@ -1,10 +1,13 @@
 """The Administrator's pages."""
 
+import re
+
 from allauth.mfa.utils import is_mfa_enabled
 from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
 from django.http import HttpResponse
@@ -29,11 +32,14 @@ from kh_site.web.http import SignedInRequest
 
 @administrator_form
 def site(request: SignedInRequest) -> HttpResponse:
-    form = PolicyForm(posted(request), initial=vars(Policy.current()))
-    if form.is_valid():
-        writes.set_policy(actor=request.user, **form.cleaned_data)
-        messages.success(request, "Saved.")
-        return redirect("administration")
+    form = PolicyForm(initial=vars(Policy.current()))
+    if request.method == "POST":
+        with transaction.atomic():
+            form = PolicyForm(request.POST, initial=vars(Policy.locked()))
+            if form.is_valid():
+                writes.set_policy(actor=request.user, **form.cleaned_data)
+                messages.success(request, "Saved.")
+                return redirect("administration")
     context = {
         "tab": "site",
         "form": form,
@@ -51,7 +57,7 @@ def accounts(request: SignedInRequest) -> HttpResponse:
     form = SearchForm(request.GET)
     found = standing_accounts().order_by(Lower("username"))
     if form.is_valid() and (words := form.cleaned_data["q"]):
-        found = found.filter(Q(username__icontains=words) | Q(email__icontains=words))
+        found = found.filter(Q(username__iregex=re.escape(words)) | Q(email__icontains=words))
     page = Paginator(found, PAGE).get_page(request.GET.get("page"))
     context = {"tab": "accounts", "form": form, "page": page}
     return render(request, "kh_site/moderation/accounts.html", context)
@@ -63,8 +69,12 @@ def account(request: SignedInRequest, name: str) -> HttpResponse:
 
 
 @administrator_action
+@transaction.atomic
 def rights(request: SignedInRequest, name: str) -> HttpResponse:
-    account, form = _find(name), RightsForm(request.POST)
+    # The lock that every change of rights takes, so that they stay as the form finds them.
+    Policy.locked()
+    account = _find(name)
+    form = RightsForm(request.POST, initial=vars(account))
     if form.is_valid():
         with refusals_on(form):
             writes.set_rights(actor=request.user, account=account, **form.cleaned_data)

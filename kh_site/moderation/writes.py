@@ -9,7 +9,9 @@ from django.urls import reverse
 
 from kh_site import clock
 from kh_site.accounts.models import Policy, User
+from kh_site.accounts.sessions import end_sessions
 from kh_site.lands.models import Invitation, Land
+from kh_site.lands.standing import settle_standing
 from kh_site.lands.viewer import Role
 from kh_site.lands.writes import hand_over_land
 from kh_site.moderation.access import require_administrator
@@ -39,6 +41,8 @@ def suspend_account(*, actor: User, account: User, reason: str) -> None:
         # With a link of their own they could come straight back under a new name.
         Invitation.objects.filter(created_by=account).delete()
         record(actor=actor, action="suspended", subject=account, reason=reason)
+        end_sessions(account)
+        settle_standing("account_suspended", actor=actor, user=account)
 
 
 @transaction.atomic
@@ -47,6 +51,9 @@ def restore_account(*, actor: User, account: User) -> None:
     suspended = User.objects.filter(pk=account.pk, suspended_at__isnull=False)
     if suspended.update(is_active=True, suspended_at=None):
         record(actor=actor, action="restored", subject=account)
+        # A suspension by release 1.0 left them stored.
+        end_sessions(account)
+        settle_standing("account_restored", actor=actor, user=account)
 
 
 @transaction.atomic

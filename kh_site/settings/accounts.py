@@ -35,6 +35,8 @@ ACCOUNT_EMAIL_NOTIFICATIONS = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+# Not by a mailed code, whose pages `accounts/urls.py` leaves out.
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
 # Every try counts, and a whole club may sign up from one room.
 ACCOUNT_RATE_LIMITS = {"signup": "60/h/ip"}
 

@@ -47,6 +47,16 @@ NOTICE_TASKS = {
     "settle": "acts.notices.tasks.settle_notices",
 }
 
+#: What settles orders, drafts and notices when a write changes someone's standing.
+STANDING_CHANGES = {
+    "character_handed_over": "acts.leaving.standing.character_handed_over",
+    "member_left": "acts.leaving.standing.member_left",
+    "member_joined": "acts.leaving.standing.member_joined",
+    "land_handed_over": "acts.leaving.standing.land_handed_over",
+    "account_suspended": "acts.leaving.standing.account_suspended",
+    "account_restored": "acts.leaving.standing.account_restored",
+}
+
 #: All scheduled work.
 SCHEDULE = {
     "acts.scenes.tasks.redraw_old_passages": timedelta(minutes=15),

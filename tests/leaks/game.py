@@ -166,7 +166,8 @@ class Game:
         if name in self.table.players:
             remove_member(actor=self.creator, membership=user.memberships.get())
         else:
-            admit_player(actor=self.creator, land=self.land, user=user)
+            theirs = [one.pk for one in self.characters.values()]
+            admit_player(actor=self.creator, land=self.land, user=user, gives_back=theirs)
         self.table.players ^= {name}
 
     def turn_the_key(self):

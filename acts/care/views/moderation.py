@@ -56,19 +56,24 @@ def hide(request: SignedInRequest, public_id: str) -> HttpResponse:
     if not request.viewer.runs(post.scene.land):
         raise Http404
     # The form says which it means, so that two Creators hiding at once do not undo each other.
-    form = HideForm(posted(request), initial={"hidden": not post.hidden_at})
+    is_ours = hiding.is_hidden_by_creators(post)
+    form = HideForm(posted(request), initial={"hidden": not is_ours})
     if form.is_valid():
         is_hidden = form.cleaned_data["hidden"]
         write = hiding.hide_post if is_hidden else hiding.restore_post
         with refusals_on(form):
             write(actor=request.user, post=post, reason=form.cleaned_data["reason"])
-            messages.success(request, f"The post is {'hidden' if is_hidden else 'restored'}.")
+            news = f"The post is {'hidden' if is_hidden else 'restored'}."
+            if post.hidden_at and not is_hidden:
+                news = "Your hide is lifted. The Administrator’s still stands."
+            messages.success(request, news)
             return redirect(post)
     context = {
         "form": form,
         "land": post.scene.land,
         "post": post,
         "entries": entries(request.viewer, [post]),
+        "is_restoring": not form.cleaned_data["hidden"] if form.is_bound else is_ours,
         "is_held": hiding.is_hidden_by_administrator(post),
     }
     return render(request, "acts/care/hide.html", context)

@@ -42,7 +42,10 @@ def report(request: SignedInRequest, public_id: str) -> HttpResponse:
         is_hidden = hide.cleaned_data["hidden"]
         write = hiding.hide_reported_post if is_hidden else hiding.restore_reported_post
         write(actor=request.user, report=found, reason=hide.cleaned_data["reason"])
-        messages.success(request, f"The post is {'hidden' if is_hidden else 'restored'}.")
+        news = f"The post is {'hidden' if is_hidden else 'restored'}."
+        if found.post.hidden_at and not is_hidden:
+            news = "Your hide is lifted. The Creators’ own still stands."
+        messages.success(request, news)
         return redirect(request.path)
     if answer.is_valid():
         with refusals_on(answer):

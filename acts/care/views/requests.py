@@ -20,7 +20,7 @@ def report(request: SignedInRequest, public_id: str) -> HttpResponse:
     post = post_to_read(request.viewer, public_id)
     land = post.scene.land
     is_by_creator = land.memberships.filter(user=post.author, role=Role.CREATOR).exists()
-    to = Report.To.ADMINISTRATOR if is_by_creator else Report.To.CREATORS
+    to = Report.To.ADMINISTRATOR if is_by_creator or not land.has_creator else Report.To.CREATORS
     form = ReportForm(posted(request), initial={"to": to})
     if form.is_valid():
         with refusals_on(form):

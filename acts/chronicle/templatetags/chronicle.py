@@ -29,7 +29,7 @@ def listed(names: list[str]) -> str:
 def standing(character: Character) -> str:
     """What the cast list says under a name."""
     if character.player:
-        words = f"Played by {character.player.username}"
+        words = character.played_by_line
     else:
         words = "An NPC" if character.is_known else "An NPC whom the Players have not met"
     return f"{words}, now retired" if character.retired_at else words

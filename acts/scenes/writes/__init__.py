@@ -4,6 +4,7 @@ A refusal that the writer can mend is a ValidationError. Anything else is Permis
 """
 
 from acts.scenes.writes.editing import edit_post, may_edit, pin_summary
+from acts.scenes.writes.inheriting import source_to_edit
 from acts.scenes.writes.orders import may_withdraw, return_order, submit_order, withdraw_order
 from acts.scenes.writes.posting import lock, rolled_back
 from acts.scenes.writes.results import publish_result, retract_result

@@ -3,17 +3,26 @@
 import re
 from collections.abc import Sequence
 
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from acts.notices import events
 from acts.scenes.models import Order, Post, Scene
-from acts.scenes.writes.orders import measure
-from acts.scenes.writes.posting import add_post, lock, parse_body, store_version
+from acts.scenes.writes import inheriting
+from acts.scenes.writes.orders import measure, steered_by
+from acts.scenes.writes.posting import (
+    add_post,
+    check_recipients_are_here,
+    lock,
+    parse_body,
+    recipients_of,
+    store_version,
+)
 from kh_site import clock, prose
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator, require_member
 from kh_site.lands.viewer import Viewer
+from kh_site.web.versions import check_version
 
 #: What Creators write for the Land, and so may mend for one another.
 NARRATION = (Post.Kind.RESULT, Post.Kind.LORE, Post.Kind.SUMMARY)
@@ -25,7 +34,7 @@ def may_edit(viewer: Viewer, post: Post) -> bool:
         return False
     if post.kind in NARRATION:
         return land_id in viewer.creator_of
-    return post.author_id == viewer.owner.pk and not post.hidden_at
+    return steered_by(post) == viewer.owner.pk and not post.hidden_at
 
 
 @transaction.atomic
@@ -36,19 +45,22 @@ def edit_post(
     viewer = require_member(actor, post.scene.land)
     lock(post.scene)
     post.refresh_from_db(fields=["version", "withdrawn_at", "hidden_at"])
-    if not may_edit(viewer, post):
+    if not _may_edit_now(viewer, post):
         raise PermissionDenied("That post is not yours to edit.")
-    is_changed = body != post.source()
-    if is_changed and version not in (None, post.version):
-        raise ValidationError(
-            "This post was edited while you wrote. Compare the two, then save again.", code="stale"
-        )
-    passages = parse_body(viewer, post.scene, body)
+    is_changed = body != inheriting.source_to_edit(viewer, post)
     if is_changed:
-        _replace_text(viewer, post, body, passages)
+        stale = "This post was edited while you wrote. Compare the two, then save again."
+        check_version(version, post.version, stale)
+    passages, kept = parse_body(viewer, post.scene, body), list[prose.Passage]()
+    if inheriting.is_inherited(viewer, post):
+        inheriting.refuse_new_secrets(post, passages)
+        body, kept = inheriting.with_its_secrets(post, body)
+    if is_changed:
+        _check_new_recipients(post, passages)
+        _replace_text(viewer, post, body, passages, kept)
     if seal_history:
         post.passages.filter(is_current=False).update(is_sealed=True)
-    is_resent = post.kind == Post.Kind.ORDER and _requeue(post, passages)
+    is_resent = post.kind == Post.Kind.ORDER and _requeue(post, [*passages, *kept])
     if is_changed or is_resent:
         events.post_edited(post, resent=is_resent)
     return post
@@ -64,13 +76,37 @@ def pin_summary(*, actor: User, scene: Scene, body: str, version: int | None = N
     return add_post(viewer, scene, Post.Kind.SUMMARY, body, parse_body(viewer, scene, body))
 
 
-def _replace_text(viewer: Viewer, post: Post, body: str, passages: Sequence[prose.Passage]) -> None:
+def _may_edit_now(viewer: Viewer, post: Post) -> bool:
+    """Asked afresh for an order, whose Character may have changed hands."""
+    if post.kind != Post.Kind.ORDER:
+        return may_edit(viewer, post)
+    orders = Post.objects.select_related("scene", "character", "order")
+    if inheriting.is_inherited(viewer, post):
+        orders = orders.visible_to(viewer)
+    return any(may_edit(viewer, fresh) for fresh in orders.filter(pk=post.pk))
+
+
+def _check_new_recipients(post: Post, passages: Sequence[prose.Passage]) -> None:
+    """Those that it names already may have left since, which must not stop a mended word."""
+    if post.scene.is_private:
+        named = post.passages.filter(is_current=True).values_list("audience", flat=True)
+        at = None if post.kind == Post.Kind.SUMMARY else post.posted_at
+        check_recipients_are_here(post.scene, recipients_of(passages) - set(named), at)
+
+
+def _replace_text(
+    viewer: Viewer,
+    post: Post,
+    body: str,
+    passages: Sequence[prose.Passage],
+    kept: Sequence[prose.Passage],
+) -> None:
     post.passages.filter(version__in=_versions_that_leak(post, passages)).update(is_sealed=True)
     post.passages.update(is_current=False)
     post.version += 1
     post.is_open = any(passage.audience is None for passage in passages)
     post.save(update_fields=["version", "is_open"])
-    store_version(viewer, post, body, passages, clock.now())
+    store_version(viewer, post, body, passages, clock.now(), kept=kept)
 
 
 def _requeue(post: Post, passages: Sequence[prose.Passage]) -> bool:

@@ -41,17 +41,29 @@ def submit_order(*, actor: User, scene: Scene, character: Character, body: str) 
     return order
 
 
+def steered_by(post: Post) -> int | None:
+    """Who may change a post: its writer, but an unanswered order goes with its Character."""
+    if post.kind != Post.Kind.ORDER or post.is_by_proxy or post.character is None:
+        return post.author_id
+    player = post.character.player_id
+    is_inherited = player != post.author_id and post.order.status != Order.Status.ANSWERED
+    return player if is_inherited else post.author_id
+
+
 def may_withdraw(viewer: Viewer, post: Post) -> bool:
-    is_own = viewer.owner is not None and post.author_id == viewer.owner.pk
-    return post.kind == Post.Kind.ORDER and is_own
+    if viewer.owner is None or post.kind != Post.Kind.ORDER:
+        return False
+    return steered_by(post) == viewer.owner.pk
 
 
 @transaction.atomic
 def withdraw_order(*, actor: User, order: Order) -> None:
-    if not may_withdraw(require_member(actor, order.scene.land), order.post):
-        raise PermissionDenied("Only its writer may withdraw an order.")
+    viewer = require_member(actor, order.scene.land)
     lock(order.scene)
     order.refresh_from_db(fields=["status"])
+    post = Post.objects.visible_to(viewer).for_entries().filter(pk=order.pk).first()
+    if post is None or not may_withdraw(viewer, post):
+        raise PermissionDenied("That order is not yours to withdraw.")
     if order.status == Order.Status.ANSWERED:
         raise ValidationError("That order has been answered, and is part of the story now.")
     order.status = Order.Status.WITHDRAWN

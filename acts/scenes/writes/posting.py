@@ -87,7 +87,7 @@ def add_post(
     """The scene must be locked. Announce the post once all that belongs to it is stored."""
     assert viewer.user is not None
     _check_rate(viewer.user)
-    _check_recipients_are_here(scene, passages)
+    check_recipients_are_here(scene, recipients_of(passages))
     post = Post(
         scene=scene,
         kind=kind,
@@ -108,14 +108,23 @@ def announce(post: Post) -> Post:
 
 
 def store_version(
-    viewer: Viewer, post: Post, body: str, passages: Sequence[prose.Passage], moment: datetime
+    viewer: Viewer,
+    post: Post,
+    body: str,
+    passages: Sequence[prose.Passage],
+    moment: datetime,
+    *,
+    kept: Sequence[prose.Passage] = (),
 ) -> None:
+    """`kept` are passages of the last version that follow, and that this writer need not see."""
     assert viewer.user is not None
     Revision.objects.create(
         post=post, version=post.version, source=body, written_by=viewer.user, written_at=moment
     )
     pictures = _pictures_for(viewer, post.scene, passages)
-    index_post(post, store_passages(post, post.version, passages, pictures))
+    if shown := {public_id for passage in kept for public_id in passage.pictures}:
+        pictures |= Picture.objects.in_bulk(shown, field_name="public_id")
+    index_post(post, store_passages(post, post.version, [*passages, *kept], pictures))
 
 
 def store_passages(
@@ -171,14 +180,25 @@ def _pictures_for(
     return found
 
 
-def _check_recipients_are_here(scene: Scene, passages: Sequence[prose.Passage]) -> None:
-    named = {pk for passage in passages for pk in passage.audience or ()}
+def recipients_of(passages: Sequence[prose.Passage]) -> set[int]:
+    return {pk for passage in passages for pk in passage.audience or ()}
+
+
+def check_recipients_are_here(scene: Scene, named: set[int], at: datetime | None = None) -> None:
+    """`at` is the time of an earlier post, which one who came in later may be unable to read."""
     if not (named and scene.is_private):
         return
     absent = Character.objects.filter(pk__in=named).exclude(player=None)
     if stranger := absent.exclude(pk__in=scene.cast()).first():
         raise ValidationError(
             {"body": f"{stranger} is not in this private scene, and would never read that."}
+        )
+    if at is None:
+        return
+    stays = scene.presences.filter(Q(left_at=None) | Q(left_at__gte=at), reads_from__lte=at)
+    if newcomer := absent.exclude(pk__in=stays.values("character")).first():
+        raise ValidationError(
+            {"body": f"{newcomer} came in after this post, and would never read that."}
         )
 
 

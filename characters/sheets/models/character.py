@@ -1,14 +1,15 @@
 from typing import Self
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
+from django.utils.functional import cached_property
 
 from characters.species.models import Species
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.ids import PublicModel
-from kh_site.lands.models import Land, readable_land
+from kh_site.lands.models import Land, Membership, readable_land
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
 
@@ -34,6 +35,13 @@ class CharacterQuerySet(models.QuerySet["Character"]):
 
     def active(self) -> Self:
         return self.filter(retired_at=None)
+
+    def with_players(self) -> Self:
+        """With all that `played_by_line` needs."""
+        here = Membership.objects.filter(
+            land=OuterRef("land"), user=OuterRef("player"), user__is_active=True
+        )
+        return self.select_related("player").annotate(is_player_here=Exists(here))
 
 
 class Character(PublicModel):
@@ -67,6 +75,16 @@ class Character(PublicModel):
     @property
     def is_npc(self) -> bool:
         return self.player_id is None
+
+    @cached_property
+    def is_player_here(self) -> bool:
+        """Whether their Player still belongs to the Land, and can sign in."""
+        here = Membership.objects.filter(land=self.land_id, user__is_active=True)
+        return self.player_id is not None and here.filter(user=self.player_id).exists()
+
+    @property
+    def played_by_line(self) -> str:
+        return f"{'Played' if self.is_player_here else 'Last played'} by {self.player}"
 
     @property
     def monogram(self) -> str:

@@ -13,6 +13,7 @@ from characters.sheets.views.pages import show
 from kh_site.lands.access import land_to_run
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
+from kh_site.web.versions import lock_if_sent
 
 
 @signed_in_form
@@ -31,6 +32,7 @@ def new(request: SignedInRequest, slug: str) -> HttpResponse:
 @signed_in_form
 def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = character_to_run(request.viewer, public_id)
+    lock_if_sent(request, character)
     form = IdentityForm(posted(request), land=character.land, character=character)
     if form.is_valid():
         with refusals_on(form):
@@ -42,6 +44,7 @@ def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
 @signed_in_action
 def hand_over(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = character_to_run(request.viewer, public_id)
+    lock_if_sent(request, character)
     form = HandOverForm(request.POST, character=character)
     if form.is_valid():
         with refusals_on(form):

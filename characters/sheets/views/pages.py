@@ -42,7 +42,7 @@ def roster(request: Request, slug: str) -> HttpResponse:
     viewer = request.viewer
     land = land_to_read(viewer, slug)
     known = Character.objects.visible_to(viewer).filter(land=land, is_throwaway=False)
-    everyone = list(known.select_related("player").order_by(Lower("name")))
+    everyone = list(known.with_players().order_by(Lower("name")))
     active = [character for character in everyone if not character.retired_at]
     played = [character for character in active if not character.is_npc]
     context = {

@@ -18,6 +18,7 @@ from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
 from kh_site.lands.models import Land
+from kh_site.lands.standing import settle_standing
 from kh_site.prose.names import fold
 
 ROSTER_LIMIT = 2_000
@@ -90,10 +91,13 @@ def hand_over_character(*, actor: User, character: Character, player: User | Non
         _require_member(character.land, player)
         _claim_name(character.land, character.name, character)
         character.is_known, character.is_throwaway = True, False
-    character.player = player
+    last_player, character.player = character.player, player
     character.save(update_fields=["player", "is_known", "is_throwaway"])
     summary = "Handed to" if player else "Became an NPC"
     record_change(actor=actor, character=character, summary=summary, heir=player)
+    settle_standing(
+        "character_handed_over", actor=actor, character=character, last_player=last_player
+    )
 
 
 @transaction.atomic

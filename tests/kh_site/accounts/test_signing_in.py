@@ -51,7 +51,7 @@ def test_a_forgotten_password_is_reset_by_mail_once(cast, mailbox):  # noqa: F81
 def test_a_reset_for_an_unknown_address_looks_the_same_and_sends_nothing(cast, mailbox):  # noqa: F811
     tab = Tab(url="/accounts/password/reset/").submit("Send the link", email="no@example.com")
     run_jobs()
-    assert "If an account has that address" in tab.text
+    assert "If an account has confirmed that address" in tab.text
     assert mailbox == []
 
 

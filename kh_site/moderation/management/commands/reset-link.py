@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from kh_site import environment
+from kh_site.accounts.names import accounts_named
 from kh_site.moderation.access import standing_accounts
 from kh_site.moderation.writes import make_reset_path, turn_off_two_factor
 
@@ -19,7 +20,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, name: str, no_two_factor: bool, **options: Any) -> None:
-        account = standing_accounts().filter(username__iexact=name).first()
+        account = (standing_accounts() & accounts_named(name)).first()
         if account is None:
             administrators = standing_accounts().filter(is_administrator=True)
             names = ", ".join(map(str, administrators)) or "none yet"
