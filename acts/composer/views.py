@@ -1,14 +1,16 @@
-"""Views behind the composer: names to address, and uploading and serving pictures."""
+"""Views behind the composer: a writer's drafts, names to address, and pictures."""
 
 from django.http import Http404, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from acts.composer.access import picture_to_see
+from acts.composer.places import places_of
 from acts.scenes.access import scene_to_read
 from acts.scenes.reading import cast_for
 from characters.sheets.models import Character
 from kh_site import prose
+from kh_site.drafts.models import Draft
 from kh_site.lands.access import land_to_play
 from kh_site.pictures.forms import PictureForm
 from kh_site.pictures.models import Picture
@@ -18,6 +20,15 @@ from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import Request, SignedInRequest, signed_in_form, signed_in_page
 
 RECENT_PICTURES = 12
+
+
+@signed_in_page
+def drafts(request: SignedInRequest) -> HttpResponse:
+    """Every unsent text, even one whose scene has closed and has no box left to show it."""
+    unsent = Draft.objects.visible_to(request.viewer)
+    places = places_of(request.viewer, [draft.key for draft in unsent]) if unsent else {}
+    context = {"drafts": [(draft, places.get(draft.key)) for draft in unsent]}
+    return render(request, "acts/composer/drafts.html", context)
 
 
 @signed_in_page

@@ -2,12 +2,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.utils.safestring import SafeString
 
 from acts.scenes.models import Scene
 from characters.sheets.models import Character
 from kh_site import prose
 from kh_site.lands.models import Land
 from kh_site.web.forms import LineField, TextField
+from kh_site.web.versions import VersionedForm, shown_field, shown_number
 
 
 def body_field(label: str, rows: int = 10) -> TextField:
@@ -41,8 +43,8 @@ class ReplyForm(forms.Form):
         error_messages={"invalid_choice": "That Character cannot act in this scene now."},
     )
     body = body_field("Your order", rows=8)
-    #: The cursor of the last post that the writer was shown.
-    last_shown = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    safe_choices: dict[str, list[str]] = {"character": []}
 
     def __init__(self, *args: Any, characters: Sequence[Character], **options: Any) -> None:
         super().__init__(*args, **options)
@@ -80,6 +82,8 @@ class OpeningForm(forms.Form):
     )
     body = body_field("Opening post", rows=12)
 
+    safe_choices = {"is_private": ["cast"], "cast": []}
+
     def __init__(
         self, *args: Any, land: Land, kind: Scene.Kind, is_creator: bool, **options: Any
     ) -> None:
@@ -95,16 +99,23 @@ class OpeningForm(forms.Form):
             del self.fields["is_private"], self.fields["cast"]
 
 
-class SceneForm(forms.Form):
+class SceneForm(VersionedForm):
     title = LineField(limit=120)
     is_private = privacy_field()
 
 
 class EditForm(forms.Form):
     body = body_field("Text", rows=14)
-    version = forms.IntegerField(required=False, widget=forms.HiddenInput)
     seal_history = forms.BooleanField(
         label="Keep the earlier versions from other readers",
         required=False,
         help_text="For a slip that gave something away. Creators can still read them.",
     )
+
+    def __init__(self, *args: Any, version: int, **options: Any) -> None:
+        super().__init__(*args, **options)
+        #: The version that the writer has seen. A story so far that is yet to be written is 0.
+        self.version = shown_number(self.data, "post") if self.is_bound else version
+
+    def shown(self) -> SafeString:
+        return SafeString() if self.version is None else shown_field("post", self.version)

@@ -9,6 +9,7 @@ from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
 
 from kh_site.accounts.models import User
+from kh_site.drafts.fields import fields_sent, text_sent
 from kh_site.drafts.slots import Slot, slots_in
 from kh_site.drafts.writes import close_slot, save_slot
 from kh_site.web.http import Request
@@ -41,7 +42,9 @@ class DraftMiddleware:
         # This is reached only by a form that has passed the CSRF check.
         if request.method == "POST":
             slots = slots_in(request.POST)
-            request.META[_SLOTS] = [slot for slot in slots if slot.field in request.POST]
+            request.META[_SLOTS] = [
+                slot for slot in slots if any(name in request.POST for name in slot.text_fields)
+            ]
             when_sent(request, lambda: _close(request))
 
 
@@ -54,9 +57,10 @@ def _close(request: Request) -> None:
 def _save(request: Request) -> None:
     for actor, slot, text in _take_slots(request):
         # Under htmx the page lives on, and may already have saved newer words.
-        save_slot(actor=actor, slot=slot, text=text, stamp=1 if request.htmx else None)
+        stamp, fields = 1 if request.htmx else None, fields_sent(request.POST.lists(), slot)
+        save_slot(actor=actor, slot=slot, text=text, stamp=stamp, fields=fields)
 
 
 def _take_slots(request: Request) -> list[tuple[User, Slot, str]]:
     slots, actor = request.META.pop(_SLOTS, ()), request.viewer.owner
-    return [(actor, slot, request.POST.get(slot.field, "")) for slot in slots] if actor else []
+    return [(actor, slot, text_sent(request.POST, slot)) for slot in slots] if actor else []

@@ -23,13 +23,13 @@ class DraftQuerySet(models.QuerySet["Draft"]):
 
 
 class Draft(models.Model):
-    """What one browser tab holds in one box. Each tab has its own row, so none overwrites another.
+    """What one browser tab holds in one form. Each tab has its own row, so none overwrites another.
 
     A row that was sent or taken over is emptied and kept for a while, to turn late saves away.
     """
 
     user = models.ForeignKey(User, models.CASCADE, related_name="drafts", db_index=False)
-    #: Which box, such as the reply to one scene.
+    #: Which form, such as the reply to one scene.
     key = models.CharField(max_length=KEY_LIMIT)
     tab = models.CharField(max_length=20)
     #: Grows with each change made in that tab. A save with an older one is ignored.
@@ -37,6 +37,8 @@ class Draft(models.Model):
     #: A digest of what the box held before the writer began, as when editing a post.
     base = models.CharField(max_length=16, blank=True)
     text = models.TextField(blank=True)
+    #: The form's other fields, each with the list of its values. Null if only the text is known.
+    fields = models.JSONField(null=True, blank=True)
     saved_at = models.DateTimeField(default=clock.now)
 
     objects = DraftQuerySet.as_manager()

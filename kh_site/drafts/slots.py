@@ -22,8 +22,12 @@ class Slot(NamedTuple):
     #: The version of the draft that this tab started from, and takes the place of.
     origin: str = ""
     base: str = ""
-    #: The name of the field that holds the text.
+    #: The name of the field that holds the text, or of several with spaces between.
     field: str = "body"
+
+    @property
+    def text_fields(self) -> list[str]:
+        return self.field.split()
 
 
 def slots_in(data: QueryDict) -> Iterator[Slot]:

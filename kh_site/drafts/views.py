@@ -1,21 +1,15 @@
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.template.loader import render_to_string
 
 from kh_site.drafts import writes
-from kh_site.drafts.models import SENT, Draft
-from kh_site.drafts.opening import others_than
+from kh_site.drafts.fields import fields_in_json
+from kh_site.drafts.models import SENT
+from kh_site.drafts.opening import is_origin_gone, others_than
 from kh_site.drafts.slots import owner_mark, read_version, slots_in
-from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_page
-
-
-@signed_in_page
-def drafts(request: SignedInRequest) -> HttpResponse:
-    """Every unsent text, even one whose scene has closed and has no box left to show it."""
-    context = {"drafts": Draft.objects.visible_to(request.viewer)}
-    return render(request, "kh_site/drafts/drafts.html", context)
+from kh_site.web.http import SignedInRequest, signed_in_action
 
 
 @signed_in_action
@@ -30,7 +24,7 @@ def discard(request: SignedInRequest) -> HttpResponse:
 
 @signed_in_action
 def autosave(request: SignedInRequest) -> HttpResponse:
-    """Keep a tab's text, and tell it of any other. With a stamp of 0 it only asks."""
+    """Keep a tab's form, and tell it of any other. With a stamp of 0 it only asks."""
     slot = next(slots_in(request.POST), None)
     version = slot and read_version(f"{slot.tab}.{request.POST.get('stamp')}")
     if not slot or not version:
@@ -40,14 +34,19 @@ def autosave(request: SignedInRequest) -> HttpResponse:
         return JsonResponse({"state": "foreign"})
     text, stamp, state = request.POST.get("text", ""), version[1], "saved"
     if stamp:
+        fields = fields_in_json(request.POST.get("fields", ""), slot)
         try:
-            draft = writes.save_slot(actor=request.user, slot=slot, text=text, stamp=stamp)
+            draft = writes.save_slot(
+                actor=request.user, slot=slot, text=text, stamp=stamp, fields=fields
+            )
         except ValidationError as refusal:
             return JsonResponse({"state": "refused", "cause": refusal.messages[0]})
         if draft.stamp == SENT:
             state = "sent"
         elif draft.stamp != stamp or (text.strip() and not draft.text):
             state = "overtaken"
+    elif is_origin_gone(request.user, slot):
+        state = "overtaken"
     others = {"others": others_than(request.user, slot, text)}
     html = render_to_string("kh_site/drafts/_others.html", others).strip()
     return JsonResponse({"state": state, "others": html})

@@ -1,8 +1,11 @@
+import json
+
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 
 from kh_site import clock
 from kh_site.accounts.models import User
+from kh_site.drafts.fields import Fields
 from kh_site.drafts.models import SENT, Draft, drafts_in
 from kh_site.drafts.slots import Slot, read_version, short_key
 from kh_site.lands.viewer import Viewer
@@ -28,17 +31,19 @@ def discard(*, actor: User, key: str, version: str) -> None:
     if found := read_version(version):
         tab, stamp = found
         drafts = Draft.objects.filter(user=actor, key=short_key(key), tab=tab, stamp__lte=stamp)
-        drafts.update(text="", stamp=stamp)
+        drafts.update(text="", fields=None, stamp=stamp)
 
 
 @transaction.atomic
-def save_slot(*, actor: User, slot: Slot, text: str, stamp: int | None = None) -> Draft:
-    """Keep a tab's text, unless the tab has since saved newer words or sent them.
+def save_slot(
+    *, actor: User, slot: Slot, text: str, stamp: int | None = None, fields: Fields | None = None
+) -> Draft:
+    """Keep a tab's form, unless the tab has since saved newer words or sent them.
 
     Without a `stamp`, the text is the tab's last word: it came with the form itself.
     """
     text = _tidied(text)
-    if len(text) > TEXT_LIMIT:
+    if max(len(text), len(json.dumps(fields, ensure_ascii=False))) > TEXT_LIMIT:
         raise ValidationError(f"A draft holds {TEXT_LIMIT:,} characters at most.")
     _lock(actor)
     draft, _ = Draft.objects.get_or_create(user=actor, key=slot.key, tab=slot.tab)
@@ -48,6 +53,7 @@ def save_slot(*, actor: User, slot: Slot, text: str, stamp: int | None = None) -
     if text and not draft.text and Draft.objects.unsent_by(actor).count() >= DRAFTS_LIMIT:
         raise ValidationError(f"You have {DRAFTS_LIMIT} drafts, which is the limit. Discard some.")
     draft.text, draft.base, draft.saved_at = text, slot.base, clock.now()
+    draft.fields = fields if text else None
     draft.stamp = draft.stamp + 1 if stamp is None else stamp
     draft.save()
     return draft
@@ -61,7 +67,7 @@ def close_slot(*, actor: User, slot: Slot, text: str) -> None:
         [Draft(user=actor, key=slot.key, tab=slot.tab, stamp=SENT)],
         update_conflicts=True,
         unique_fields=["user", "key", "tab"],
-        update_fields=["text", "stamp", "saved_at"],
+        update_fields=["text", "fields", "stamp", "saved_at"],
     )
     _take_over(actor, slot, _tidied(text))
 

@@ -65,6 +65,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "kh_site.web.middleware.ViewerMiddleware",
+    "kh_site.web.refusals.RefusalMiddleware",
     "kh_site.drafts.middleware.DraftMiddleware",
     "kh_site.web.once.OnceMiddleware",
 ]

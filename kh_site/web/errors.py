@@ -35,6 +35,13 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return _page(request, 404, "There is no such page", cause, sign_in=visitor)
 
 
+def only_for_forms(request: HttpRequest, back: str, *, allowed: str) -> HttpResponse:
+    cause = "This address only takes what a form sends."
+    response = _page(request, 405, "There is nothing to read here", cause, back=back)
+    response["Allow"] = allowed
+    return response
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
     if _is_disk_full(sys.exception()):
         cause = "Nothing was saved. Tell the Administrator, and try again once there is room."
@@ -85,6 +92,7 @@ def _page(
     *,
     retry: bool = False,
     sign_in: bool = False,
+    back: str = "",
 ) -> HttpResponse:
     if request.headers.get("HX-Request"):
         return HttpResponse(f"{title}. {cause}", "text/plain; charset=utf-8", status=status)
@@ -97,6 +105,7 @@ def _page(
         "others": [field for field in _fields(request) if not _is_prose(*field)],
         "token": get_token(request) if texts and retry else None,
         "sign_in": sign_in,
+        "back": back,
     }
     # Rendered without the request, as the database may be what failed.
     return HttpResponse(render_to_string("kh_site/web/error.html", context), status=status)

@@ -15,6 +15,8 @@ from django.utils.safestring import SafeString
 
 from kh_site.numbers import plain, read_whole
 
+_REFUSED = "kh.refused"
+
 
 class Renderer(TemplatesSetting):
     form_template_name = "kh_site/web/form.html"
@@ -44,6 +46,11 @@ def refusal_as_message(request: HttpRequest) -> Iterator[None]:
         yield
     except ValidationError as refusal:
         messages.error(request, refusal.messages[0])
+        request.META[_REFUSED] = True
+
+
+def was_refused(request: HttpRequest) -> bool:
+    return _REFUSED in request.META
 
 
 class Textarea(forms.Textarea):

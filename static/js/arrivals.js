@@ -29,7 +29,7 @@ document.addEventListener("htmx:afterSwap", () => {
     if (badge) Object.assign(badge, { className: "badge good", textContent: "Answered" });
   }
   if (!form) return;
-  form.elements.last_shown.value = cursor;
+  form.querySelector("[name=shown][value^='posts=']").value = `posts=${cursor}`;
   const first = document.querySelectorAll(".posts > .post")[count];
   if (!isWriting || !first) return;
   const box = form.elements.body;

@@ -15,9 +15,9 @@ document.addEventListener("click", async (event) => {
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target.id !== "thread") return;
   history.replaceState(null, "", `${location.pathname.replace(/reply\/$/, "")}?page=last`);
-  const problem = target.querySelector("#reply :is(.errorlist:not(:empty), .callout.error)");
-  const shown = problem ?? [...target.querySelectorAll(".posts > .post")].at(-1);
-  shown.tabIndex = -1;
-  shown.focus({ preventScroll: true });
-  shown.scrollIntoView({ block: problem ? "center" : "start" });
+  if (target.querySelector("#reply :is(.errorlist:not(:empty), .callout.error)")) return;
+  const sent = [...target.querySelectorAll(".posts > .post")].at(-1);
+  sent.tabIndex = -1;
+  sent.focus({ preventScroll: true });
+  sent.scrollIntoView({ block: "start" });
 });

@@ -55,8 +55,8 @@ class Writer:
             number += 1
             turn = f"{self.name.replace(' ', '-')}-turn-{number}"
             self._read(self.player, f"{self.scene}?page=last")
-            # With no `seen`, an order is not held back for what others sent in the meantime.
-            typed = {"body": f"{turn} Leap!", "last_shown": ""}
+            # With no `shown`, an order is not held back for what others sent in the meantime.
+            typed = {"body": f"{turn} Leap!", "shown": ""}
             onward = self._write(f"order {turn}", self.player, "Send order", **typed)
             order = onward.partition("#post-")[2]
             self._read(self.creator, f"/desk{self.scene}?order={order}")

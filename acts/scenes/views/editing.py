@@ -24,7 +24,7 @@ def edit(request: SignedInRequest, public_id: str) -> HttpResponse:
     post = post_to_read(request.viewer, public_id)
     if not may_edit(request.viewer, post):
         raise Http404
-    form = EditForm(posted(request), initial={"body": post.source(), "version": post.version})
+    form = EditForm(posted(request), initial={"body": post.source()}, version=post.version)
     order = Order.objects.filter(post=post).exclude(status=Order.Status.ANSWERED).first()
     game_form = order_fields(request, post.scene, order) if order else None
 
@@ -34,7 +34,7 @@ def edit(request: SignedInRequest, public_id: str) -> HttpResponse:
             attach(request.user, order, game_form)
         # A copy of its own, since a preview is undone in the database only.
         fresh = post_to_read(request.viewer, public_id)
-        return edit_post(actor=request.user, post=fresh, **form.cleaned_data)
+        return edit_post(actor=request.user, post=fresh, version=form.version, **form.cleaned_data)
 
     return _editor(request, post.scene, post, form, write, game_form)
 
@@ -43,12 +43,14 @@ def edit(request: SignedInRequest, public_id: str) -> HttpResponse:
 def summary(request: SignedInRequest, public_id: str) -> HttpResponse:
     scene = scene_to_run(request.viewer, public_id)
     pinned = scene.posts.filter(kind=Post.Kind.SUMMARY).first()
-    initial = {"body": pinned.source(), "version": pinned.version} if pinned else {"version": 0}
-    form = EditForm(posted(request), initial=initial)
+    text, version = (pinned.source(), pinned.version) if pinned else ("", 0)
+    form = EditForm(posted(request), initial={"body": text}, version=version)
     del form.fields["seal_history"]
 
     def write() -> Post:
-        return pin_summary(actor=request.user, scene=scene, **form.cleaned_data)
+        return pin_summary(
+            actor=request.user, scene=scene, version=form.version, **form.cleaned_data
+        )
 
     return _editor(request, scene, pinned, form, write)
 
@@ -68,6 +70,9 @@ def _editor(
         return preview_fragment(request, form, preview)
     current = reading.entries(request.viewer, [post]) if post else []
     is_stale = form.has_error(NON_FIELD_ERRORS, "stale")
+    if post and is_stale:
+        # Having been shown the other version, the writer may now save over it.
+        form.version = post.version
     is_summary = post is None or post.kind == Post.Kind.SUMMARY
     context = {
         "land": scene.land,
@@ -80,8 +85,6 @@ def _editor(
         "game_form": game_form,
         "draft": f"edit:{post.public_id if post and not is_summary else scene.public_id}",
         "preview": preview,
-        # Having been shown the other version, the writer may now save over it.
         "theirs": current if is_stale else [],
-        "version": post.version if post and is_stale else form["version"].value(),
     }
     return render(request, "acts/scenes/edit.html", context)

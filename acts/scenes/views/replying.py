@@ -3,9 +3,8 @@
 from contextlib import nullcontext
 from datetime import datetime
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
@@ -21,8 +20,13 @@ from acts.scenes.writes import post_talk, submit_order
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 from kh_site.web.http import SignedInRequest, signed_in_action
+from kh_site.web.refusals import form_is_at
+from kh_site.web.versions import Stale, shown_in
+
+MISSED_READ = 20
 
 
+@form_is_at("/scenes/{public_id}/?page=last#end")
 @signed_in_action
 def reply(request: SignedInRequest, public_id: str) -> HttpResponse:
     scene = scene_to_play(request.viewer, public_id)
@@ -33,7 +37,7 @@ def reply(request: SignedInRequest, public_id: str) -> HttpResponse:
     def write() -> Post:
         body = form.cleaned_data["body"]
         if "preview" not in request.POST:
-            _check_nothing_was_missed(request, scene, form.cleaned_data["last_shown"])
+            _check_nothing_was_missed(request, scene, form)
         if "talk" in request.POST or ("preview" in request.POST and not participation.characters):
             return post_talk(actor=request.user, scene=scene, body=body)
         character = form.chosen_character()
@@ -50,18 +54,31 @@ def reply(request: SignedInRequest, public_id: str) -> HttpResponse:
     return show_scene(request, public_id, form, preview=preview, game_form=game_form)
 
 
-def _check_nothing_was_missed(request: SignedInRequest, scene: Scene, last_shown: str) -> None:
-    since = thread.from_cursor(last_shown)
+def _check_nothing_was_missed(request: SignedInRequest, scene: Scene, form: ReplyForm) -> None:
+    """`posts` follows the poll. `own` does not, so a sending whose answer was lost is noticed."""
+    shown = shown_in(request.POST)
+    since = thread.from_cursor(shown.get("posts"))
     if since is None:
         return
-    if names := [post.byline for post in _missed(request.viewer, scene, since)]:
-        raise ValidationError(
+    missed = _missed(request.viewer, scene, since, thread.from_cursor(shown.get("own")) or since)
+    names = [post.byline for post in missed if post.author_id != request.user.pk]
+    speaker = None if "talk" in request.POST else form.chosen_character()
+    if any(post.author_id == request.user.pk and post.character == speaker for post in missed):
+        raise Stale(
+            "Not sent again: what you sent before has arrived, and is above. "
+            "Edit it there, or send again to add this as another post."
+        )
+    if names:
+        raise Stale(
             f"Not sent yet: {' and '.join(dict.fromkeys(names))} posted while you were writing. "
             "Read it above, then send again."
         )
 
 
 @prepared
-def _missed(viewer: Viewer, scene: Scene, since: datetime) -> QuerySet[Post]:
-    posts = Post.objects.visible_to(viewer).in_thread().standing().exclude(author=viewer.user)
-    return posts.filter(scene=scene, posted_at__gt=since).select_related("author", "character")[:5]
+def _missed(viewer: Viewer, scene: Scene, since: datetime, own_since: datetime) -> QuerySet[Post]:
+    others = Q(posted_at__gt=since) & ~Q(author=viewer.user)
+    own = Q(author=viewer.user, kind__in=[Post.Kind.ORDER, Post.Kind.TALK])
+    posts = Post.objects.visible_to(viewer).in_thread().standing()
+    posts = posts.filter(others | own, scene=scene, posted_at__gt=own_since)
+    return posts.select_related("author", "character")[:MISSED_READ]

@@ -102,11 +102,12 @@ def _page_asked_for(request: Request, thread: Thread) -> Page:
 def _reply_context(
     request: Request, participation: Participation, form: ReplyForm | None
 ) -> dict[str, object]:
+    quoted = request.GET.get("quote") or request.POST.get("quoted")
     if form is None and participation.may_talk:
-        quoted = with_quote(request.viewer, participation, request.GET.get("quote"))
-        form = ReplyForm(characters=participation.characters, initial={"body": quoted})
+        body = with_quote(request.viewer, participation, quoted)
+        form = ReplyForm(characters=participation.characters, initial={"body": body})
     game_form = order_fields(request, participation.scene) if participation.characters else None
-    return {"participation": participation, "form": form, "game_form": game_form}
+    return {"participation": participation, "form": form, "game_form": game_form, "quoted": quoted}
 
 
 @prepared

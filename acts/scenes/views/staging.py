@@ -1,6 +1,7 @@
 """Opening a scene, table talk or a page of lore, and deciding who is in it."""
 
 from django.contrib import messages
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -12,6 +13,13 @@ from acts.scenes.views.previewing import preview_fragment, wants_preview_alone, 
 from kh_site.lands.access import land_to_play, land_to_run
 from kh_site.web.forms import posted, refusal_as_message
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
+from kh_site.web.refusals import form_is_at
+from kh_site.web.versions import check_version, lock_if_sent, shown_in
+
+ALREADY_OPENED = (
+    "Not sent again: you have just opened one with this title, and can edit it there. "
+    "Send again if you want a second."
+)
 
 
 @signed_in_form
@@ -19,7 +27,12 @@ def open_scene(request: SignedInRequest, slug: str, kind: Scene.Kind) -> HttpRes
     land = (land_to_play if kind == Scene.Kind.TALK else land_to_run)(request.viewer, slug)
     form = OpeningForm(posted(request), land=land, kind=kind, is_creator=request.viewer.runs(land))
 
+    own = land.scenes.visible_to(request.viewer).filter(kind=kind, opened_by=request.user)
+    latest = own.order_by("pk").last()
+
     def write() -> Post:
+        if latest and latest.title == form.cleaned_data["title"] and "preview" not in request.POST:
+            check_version(shown_in(request.POST).get("opened"), latest.public_id, ALREADY_OPENED)
         scene = writes.open_scene(actor=request.user, land=land, kind=kind, **form.cleaned_data)
         return scene.posts.select_related("author").get()
 
@@ -33,14 +46,22 @@ def open_scene(request: SignedInRequest, slug: str, kind: Scene.Kind) -> HttpRes
         "tab": kind,
         "form": form,
         "draft": f"open:{land.slug}:{kind}",
+        "last_opened": _last_opened(request, form, latest),
         "preview": preview,
     }
     return render(request, "acts/scenes/open.html", context)
 
 
+def _last_opened(request: SignedInRequest, form: OpeningForm, latest: Scene | None) -> str:
+    if form.is_bound and not form.has_error(NON_FIELD_ERRORS, "stale"):
+        return shown_in(request.POST).get("opened", "")
+    return latest.public_id if latest else ""
+
+
 @signed_in_form
 def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
     scene = scene_to_run(request.viewer, public_id)
+    lock_if_sent(request, scene)
     initial = {"title": scene.title, "is_private": "cast" if scene.is_private else "land"}
     form = SceneForm(posted(request), initial=initial)
     if form.is_valid():
@@ -62,6 +83,7 @@ def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
     return render(request, "acts/scenes/manage.html", context)
 
 
+@form_is_at("/scenes/{public_id}/manage/")
 @signed_in_action
 def move(request: SignedInRequest, public_id: str, character_id: str) -> HttpResponse:
     scene = scene_to_run(request.viewer, public_id)
@@ -77,6 +99,7 @@ def move(request: SignedInRequest, public_id: str, character_id: str) -> HttpRes
     return redirect("manage_scene", public_id)
 
 
+@form_is_at("/scenes/{public_id}/manage/")
 @signed_in_action
 def close(request: SignedInRequest, public_id: str) -> HttpResponse:
     scene = scene_to_run(request.viewer, public_id)

@@ -1,41 +1,39 @@
-"""The template tag that gives a composer its draft and its addresses."""
+"""The template tags that give a form its draft, and a composer its addresses."""
 
+import json
 from dataclasses import dataclass
 
 from django import template
-from django.forms import BoundField
-from django.http import HttpRequest
+from django.forms import BaseForm, BoundField
 from django.template import Context
 from django.urls import reverse
 
-from kh_site.accounts.models import User
-from kh_site.drafts.opening import Opening, open_box, others_than
+from kh_site.drafts.opening import Opening, new_slot, open_form, others_than, text_of
+from kh_site.drafts.restoring import is_editing, kept_fields, safe_choice
 from kh_site.drafts.slots import owner_mark, short_key, slots_in
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.encoding import BYTES_LIMIT
 from kh_site.pictures.forms import ACCEPT
 
 register = template.Library()
+register.filter("json", json.dumps)
 
 
-class _Restored(BoundField):
-    """The same field, showing a draft."""
-
-    def __init__(self, field: BoundField, text: str) -> None:
-        super().__init__(field.form, field.field, field.name)
-        self.text = text
-
-    def value(self) -> str:
-        return self.text
+@dataclass(frozen=True)
+class FormDraft:
+    opening: Opening
+    owner: str
+    is_sent_back: bool
+    is_editing: bool
+    #: For the script: the name, label and safe choice of each field beside the text.
+    fields: list[tuple[str, str, list[str] | None]]
 
 
 @dataclass
 class Box:
     """What the composer's template needs."""
 
-    field: BoundField
-    opening: Opening | None = None
-    owner: str = ""
+    draft: FormDraft | None
     #: Both are empty where the text has one audience, or the writer is not of the Land.
     names_url: str = ""
     pictures_url: str = ""
@@ -44,25 +42,42 @@ class Box:
 
 
 @register.simple_tag(takes_context=True)
+def restore_draft(
+    context: Context, key: str, text: BoundField | list[BoundField], *more: BaseForm | None
+) -> FormDraft | None:
+    """Fill a form from its draft, once. `more` are further forms drawn in the same <form>.
+
+    The composer does this itself, which is too late for fields that are drawn above it.
+    """
+    owner, boxes = context["viewer"].owner, text if isinstance(text, list) else [text]
+    if not (owner and key and boxes):
+        return None
+    form = boxes[0].form
+    if "_draft" not in vars(form):
+        parts = [form, *filter(None, more)]
+        if form.is_bound:
+            # A form that was sent back goes on with the draft that it had.
+            sent = (one for one in slots_in(context["request"].POST) if one.key == short_key(key))
+            slot = next(sent, None) or new_slot(key, boxes)
+            opening = Opening(slot, others_than(owner, slot, text_of(boxes)))
+        else:
+            opening = open_form(owner, key, boxes, parts)
+        kept = kept_fields(parts, apart_from=opening.slot.field)
+        fields = [(one.html_name, str(one.label), safe_choice(one)) for one in kept]
+        vars(form)["_draft"] = FormDraft(
+            opening, owner_mark(owner), form.is_bound, is_editing(form), fields
+        )
+    draft: FormDraft = vars(form)["_draft"]
+    return draft
+
+
+@register.simple_tag(takes_context=True)
 def composer_box(context: Context, field: BoundField) -> Box:
     viewer: Viewer = context["viewer"]
-    box, land, scene = Box(field), context.get("land"), context.get("scene")
-    if viewer.owner and (key := context.get("draft")):
-        box.owner = owner_mark(viewer.owner)
-        box.opening = _opening(context["request"], viewer.owner, field, str(key))
-        box.field = _Restored(field, box.opening.text)
+    box = Box(restore_draft(context, str(context.get("draft") or ""), field))
+    land, scene = context.get("land"), context.get("scene")
     if land and viewer.belongs_to(land) and not context.get("no_secrets"):
         where = {"scene": scene.public_id} if scene else None
         box.names_url = reverse("names", args=[land.slug], query=where)
         box.pictures_url = reverse("add_picture", args=[land.slug])
     return box
-
-
-def _opening(request: HttpRequest, owner: User, field: BoundField, key: str) -> Opening:
-    text = str(field.value() or "")
-    if not field.form.is_bound:
-        return open_box(owner, key, field.html_name, text)
-    # A form that was sent back goes on with the draft that it had.
-    sent = (slot for slot in slots_in(request.POST) if slot.key == short_key(key))
-    slot = next(sent, None) or open_box(owner, key, field.html_name, text).slot
-    return Opening(slot, text, None, others_than(owner, slot, text))

@@ -1,38 +1,53 @@
 // Wakes each composer, on the page as it loads and in whatever htmx brings.
 
 import { saveDrafts } from "./drafts.js";
-import { insertBlock } from "./editing.js";
 
 const awake = new WeakSet();
+let fetched = null;
+let failures = 0;
+
+// A browser remembers an import that failed, so each new try needs an address of its own.
+function fetchTools(url) {
+  return (fetched ??= import(failures ? `${url}?try=${failures}` : url).catch(() => {
+    failures += 1;
+    return (fetched = null);
+  }));
+}
 
 function wake(root) {
   const box = root.querySelector("textarea");
+  const tools = () => fetchTools(root.dataset.tools);
   awake.add(root);
-  grow(box);
-  equipOnApproach(root, box);
-  box.addEventListener("composer:insert", ({ detail }) => insertBlock(box, detail.text));
-  if (root.dataset.owner) saveDrafts(root, box);
+  if (box) {
+    grow(box);
+    equipOnApproach(root, box, tools);
+    box.addEventListener("composer:insert", async ({ detail }) => {
+      (await tools())?.insertBlock(box, detail.text);
+    });
+  }
+  if (root.dataset.owner) saveDrafts(root, tools);
   root.dataset.awake = "";
 }
 
 // Most visits only read, so the tools are fetched when someone first comes near the box.
-function equipOnApproach(root, box) {
-  let equipped = null;
+function equipOnApproach(root, box, tools) {
+  const bar = root.querySelector(".composer-tools");
   const isEquipped = () => "equipped" in root.dataset;
-  const equip = () =>
-    (equipped ??= import(root.dataset.tools).then(({ equip }) => {
-      equip(root, box);
-      root.dataset.equipped = "";
-    }, () => {
-      // Offline, it is still a box that keeps its draft.
-      root.querySelector(".composer-tools").hidden = true;
-    }));
-  for (const approach of ["focusin", "pointerover", "dragenter"]) {
-    root.addEventListener(approach, equip, { once: true });
+  async function equip() {
+    const code = await tools();
+    if (isEquipped()) return;
+    // Offline, it is still a box that keeps its draft.
+    bar.hidden = !code;
+    if (!code) return addEventListener("online", equip, { once: true });
+    code.equip(root, box);
+    root.dataset.equipped = "";
+  }
+  for (const approach of ["focusin", "pointerenter", "dragenter"]) {
+    root.addEventListener(approach, equip);
   }
   if (root.contains(document.activeElement) || box.value) equip();
   // A tap can arrive before the tools do.
-  root.querySelector(".composer-tools").addEventListener("click", ({ target }) => {
+  bar.addEventListener("click", ({ target }) => {
     if (isEquipped()) return;
     equip().then(() => isEquipped() && target.closest("button")?.click());
   });

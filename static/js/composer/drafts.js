@@ -1,7 +1,6 @@
-// Saves the text as it is typed: in this browser at once, and on the site after a pause.
+// Saves a form as it is filled in: in this browser at once, and on the site after a pause.
 
-import { forget, keep, leftBehind, post, send } from "../kept-drafts.js";
-import { insertBlock, replace } from "./editing.js";
+import { forget, keep, leftBehind, send } from "../kept-drafts.js";
 
 const PAUSE = 1_000;
 const LONGEST_WAIT = 8_000;
@@ -10,17 +9,22 @@ const TROUBLE = {
   away: "The site cannot be reached.",
   "signed-out": "You are signed out. Sign in from another tab, and carry on here.",
   foreign: "Someone else has signed in on this browser, so this draft is not being saved.",
+  overtaken: "This was carried on or sent elsewhere, so what is here is not saved. Type to keep it.",
 };
 
 const newTab = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
-export function saveDrafts(root, box) {
+/** `tools` fetches the code that puts a draft back. */
+export function saveDrafts(root, tools) {
+  const form = root.closest("form");
   const fields = Object.fromEntries(
     [...root.querySelectorAll("[name^=draft_]")].map((field) => [field.name, field]),
   );
   const [saved, trouble, others] = ["saved", "trouble", "others"].map((part) =>
     root.querySelector(`.composer-${part}`),
   );
+  const boxes = fields.draft_field.value.split(" ").map((name) => form.elements[name]);
+  const { sentBack, restored } = fields.draft_key.dataset;
   const watching = new AbortController();
   let stamp = 0;
   let savedStamp = 0;
@@ -31,11 +35,20 @@ export function saveDrafts(root, box) {
   let shownOthers = null;
 
   // Back and Duplicate show one page twice, and each must have a draft of its own.
-  if (!("sentBack" in root.dataset)) fields.draft_tab.value = newTab();
+  if (sentBack === undefined) fields.draft_tab.value = newTab();
+  for (const name in JSON.parse(restored ?? "{}")) {
+    form.querySelector(`details [name="${name}"]`)?.closest("details").setAttribute("open", "");
+  }
 
   function snapshot() {
     const slot = Object.fromEntries(Object.values(fields).map((one) => [one.name, one.value]));
-    return { ...slot, owner: root.dataset.owner, stamp, text: box.value };
+    const text = boxes.map((box) => box.value).filter(Boolean).join("\n\n");
+    const rest = {};
+    for (const [name, value] of new FormData(form)) {
+      const isKept = typeof value === "string" && !/^(csrf|draft_)/.test(name);
+      if (isKept && name !== slot.draft_field) (rest[name] ??= []).push(value);
+    }
+    return { ...slot, owner: root.dataset.owner, stamp, text, fields: JSON.stringify(rest) };
   }
 
   function changed() {
@@ -54,10 +67,10 @@ export function saveDrafts(root, box) {
   async function save() {
     clearTimeout(timer);
     waitingSince = 0;
-    if (!box.isConnected) watching.abort();
+    if (!root.isConnected) watching.abort();
     const draft = snapshot();
     const answer = await send(draft);
-    if (!box.isConnected || draft.draft_tab !== fields.draft_tab.value) return;
+    if (!root.isConnected || draft.draft_tab !== fields.draft_tab.value) return;
     if (answer.others !== undefined) return accepted(draft, answer);
     if (stamp === savedStamp) return;
     const isHere = isKept && answer.state !== "foreign";
@@ -74,7 +87,12 @@ export function saveDrafts(root, box) {
       if (stamp > sentStamp) branch("");
       return;
     }
-    if (stamp && draft.stamp === stamp) saved.textContent = box.value.trim() ? "Draft saved" : "";
+    if (draft.stamp === stamp && draft.text.trim() && answer.state === "overtaken") {
+      saved.textContent = "";
+      trouble.textContent = TROUBLE.overtaken;
+    } else if (stamp && draft.stamp === stamp) {
+      saved.textContent = draft.text.trim() ? "Draft saved" : "";
+    }
     if (answer.others !== shownOthers) others.innerHTML = shownOthers = answer.others;
   }
 
@@ -97,44 +115,26 @@ export function saveDrafts(root, box) {
     );
     for (const one of left) one.isTaken = true;
     const { draft } = left.sort((a, b) => b.draft.stamp - a.draft.stamp)[0] ?? {};
-    if (!draft || "sentBack" in root.dataset) return;
+    if (!draft || sentBack !== undefined) return;
     const lineage = ["", draft.draft_tab, draft.draft_origin.split(".")[0]];
     const isSameText = ["", draft.draft_base].includes(fields.draft_base.value);
-    if (stamp || !isSameText || !lineage.includes(startedFrom)) return save();
-    box.value = draft.text;
+    const code = await tools();
+    if (!code || stamp || !isSameText || !lineage.includes(startedFrom)) return save();
+    code.putBack(root, draft.text, JSON.parse(draft.fields ?? "null"), { quietly: true });
     fields.draft_origin.value = `${draft.draft_tab}.${draft.stamp}`;
-    box.dispatchEvent(new InputEvent("input", { bubbles: true }));
+    changed();
     if (isKept) forget(draft);
   }
 
-  async function settleOther({ target }) {
-    const choice = target.dataset.other;
-    if (!choice) return;
-    const other = target.closest(".other-draft");
-    const text = other.querySelector(".draft-text").textContent;
-    const { version } = other.dataset;
-    if (choice === "add") {
-      insertBlock(box, text, box.value.length);
-    } else if (choice === "use") {
-      // What is in the box now becomes the other draft.
-      await flush();
-      branch(version);
-      replace(box, 0, box.value.length, text);
-    } else if (confirm("Discard that draft for good?")) {
-      await post("/drafts/discard/", { key: fields.draft_key.value, version }).catch(() => null);
+  root.addEventListener("click", async ({ target }) => {
+    if (target.matches("[data-other], [data-undo]")) {
+      (await tools())?.choose(root, target, { changed, save, branch });
     }
-    save();
-  }
-
-  box.addEventListener("input", changed);
-  box.addEventListener("blur", flush);
-  others.addEventListener("click", settleOther);
-  box.form?.addEventListener("submit", () => (sentStamp = stamp));
-  box.form?.addEventListener("htmx:beforeRequest", () => (sentStamp = stamp));
-  root.querySelector(".composer-restored button")?.addEventListener("click", ({ target }) => {
-    replace(box, 0, box.value.length, target.parentElement.dataset.offered);
-    target.parentElement.remove();
   });
+  form.addEventListener("input", ({ target }) => target.name && changed());
+  form.addEventListener("focusout", flush);
+  form.addEventListener("submit", () => (sentStamp = stamp));
+  form.addEventListener("htmx:beforeRequest", () => (sentStamp = stamp));
 
   const { signal } = watching;
   addEventListener("online", flush, { signal });

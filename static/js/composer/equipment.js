@@ -7,6 +7,9 @@ import { addPictures } from "./pictures.js";
 import { pickReaders } from "./readers.js";
 import { wireTools } from "./tools.js";
 
+export { insertBlock } from "./editing.js";
+export { choose, putBack } from "./restoring.js";
+
 export function equip(root, box) {
   count(root, box);
   wireTools(root, box);
