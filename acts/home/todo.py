@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
 
 from acts.care.models import Pause
 from acts.games.base import Owed, owed_by
 from acts.scenes.listing import SceneLine, lines_of, with_news
-from acts.scenes.models import Order, Scene
+from acts.scenes.models import Order, Presence, Scene
 from acts.turns.models import Absence
 from acts.turns.pace import patience
 from acts.turns.waiting import Turn, TurnStatus, turns_in
@@ -43,6 +43,10 @@ class Todo:
     choices: list[Owed]
     queues: list[Queue]
     concepts: list[Concept]
+    #: The viewer's own Concepts that are with the Creators.
+    applications: list[Concept]
+    #: The viewer's Characters in Lands where they are in no scene.
+    sceneless: list[Character]
     #: Where the viewer is a Player with neither a Character nor a Concept.
     uncast: list[Land]
     pauses: list[Scene]
@@ -50,6 +54,8 @@ class Todo:
     #: The viewer's other scenes in play, where the move is someone else's.
     resting: list[Turn]
     absence: Absence | None
+    #: The viewer's Characters whose standing order takes the place of one that is owed.
+    standing_in: list[str]
 
 
 def todo(viewer: Viewer) -> Todo:
@@ -66,20 +72,32 @@ def todo(viewer: Viewer) -> Todo:
         for status in turn.statuses
         if status.character.player_id == viewer.user.pk
     ]
-    orders = [(scene, status) for scene, status in own if not status.is_in]
+    awaited = [(scene, status) for scene, status in own if not status.is_in]
+    orders = [(scene, status) for scene, status in awaited if not status.standing_order]
     orders.sort(key=lambda pair: (pair[1].due_at is None, pair[1].due_at or pair[1].since))
     queues = _queues(viewer, turns)
     choices = owed_by(viewer, lands.values())
     busy = {scene for scene, _ in orders} | {queue.turn.scene for queue in queues}
     busy |= {choice.scene for choice in choices}
     played = {scene for scene, _ in own}
+    idle = sorted(set(viewer.player_in) - {scene.land_id for scene in played})
+    sceneless = _characters(viewer, idle) if idle else []
+    concepts = _concepts(viewer)
+    applications = [
+        concept
+        for concept in concepts
+        if concept.status == Concept.Status.WAITING and concept.land_id not in viewer.creator_of
+    ]
+    begun = {one.land_id for one in sceneless} | {one.land_id for one in concepts}
     return Todo(
         lands=list(lands.values()),
         orders=orders,
         choices=choices,
         queues=queues,
-        concepts=_concepts(viewer),
-        uncast=_uncast(viewer, {scene.land_id for scene in played}),
+        concepts=[concept for concept in concepts if concept not in applications],
+        applications=applications,
+        sceneless=sceneless,
+        uncast=[land for pk, land in lands.items() if pk in idle and pk not in begun],
         pauses=list({pause.scene: None for pause in _pauses(viewer)}),
         unread=[line for line in lines if line.unread],
         resting=[
@@ -88,6 +106,7 @@ def todo(viewer: Viewer) -> Todo:
             if turn.scene not in busy and (turn.scene in played or viewer.runs(turn.scene.land))
         ],
         absence=next(iter(_absence(viewer, clock.now())), None),
+        standing_in=sorted({one.character.name for _, one in awaited if one.standing_order}),
     )
 
 
@@ -97,15 +116,13 @@ def _queues(viewer: Viewer, turns: dict[int, Turn]) -> list[Queue]:
     return sorted(queues, key=lambda queue: queue.oldest)
 
 
-def _uncast(viewer: Viewer, playing_in: set[int]) -> list[Land]:
-    if not (idle := set(viewer.player_in) - playing_in):
-        return []
-    characters = Character.objects.played_by(viewer).active()
-    concepts = Concept.objects.visible_to(viewer).undecided()
-    lands = Land.objects.joined_by(viewer).filter(pk__in=idle)
-    return list(
-        lands.exclude(pk__in=characters.values("land")).exclude(pk__in=concepts.values("land"))
-    )
+@prepared
+def _characters(viewer: Viewer, land_ids: list[int]) -> QuerySet[Character]:
+    """`is_newly_approved` marks one that came from their Concept and has yet to be in a scene."""
+    approved = Concept.objects.filter(character=OuterRef("pk"), applicant=viewer.user)
+    stays = Presence.objects.filter(character=OuterRef("pk"))
+    own = Character.objects.played_by(viewer).active().filter(land__in=land_ids)
+    return own.select_related("land").annotate(is_newly_approved=Exists(approved) & ~Exists(stays))
 
 
 @prepared
@@ -129,7 +146,10 @@ def _waiting_orders(viewer: Viewer) -> QuerySet[Order, Any]:
 
 @prepared
 def _concepts(viewer: Viewer) -> QuerySet[Concept]:
-    return Concept.objects.awaiting(viewer)
+    """Those that wait for the viewer, and their own that wait for others."""
+    wanted = Q(pk__in=Concept.objects.awaiting(viewer).values("pk")) | Q(applicant=viewer.user)
+    found = Concept.objects.visible_to(viewer).undecided().filter(wanted)
+    return found.for_lists().order_by("waiting_since", "pk")
 
 
 @prepared

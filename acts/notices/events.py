@@ -9,9 +9,11 @@ from django.db.models import QuerySet
 
 from acts.notices.models import Announcement, Notice
 from acts.notices.sending import send
-from acts.scenes.models import Order, Post, Scene
+from acts.scenes.models import Order, Post, ReadMark, Scene
+from acts.scenes.models.read_mark import Span
 from kh_site.accounts.models import User
 from kh_site.jobs.outbox import enqueue
+from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 
 #: Notices that say no more than "read this post".
@@ -23,6 +25,8 @@ def post_edited(post: Post, *, resent: bool) -> None:
     if resent:
         post.notices.filter(kind=Notice.Kind.ORDER).delete()
         post.notices.filter(kind=Notice.Kind.RETURN).settle()
+    if post.version > 1:
+        _make_unread_for_new_readers(post)
     post_changed(post)
 
 
@@ -50,13 +54,30 @@ def scene_made_private(scene: Scene) -> None:
         post_changed(announced.post)
 
 
-def scene_read(user: User, scene: Scene, read_to: datetime) -> None:
+def posts_read(user: User, scene: Scene, span: Span) -> None:
     """Reading a post in its scene reads its notice too."""
-    if found := _unread_news(user, scene, read_to):
+    if found := _unread_news(user, scene, *span):
         Notice.objects.filter(pk__in=found).mark_read()
 
 
+def _make_unread_for_new_readers(post: Post) -> None:
+    """An edit may open a post to Players who have read past it without its being shown."""
+    before = post.passages.filter(version=post.version - 1)
+    if before.filter(is_private=False).exists():
+        return
+    knew = set(before.values_list("audience__player", flat=True))
+    for mark in ReadMark.objects.covering(post).select_related("user").order_by("pk"):
+        viewer = Viewer(mark.user)
+        if mark.user_id in knew or post.scene.land_id in viewer.creator_of:
+            continue
+        if Post.objects.visible_to(viewer).filter(pk=post.pk).exists():
+            ReadMark.objects.filter(pk=mark.pk).make_unread(Span.of(post.posted_at))
+
+
 @prepared
-def _unread_news(user: User, scene: Scene, read_to: datetime) -> QuerySet[Notice, int]:
+def _unread_news(
+    user: User, scene: Scene, after: datetime, until: datetime
+) -> QuerySet[Notice, int]:
     news = Notice.objects.unread().filter(user=user, scene=scene, kind__in=NEWS)
-    return news.filter(post__posted_at__lte=read_to).values_list("pk", flat=True)
+    news = news.filter(post__posted_at__gt=after, post__posted_at__lte=until)
+    return news.values_list("pk", flat=True)

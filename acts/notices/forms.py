@@ -1,9 +1,10 @@
 from django import forms
 
 from acts.notices.models import MailChoice
+from kh_site.web.versions import VersionedForm
 
 
-class MailForm(forms.Form):
+class MailForm(VersionedForm):
     mode = forms.ChoiceField(
         label="Mail me my notices",
         widget=forms.RadioSelect,

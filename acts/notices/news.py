@@ -12,10 +12,12 @@ from kh_site import clock
 from kh_site.lands.models import Membership
 from kh_site.lands.viewer import Role, Viewer
 
+TURN_KEY = "turn:"
+
 
 def turn_key(scene_id: int, user_id: int) -> str:
     """The key of reminders that a Player's next order in the scene settles."""
-    return f"turn:{scene_id}:{user_id}"
+    return f"{TURN_KEY}{scene_id}:{user_id}"
 
 
 @transaction.atomic
@@ -28,7 +30,7 @@ def update_notices(post: Post) -> None:
             del wanted[notice.user_id]
         elif not _still_holds(notice):
             notice.delete()
-    marks = ReadMark.objects.filter(scene=post.scene, read_to__gte=post.posted_at)
+    marks = ReadMark.objects.covering(post)
     if post.version == 1:
         for reader in marks.filter(user__in=wanted).values_list("user", flat=True):
             wanted[reader].read_at = clock.now()

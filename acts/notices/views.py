@@ -19,6 +19,7 @@ from kh_site.web.http import (
     signed_in_form,
     signed_in_page,
 )
+from kh_site.web.versions import lock_if_sent
 
 PAGE = 30
 
@@ -60,6 +61,8 @@ def read_all(request: SignedInRequest) -> HttpResponse:
 @signed_in_form
 def mail_settings(request: SignedInRequest) -> HttpResponse:
     choice = MailChoice.objects.filter(user=request.user).first() or MailChoice()
+    if choice.pk:
+        lock_if_sent(request, choice)
     initial = {"mode": choice.mode, "digest_hour": choice.digest_hour}
     form = MailForm(posted(request), initial=initial)
     if form.is_valid():

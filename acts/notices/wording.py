@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef
 
 from acts.notices.models import Needs, Notice, NoticeQuerySet
+from acts.notices.news import TURN_KEY
 from acts.scenes.models import Order, Post
 from acts.scenes.reading import Entry, VisiblePassage, entries
 from kh_site import prose
@@ -50,7 +51,7 @@ def worded(viewer: Viewer, notices: Sequence[Notice]) -> list[Worded]:
     read: dict[int | None, Entry] = {entry.post.pk: entry for entry in entries(viewer, posts)}
     openings = _openings(viewer, posts)
     return [
-        Worded(notice, notice.title, notice.text, notice.url)
+        Worded(notice, notice.title, notice.text, link_of(notice))
         if notice.title
         else _news(notice, read[notice.post_id], is_opening=notice.post_id in openings)
         for notice in notices
@@ -59,6 +60,9 @@ def worded(viewer: Viewer, notices: Sequence[Notice]) -> list[Worded]:
 
 
 def link_of(notice: Notice) -> str:
+    if notice.kind == Notice.Kind.REMINDER and notice.key.startswith(TURN_KEY) and notice.scene:
+        # Those that release 1.0 stored lead to the scene's first page.
+        return notice.scene.first_unread_url
     if notice.url or notice.post is None:
         return notice.url
     if notice.kind == Notice.Kind.ORDER and notice.needs == Needs.CREATOR and notice.scene:

@@ -1,32 +1,40 @@
 """How a view finds a scene or a post. Hidden and missing are one 404."""
 
-from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, FilteredRelation, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from acts.scenes.models import Post, ReadMark, Scene
+from acts.scenes.models import Post, Scene
+from acts.scenes.models.read_mark import Unread
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 
 
 class SceneAndMark(NamedTuple):
     scene: Scene
-    read_to: datetime | None
+    #: None if they have never read here.
+    unread: Unread | None
     #: Whether it has a story so far, which this reader may yet be unable to see.
     has_summary: bool
 
 
 def scene_with_read_mark(viewer: Viewer, public_id: str) -> SceneAndMark:
-    for scene in _scene(viewer, public_id):
-        return SceneAndMark(scene, getattr(scene, "read_to", None), scene.has_summary)
-    raise Http404
+    if not (rows := _scene(viewer, public_id, with_mark=viewer.owner is not None)):
+        raise Http404
+    scene, unread = rows[0], None
+    if read_to := getattr(scene, "read_to", None):
+        gaps = [(row.gap_after, row.gap_until) for row in rows if row.gap_until]
+        unread = Unread.stored(read_to, gaps)
+    return SceneAndMark(scene, unread, scene.has_summary)
 
 
 def scene_to_read(viewer: Viewer, public_id: str) -> Scene:
-    return scene_with_read_mark(viewer, public_id).scene
+    for scene in _scene(viewer, public_id, with_mark=False):
+        found: Scene = scene
+        return found
+    raise Http404
 
 
 def scene_to_play(viewer: Viewer, public_id: str) -> Scene:
@@ -49,11 +57,16 @@ def post_to_read(viewer: Viewer, public_id: str) -> Post:
 
 
 @prepared
-def _scene(viewer: Viewer, public_id: str) -> QuerySet[Any]:
+def _scene(viewer: Viewer, public_id: str, with_mark: bool) -> QuerySet[Any]:
+    """With the mark, the scene comes once for each of its gaps, which saves a query."""
     scenes = Scene.objects.visible_to(viewer).filter(public_id=public_id).select_related("land")
     summary = Post.objects.filter(scene=OuterRef("pk"), kind=Post.Kind.SUMMARY)
     scenes = scenes.annotate(has_summary=Exists(summary))
-    if viewer.owner:
-        marks = ReadMark.objects.filter(user=viewer.owner, scene=OuterRef("pk"))
-        scenes = scenes.annotate(read_to=Subquery(marks.values("read_to")))
+    if with_mark:
+        mark = FilteredRelation("read_marks", condition=Q(read_marks__user=viewer.owner))
+        scenes = scenes.annotate(mark=mark).annotate(
+            read_to=F("mark__read_to"),
+            gap_after=F("mark__gaps__after"),
+            gap_until=F("mark__gaps__until"),
+        )
     return scenes.defer("land__description", "land__description_html")

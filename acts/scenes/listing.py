@@ -2,20 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 from django.db.models import IntegerField, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
-from acts.scenes.models import Post, ReadMark, Scene
+from acts.scenes.models import Post, ReadGap, ReadMark, Scene
+from acts.scenes.models.read_mark import START
 from acts.scenes.models.scene import SceneQuerySet
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 
 #: Counting stops here, so that a long scene costs no more than a short one.
 MOST_UNREAD = 100
-
-_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
@@ -38,16 +37,31 @@ class _Count(Subquery):
     output_field = IntegerField()
 
 
+class _Total(Subquery):
+    template = "(SELECT CAST(COALESCE(SUM(held), 0) AS integer) FROM (%(subquery)s) AS summed)"
+    output_field = IntegerField()
+
+
 def with_news(viewer: Viewer, scenes: SceneQuerySet) -> SceneQuerySet:
     """For `lines_of`. `scenes` have come through `visible_to`."""
-    posts = Post.objects.visible_to(viewer).in_thread().standing().filter(scene=OuterRef("pk"))
-    scenes = scenes.annotate(last_id=Subquery(posts.order_by("-posted_at").values("pk")[:1]))
+    posts = Post.objects.visible_to(viewer).in_thread().standing()
+    latest = posts.filter(scene=OuterRef("pk")).order_by("-posted_at")
+    scenes = scenes.annotate(last_id=Subquery(latest.values("pk")[:1]))
     if viewer.owner is None:
         return scenes
     marks = ReadMark.objects.filter(user=viewer.owner, scene=OuterRef(OuterRef("pk")))
-    since = Coalesce(Subquery(marks.values("read_to")), Value(_LONG_AGO))
-    unread = posts.filter(posted_at__gt=since).exclude(author=viewer.owner)
-    return scenes.annotate(unread=_Count(unread.values("pk")[:MOST_UNREAD]))
+    since = Coalesce(Subquery(marks.values("read_to")), Value(START))
+    others = posts.exclude(author=viewer.owner).values("pk")
+    later = others.filter(scene=OuterRef("pk"), posted_at__gt=since)
+    # Counted gap by gap, so that each is a short range of the scene's index.
+    in_gap = others.filter(
+        scene=OuterRef("mark__scene"),
+        posted_at__gt=OuterRef("after"),
+        posted_at__lte=OuterRef("until"),
+    )
+    gaps = ReadGap.objects.filter(mark__user=viewer.owner, mark__scene=OuterRef("pk"))
+    passed_over = gaps.annotate(held=_Count(in_gap[:MOST_UNREAD])).values("held")
+    return scenes.annotate(unread=_Count(later[:MOST_UNREAD]) + _Total(passed_over))
 
 
 def lines_of(scenes: Iterable[Scene]) -> list[SceneLine]:

@@ -3,10 +3,14 @@ from datetime import datetime
 from typing import Any
 
 from django import forms
+from django.utils.safestring import SafeString
 
+from acts.turns.models import Absence
 from acts.turns.writes import STANDING_ORDER_LIMIT, check_deadline
 from characters.sheets.models import Character
+from kh_site import clock
 from kh_site.web.forms import TextField
+from kh_site.web.versions import VersionedForm, check_version, shown_field, shown_in
 
 
 class DeadlineField(forms.DateTimeField):
@@ -52,12 +56,19 @@ class DayField(forms.DateField):
         )
 
 
-class AwayForm(forms.Form):
+class AwayForm(VersionedForm):
     first_day = DayField("First day away")
     last_day = DayField("Last day away")
 
-    def __init__(self, *args: Any, characters: Sequence[Character], **options: Any) -> None:
+    def __init__(
+        self,
+        *args: Any,
+        characters: Sequence[Character],
+        absence: Absence | None = None,
+        **options: Any,
+    ) -> None:
         super().__init__(*args, **options)
+        self.absence = absence
         self.characters = {order_field(character): character for character in characters}
         for name, character in self.characters.items():
             self.fields[name] = TextField(
@@ -66,6 +77,20 @@ class AwayForm(forms.Form):
                 rows=3,
                 required=False,
             )
+        if absence is None:
+            # What a new absence starts from is a suggestion, and replaces nothing.
+            self.unversioned = list(self.fields)
+
+    def shown(self) -> SafeString:
+        return super().shown() + shown_field("absence", self._state())
+
+    def clean(self) -> None:
+        if self._state() == "over":
+            message = "This absence has ended or been called off. Save again to bring it back."
+            check_version(shown_in(self.data).get("absence"), "over", message)
+
+    def _state(self) -> str:
+        return "over" if self.absence and self.absence.ends_at <= clock.now() else "planned"
 
     def standing_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.characters]

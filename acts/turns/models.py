@@ -3,7 +3,7 @@ from typing import Self
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 
-from acts.scenes.models import Post
+from acts.scenes.models import Post, Scene
 from characters.sheets.models import Character
 from kh_site import clock
 from kh_site.accounts.models import User
@@ -64,11 +64,13 @@ class Deadline(models.Model):
 
 
 class Nudge(models.Model):
-    """When a Player was last nudged in a Land."""
+    """When a Player was last nudged in a scene."""
 
     land = models.ForeignKey(Land, models.CASCADE, related_name="+")
+    #: None for a nudge from release 1.0, which kept only the Land.
+    scene = models.ForeignKey(Scene, models.CASCADE, null=True, related_name="+")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     nudged_at = models.DateTimeField()
 
     class Meta:
-        constraints = [models.UniqueConstraint("land", "user", name="one_last_nudge")]
+        constraints = [models.UniqueConstraint("scene", "user", name="one_nudge_per_scene")]

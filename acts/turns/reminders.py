@@ -1,25 +1,21 @@
 """Reminders that nobody has to send. Each is keyed, so running these again repeats nothing."""
 
 from datetime import timedelta
-from zoneinfo import ZoneInfo
 
 from django.db import transaction
 from django.db.models import Count, Max, Min
 from django.template.defaultfilters import pluralize
-from django.utils import dateformat
 
 from acts.care.models import Pause
 from acts.notices.models import Needs, Notice
-from acts.notices.news import turn_key
 from acts.notices.sending import creators_of, notify
-from acts.scenes.models import Order, Scene
+from acts.scenes.models import Order
+from acts.turns import turn_notices
 from acts.turns.models import Absence, Deadline
 from acts.turns.pace import patience
-from acts.turns.waiting import turn_in
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land
-from kh_site.lands.viewer import Viewer
 from kh_site.web.templatetags.web import age
 
 #: A queue that nobody has added to for this long is a game that has ended, and is left in peace.
@@ -59,39 +55,17 @@ def remind_creators() -> None:
 def remind_of_deadlines() -> None:
     """A day before a deadline, or half-way to one that was set closer than two."""
     now = clock.now()
+    turn_notices.correct_recent()
     near = Deadline.objects.filter(due_at__gt=now, due_at__lte=now + WARNING)
     for deadline in near.exclude(result__scene__in=_paused()).select_related("result__scene"):
         result = deadline.result
         if now - result.posted_at >= deadline.due_at - now:
             here = result.scene.cast().values("player")
             for player in User.objects.filter(pk__in=here):
-                _remind_player(player, result.scene, deadline)
+                with transaction.atomic():
+                    turn_notices.send_reminder(player, result.scene, deadline.due_at)
 
 
 def _paused() -> list[int]:
     """Where someone has asked for a pause, nobody is hurried."""
     return list(Pause.objects.waiting().values_list("scene", flat=True))
-
-
-@transaction.atomic
-def _remind_player(player: User, scene: Scene, deadline: Deadline) -> None:
-    key = turn_key(scene.pk, player.pk)
-    owing = [
-        status.character.name
-        for status in turn_in(Viewer(player), scene).awaited
-        if status.character.player_id == player.pk
-        and status.due_at == deadline.due_at
-        and not status.away_to
-    ]
-    if not owing or Notice.objects.filter(key=key, sent_at__gte=deadline.due_at - WARNING).exists():
-        return
-    due = deadline.due_at.astimezone(ZoneInfo(player.time_zone))
-    notify(
-        to=[player],
-        kind=Notice.Kind.REMINDER,
-        title=f"{scene} is waiting for {' and '.join(owing)}",
-        text="Orders are due by {}.".format(dateformat.format(due, r"l \a\t H:i T")),
-        url=scene.get_absolute_url(),
-        scene=scene,
-        key=key,
-    )

@@ -1,15 +1,13 @@
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.text import get_text_list
 
 from acts.scenes.access import scene_to_run
-from acts.scenes.models import Post
 from acts.turns import writes
+from acts.turns.deadlines import deadline_in
 from acts.turns.forms import AwayForm, DeadlineForm, order_field
-from acts.turns.models import Deadline
 from acts.turns.pace import quiet_after
 from acts.turns.pulse import pulse_of
 from characters.sheets.models import Character
@@ -17,6 +15,7 @@ from kh_site import clock
 from kh_site.lands.access import land_to_run
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
+from kh_site.web.versions import lock_if_sent, shown_in
 
 
 @signed_in_page
@@ -50,29 +49,29 @@ def nudge(request: SignedInRequest, public_id: str) -> HttpResponse:
 def deadline(request: SignedInRequest, public_id: str) -> HttpResponse:
     """Set, move or lift the deadline of the scene's present turn."""
     scene = scene_to_run(request.viewer, public_id)
-    results = scene.posts.standing().filter(kind=Post.Kind.RESULT).order_by("-posted_at")
-    # The turn runs from the last result that all could read, through any private ones since.
-    last_open = results.filter(is_open=True).first()
-    turn = results.filter(posted_at__gte=last_open.posted_at) if last_open else results
-    current = Deadline.objects.filter(result__in=turn).order_by("due_at").first()
-    form = DeadlineForm(posted(request), initial={"deadline": current and current.due_at})
-    if "lift" in request.POST or form.is_valid():
-        due_at = None if "lift" in request.POST else form.cleaned_data["deadline"]
+    turn = deadline_in(request.viewer, scene)
+    is_lifting = "lift" in request.POST
+    form = DeadlineForm(posted(request), initial={"deadline": turn.due_at})
+    if is_lifting or form.is_valid():
+        due_at = None if is_lifting else form.cleaned_data["deadline"]
         with refusals_on(form):
-            if due_at and not turn:
-                raise ValidationError("A deadline belongs to a result. Publish one first.")
-            for result in turn:
-                writes.set_deadline(actor=request.user, result=result, due_at=due_at)
+            shown = shown_in(request.POST)
+            writes.set_turn_deadline(actor=request.user, scene=scene, due_at=due_at, shown=shown)
             messages.success(request, "The deadline is set." if due_at else "There is no deadline.")
             return redirect(scene)
-    context = {"scene": scene, "land": scene.land, "tab": "story", "form": form, "current": current}
+    context = {"scene": scene, "land": scene.land, "tab": "story", "form": form, "turn": turn}
     return render(request, "acts/turns/deadline.html", context)
 
 
 @signed_in_form
 def away(request: SignedInRequest, public_id: str | None = None) -> HttpResponse:
     planned = request.user.absences.not_over()
-    absence = get_object_or_404(planned, public_id=public_id) if public_id else None
+    absence = None
+    if public_id:
+        # One that has just ended is still found, so that what was typed for it is not lost.
+        own = request.user.absences.all() if request.method == "POST" else planned
+        absence = get_object_or_404(own, public_id=public_id)
+        lock_if_sent(request, absence)
     characters = Character.objects.played_by(request.viewer).active().select_related("land")
     initial: dict[str, object] = {} if planned else {"first_day": timezone.localdate(clock.now())}
     if absence:
@@ -80,7 +79,7 @@ def away(request: SignedInRequest, public_id: str | None = None) -> HttpResponse
     if source := absence or request.user.absences.order_by("pk").last():
         orders = source.standing_orders.select_related("character")
         initial |= {order_field(order.character): order.text for order in orders}
-    form = AwayForm(posted(request), characters=list(characters), initial=initial)
+    form = AwayForm(posted(request), characters=list(characters), absence=absence, initial=initial)
     if form.is_valid():
         with refusals_on(form):
             writes.go_away(

@@ -24,6 +24,12 @@ from kh_site.lands.viewer import Role, Viewer
 from kh_site.prepared import prepared
 
 QUERY = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
+#: Whether the result `r` is for the Character `c`, as far as the viewer may know.
+ADDRESSED = """(r.is_open OR {knows} AND EXISTS (
+    SELECT 1 FROM scenes_passage g
+    JOIN scenes_passage_audience a ON a.passage_id = g.id
+    WHERE g.post_id = r.id AND g.is_current AND a.character_id = c.id
+))"""
 FACE = ("id", "public_id", "land_id", "name", "player_id", "is_known", "voice", "portrait_id")
 
 
@@ -38,6 +44,8 @@ class TurnStatus:
     #: When their order came in, or else since when it has been owed.
     since: datetime
     due_at: datetime | None
+    #: The result that holds that deadline.
+    deadline_id: int | None
     away_to: date | None
     #: These two are for the Character's own Player and the Creators.
     standing_order: str
@@ -112,11 +120,13 @@ def _is_private_to(viewer: Viewer, scene: Scene) -> bool:
 
 def _forget_unreadable(viewer: Viewer, rows: list[Any]) -> None:
     """Blank what comes from posts of a time when the viewer was not in the private scene."""
-    posts = {pk for row in rows for pk in (row.result_id, row.answer_id) if pk}
+    posts = {pk for row in rows for pk in (row.result_id, row.deadline_id, row.answer_id) if pk}
     readable = set(_readable(viewer, sorted(posts)))
     for row in rows:
         if row.result_id not in readable:
-            row.asked_at = row.due_at = None
+            row.asked_at = None
+        if row.deadline_id not in readable:
+            row.deadline_id = row.due_at = None
         if row.answer_id not in readable:
             row.answered_at = None
 
@@ -151,6 +161,7 @@ def _status(row: Any, reads_from: datetime | None) -> TurnStatus:
         is_returned=is_returned,
         since=_moment(in_since) if in_since else owed_since,
         due_at=_moment(row.due_at) if row.due_at else None,
+        deadline_id=row.deadline_id,
         away_to=row.away_to,
         standing_order=row.standing_order or "",
         nudged_at=_moment(row.nudged_at) if row.nudged_at else None,
@@ -162,7 +173,9 @@ def _rows(viewer: Viewer, scene_ids: list[int]) -> list[Any]:
     knows = f"(c.player_id = %(viewer)s OR s.land_id IN ({_listed(viewer.creator_of or [0])}))"
     now = connection.ops.adapt_datetimefield_value(clock.now())
     with connection.cursor() as cursor:
-        query = QUERY.format(knows=knows, scenes=_listed(scene_ids))
+        query = QUERY.format(
+            knows=knows, addressed=ADDRESSED.format(knows=knows), scenes=_listed(scene_ids)
+        )
         cursor.execute(query, {"viewer": viewer.user.pk, "now": now})
         names = [column[0] for column in cursor.description]
         return [SimpleNamespace(**dict(zip(names, row, strict=True))) for row in cursor.fetchall()]

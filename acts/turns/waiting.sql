@@ -1,12 +1,15 @@
 -- A row for each Character in play in the scenes, and for each Creator who is away.
 -- Of a Character that the viewer neither plays nor runs, only posts open to the scene count,
 -- and an order's standing is not read at all.
+-- A turn begins with a narrated result, or with an NPC's line that answers an order. An order that
+-- is not open to the scene begins one only for its own Character, or the turn would betray it.
 -- Who may read a post of a private scene is not decided here: waiting.py asks Post.visible_to.
 SELECT
     c.id, c.public_id, c.name, c.land_id, c.voice, c.portrait_id, c.is_known, c.player_id,
     s.id AS scene_id, m.user_id, u.username, m.role,
     p.id AS presence_id, p.entered_at, p.reads_from,
     result.id AS result_id, result.posted_at AS asked_at, deadline.due_at,
+    deadline.result_id AS deadline_id,
     answer.id AS answer_id, answer.posted_at AS answered_at,
     CASE WHEN {knows} THEN (
         SELECT o.status FROM scenes_order o WHERE o.post_id = answer.id
@@ -34,10 +37,21 @@ LEFT JOIN scenes_post result ON result.id = (
     SELECT r.id FROM scenes_post r
     WHERE p.id IS NOT NULL AND r.scene_id = s.id AND r.kind = 'result'
         AND r.withdrawn_at IS NULL AND r.hidden_at IS NULL
-        AND (r.is_open OR {knows} AND EXISTS (
-            SELECT 1 FROM scenes_passage g
-            JOIN scenes_passage_audience a ON a.passage_id = g.id
-            WHERE g.post_id = r.id AND g.is_current AND a.character_id = c.id
+        AND {addressed}
+        AND (r.character_id IS NULL OR EXISTS (
+            SELECT 1 FROM scenes_order o JOIN scenes_post q ON q.id = o.post_id
+            WHERE o.result_id = r.id AND (
+                {knows} AND q.character_id = c.id
+                OR q.is_open AND q.hidden_at IS NULL AND (
+                    -- In a private scene, an order from before one came is a secret too.
+                    NOT s.is_private OR q.posted_at >= p.reads_from AND ({knows} OR EXISTS (
+                        SELECT 1 FROM scenes_presence stay
+                        JOIN sheets_character own ON own.id = stay.character_id
+                        WHERE stay.scene_id = s.id AND own.player_id = %(viewer)s
+                            AND stay.left_at IS NULL AND stay.reads_from <= q.posted_at
+                    ))
+                )
+            )
         ))
     ORDER BY r.posted_at DESC LIMIT 1
 )
@@ -50,9 +64,18 @@ LEFT JOIN scenes_post answer ON answer.id = (
         AND o.withdrawn_at IS NULL AND o.hidden_at IS NULL AND (o.is_open OR {knows})
     ORDER BY o.posted_at DESC LIMIT 1
 )
-LEFT JOIN turns_deadline deadline ON deadline.result_id = result.id
+LEFT JOIN turns_deadline deadline ON deadline.result_id = (
+    -- An NPC's line within the turn may bring a deadline, which replaces the one before.
+    SELECT r.id FROM scenes_post r
+    WHERE p.id IS NOT NULL AND r.scene_id = s.id AND r.kind = 'result'
+        AND r.posted_at >= COALESCE(result.posted_at, s.opened_at)
+        AND r.withdrawn_at IS NULL AND r.hidden_at IS NULL
+        AND EXISTS (SELECT 1 FROM turns_deadline d WHERE d.result_id = r.id)
+        AND {addressed}
+    ORDER BY r.posted_at DESC LIMIT 1
+)
 LEFT JOIN turns_standingorder standing
     ON standing.absence_id = away.id AND standing.character_id = c.id
-LEFT JOIN turns_nudge nudge ON nudge.land_id = s.land_id AND nudge.user_id = u.id
+LEFT JOIN turns_nudge nudge ON nudge.scene_id = s.id AND nudge.user_id = u.id
 WHERE s.id IN ({scenes}) AND (p.id IS NOT NULL OR m.role = 'creator' AND away.id IS NOT NULL)
 ORDER BY c.name, c.id

@@ -4,12 +4,12 @@ from zoneinfo import ZoneInfo
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.utils import dateformat
+from django.utils import dateformat, timezone
 
-from acts.notices.models import Notice
-from acts.notices.news import turn_key
-from acts.notices.sending import notify
 from acts.scenes.models import Post, Scene
+from acts.scenes.writes import lock
+from acts.turns import turn_notices
+from acts.turns.deadlines import TurnDeadline, deadline_in
 from acts.turns.models import Absence, Deadline, Nudge, StandingOrder
 from acts.turns.pace import NUDGE_GAP
 from acts.turns.waiting import turn_in
@@ -18,6 +18,7 @@ from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
 from kh_site.lands.viewer import Viewer
+from kh_site.web.versions import check_version
 
 FURTHEST = timedelta(days=366)
 MOST_ABSENCES = 20
@@ -37,11 +38,44 @@ def set_deadline(*, actor: User, result: Post, due_at: datetime | None) -> None:
     require_creator(actor, result.scene.land)
     if result.kind != Post.Kind.RESULT:
         raise PermissionDenied("Only a result can set a deadline.")
+    _store_deadline(result.scene, [result], due_at)
+
+
+@transaction.atomic
+def set_turn_deadline(
+    *, actor: User, scene: Scene, due_at: datetime | None, shown: Mapping[str, str] | None = None
+) -> None:
+    """The same for the scene's present turn. `shown` is `TurnDeadline.versions`, as it was."""
+    viewer = require_creator(actor, scene.land)
+    lock(scene)
+    turn = deadline_in(viewer, scene)
+    if due_at != turn.due_at:
+        _check_as_shown(turn, shown or {})
+    if due_at and not turn.results:
+        raise ValidationError("A deadline belongs to a result. Publish one first.")
+    _store_deadline(scene, turn.results, due_at)
+
+
+def _check_as_shown(turn: TurnDeadline, shown: Mapping[str, str]) -> None:
+    now = "no deadline"
+    if turn.due_at:
+        now = dateformat.format(timezone.localtime(turn.due_at), "D j M, H:i T")
+    for name, change in [
+        ("turn", "A result was published or taken back, so this is another turn."),
+        ("deadline", "The deadline was changed after you opened this page."),
+    ]:
+        message = f"{change} Send yours again to replace what it has now:"
+        check_version(shown.get(name), turn.versions[name], message, now=now)
+
+
+def _store_deadline(scene: Scene, results: list[Post], due_at: datetime | None) -> None:
     if due_at is None:
-        Deadline.objects.filter(result=result).delete()
+        Deadline.objects.filter(result__in=results).delete()
     else:
         check_deadline(due_at)
-        Deadline.objects.update_or_create(result=result, defaults={"due_at": due_at})
+        for result in results:
+            Deadline.objects.update_or_create(result=result, defaults={"due_at": due_at})
+    turn_notices.correct_in(scene)
 
 
 @transaction.atomic
@@ -55,16 +89,7 @@ def nudge(*, actor: User, scene: Scene, character: Character | None = None) -> l
     nudged = []
     for player in User.objects.filter(pk__in=awaited).order_by("pk"):
         if _take_todays_nudge(scene, player):
-            names = " and ".join(one.name for one in awaited[player.pk])
-            notify(
-                to=[player],
-                kind=Notice.Kind.REMINDER,
-                title=f"{scene} is waiting for {names}",
-                text="A nudge from the Creator. If you need time, say so or mark yourself away.",
-                url=scene.get_absolute_url(),
-                scene=scene,
-                key=turn_key(scene.pk, player.pk),
-            )
+            turn_notices.send_nudge(player, scene, awaited[player.pk])
             nudged += awaited[player.pk]
     return nudged
 
@@ -72,7 +97,7 @@ def nudge(*, actor: User, scene: Scene, character: Character | None = None) -> l
 def _take_todays_nudge(scene: Scene, player: User) -> bool:
     now = clock.now()
     last, is_first = Nudge.objects.get_or_create(
-        land_id=scene.land_id, user=player, defaults={"nudged_at": now}
+        scene=scene, user=player, defaults={"land_id": scene.land_id, "nudged_at": now}
     )
     stale = Nudge.objects.filter(pk=last.pk, nudged_at__lte=now - NUDGE_GAP)
     return is_first or bool(stale.update(nudged_at=now))

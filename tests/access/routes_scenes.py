@@ -8,7 +8,7 @@ from acts.scenes.writes import (
     withdraw_order,
 )
 from characters.sheets.writes import create_character
-from tests.access.table import ANYONE, CREATOR, CREATOR2, MEMBERS, PLAYER1, Route
+from tests.access.table import ANYONE, CREATOR, CREATOR2, MEMBERS, PLAYER1, SIGNED_IN, Route
 
 ISOLDE = CREATOR | PLAYER1
 
@@ -86,6 +86,9 @@ ROUTES = [
     Route("new_posts", scene, get=ANYONE, query=from_start, is_page=False),
     Route("new_posts", crypt, get=ANYONE, query=from_start, is_page=False, case="private"),
     Route("first_unread", crypt, get=ISOLDE, is_page=False),
+    Route("mark_all_read", scene, get=SIGNED_IN, post=SIGNED_IN),
+    Route("mark_all_read", crypt, get=ISOLDE, post=ISOLDE, case="private"),
+    Route("mark_unread", lambda w: [w.wholly_private.public_id], get=PLAYER1, post=PLAYER1),
     Route("reply", scene, post=MEMBERS, data=text),
     Route("reply", crypt, post=ISOLDE, data=text, case="private"),
     Route("summary", scene, get=CREATOR, post=CREATOR, data=text),

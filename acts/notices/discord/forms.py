@@ -1,9 +1,13 @@
 from django import forms
 
 from kh_site.web.forms import LineField, TextField
+from kh_site.web.versions import VersionedForm
 
 
-class WebhookForm(forms.Form):
+class WebhookForm(VersionedForm):
+    #: The address is never shown. The page says instead which connection it saw.
+    unversioned = ("url",)
+
     url = LineField(
         label="Webhook address",
         limit=500,
@@ -17,7 +21,7 @@ class WebhookForm(forms.Form):
     )
 
 
-class HostsForm(forms.Form):
+class HostsForm(VersionedForm):
     hosts = TextField(
         label="Hosts that may be called",
         limit=5_000,

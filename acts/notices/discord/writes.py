@@ -12,13 +12,16 @@ from kh_site.lands.access import require_creator
 from kh_site.lands.models import Land
 from kh_site.moderation.access import require_administrator
 from kh_site.moderation.log import record
+from kh_site.web.versions import check_version, version_of
 
 
 @transaction.atomic
-def connect(*, actor: User, land: Land, url: str, sends_prose: bool = True) -> None:
+def connect(
+    *, actor: User, land: Land, url: str, sends_prose: bool = True, shown: str | None = None
+) -> None:
     """Announce the Land's results from now on. With no `url`, keep the one that it has."""
     require_creator(actor, land)
-    Land.objects.select_for_update(no_key=True).get(pk=land.pk)
+    _lock_as_shown(land, shown)
     current = Webhook.objects.filter(land=land)
     if (current.filter(url=url) if url else current).update(sends_prose=sends_prose):
         return
@@ -41,8 +44,9 @@ def send_test(*, actor: User, land: Land) -> None:
 
 
 @transaction.atomic
-def disconnect(*, actor: User, land: Land) -> None:
+def disconnect(*, actor: User, land: Land, shown: str | None = None) -> None:
     require_creator(actor, land)
+    _lock_as_shown(land, shown)
     if _let_go(land):
         record(actor=actor, action="disconnected the Discord channel", land=land)
 
@@ -73,6 +77,18 @@ def allow_hosts(*, actor: User, names: Iterable[str]) -> None:
         raise ValidationError({"hosts": f"List {hosts.MOST_HOSTS} hosts at most."})
     WebhookPolicy.objects.update_or_create(pk=1, defaults={"hosts": origins})
     record(actor=actor, action="changed the hosts that webhooks may call")
+
+
+def connection_version(webhook: Webhook | None) -> str:
+    return version_of(webhook and webhook.pk)
+
+
+def _lock_as_shown(land: Land, shown: str | None) -> None:
+    Land.objects.select_for_update(no_key=True).get(pk=land.pk)
+    current = Webhook.objects.filter(land=land).first()
+    change = "Another channel was connected" if current else "The channel was disconnected"
+    message = f"{change} after you opened this page, so nothing was changed."
+    check_version(shown, connection_version(current), message)
 
 
 def _let_go(land: Land) -> bool:

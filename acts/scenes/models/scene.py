@@ -55,6 +55,11 @@ class Scene(PublicModel):
         return reverse("scene", args=[self.public_id])
 
     @property
+    def first_unread_url(self) -> str:
+        """Leads to the reader's first unread post, or with none to the reply box."""
+        return reverse("first_unread", args=[self.public_id])
+
+    @property
     def is_story(self) -> bool:
         return self.kind == self.Kind.STORY
 
@@ -94,12 +99,3 @@ class Presence(models.Model):
                 fields=["scene", "character"], condition=Q(left_at=None), name="one_stay_at_a_time"
             )
         ]
-
-
-class ReadMark(models.Model):
-    user = models.ForeignKey(User, models.CASCADE, related_name="read_marks")
-    scene = models.ForeignKey(Scene, models.CASCADE, related_name="read_marks")
-    read_to = models.DateTimeField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint("user", "scene", name="one_read_mark")]

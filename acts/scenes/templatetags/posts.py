@@ -152,6 +152,8 @@ def _actions(viewer: Viewer, entry: Entry) -> Iterator[tuple[str, str]]:
         yield "take-back", "Retract"
     if runs:
         yield "hide", "Restore" if post.hidden_at else "Hide"
+    if is_standing and not is_own:
+        yield "unread", "Mark unread"
     if not is_own:
         yield "report", "Report"
 

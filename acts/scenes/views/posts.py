@@ -1,5 +1,6 @@
 """One post: its link, its quotation, its history, and taking it back."""
 
+from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
@@ -8,10 +9,11 @@ from acts.scenes import reading, thread
 from acts.scenes.access import post_to_read
 from acts.scenes.models import Post
 from acts.scenes.quoting import quote_of
-from acts.scenes.writes import may_withdraw, retract_result, withdraw_order
+from acts.scenes.writes import lock, may_withdraw, retract_result, withdraw_order
 from characters.sheets.models import Character
 from kh_site.web.forms import refusal_as_message
 from kh_site.web.http import Request, SignedInRequest, signed_in_form
+from kh_site.web.versions import check_version, shown_in, version_of
 
 
 @require_safe
@@ -44,15 +46,25 @@ def take_back(request: SignedInRequest, public_id: str) -> HttpResponse:
     is_result = post.kind == Post.Kind.RESULT and request.viewer.runs(post.scene.land)
     if not (is_own_order or is_result):
         raise Http404
-    if request.method != "POST":
-        shown = reading.entries(request.viewer, [post])
-        return render(request, "acts/scenes/take_back.html", _about(post) | {"entries": shown})
-    with refusal_as_message(request):
-        if is_result:
-            retract_result(actor=request.user, result=post)
-        else:
-            withdraw_order(actor=request.user, order=post.order)
-    return redirect(thread.address_of(request.viewer, post))
+    if request.method == "POST":
+        with transaction.atomic():
+            lock(post.scene)
+            post.refresh_from_db(fields=["version"])
+            with refusal_as_message(request):
+                check_version(
+                    shown_in(request.POST).get("text"),
+                    _text_version(reading.entries(request.viewer, [post])),
+                    "This post was edited after you opened the page. It now reads as below.",
+                )
+                with refusal_as_message(request):
+                    if is_result:
+                        retract_result(actor=request.user, result=post)
+                    else:
+                        withdraw_order(actor=request.user, order=post.order)
+                return redirect(thread.address_of(request.viewer, post))
+    shown = reading.entries(request.viewer, [post])
+    context = {"entries": shown, "version": _text_version(shown)}
+    return render(request, "acts/scenes/take_back.html", _about(post) | context)
 
 
 @require_safe
@@ -70,6 +82,10 @@ def character_posts(request: Request, public_id: str) -> HttpResponse:
         "entries": page.entries[::-1],
     }
     return render(request, "acts/scenes/character_posts.html", context)
+
+
+def _text_version(entries: list[reading.Entry]) -> str:
+    return version_of([entry.passages for entry in entries])
 
 
 def _about(post: Post) -> dict[str, object]:

@@ -11,9 +11,10 @@ from acts.scenes import reading, unread
 from acts.scenes.access import scene_with_read_mark
 from acts.scenes.forms import ReplyForm
 from acts.scenes.models import Order, Post, Scene
+from acts.scenes.models.read_mark import Span, Unread
 from acts.scenes.participation import Participation, participation_in
 from acts.scenes.quoting import with_quote
-from acts.scenes.thread import Page, Thread, address_of, from_cursor
+from acts.scenes.thread import Page, Thread, address_of, from_cursor, to_cursor
 from acts.scenes.views.game_fields import order_fields
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
@@ -34,10 +35,13 @@ def show_scene(
     story_only = "story" in request.GET and scene.is_story and form is None
     thread = Thread(viewer, scene, story_only)
     page = thread.before() if form else _page_asked_for(request, thread)
-    if page.posts and not story_only:
-        unread.mark_read(viewer, scene, since=mark, until=page.posts[-1].posted_at)
+    left = mark or Unread()
+    # Story only leaves words out, so it reads nothing.
+    if not story_only and request.method != "HEAD":
+        left = unread.mark_shown(viewer, scene, page.posts, left)
     participation = participation_in(viewer, scene)
-    new = (post for post in page.posts if mark and unread.is_unread(viewer, post, mark))
+    new = (post for post in page.posts if mark and post.posted_at in mark)
+    first_new = next((post for post in new if unread.may_be_unread(viewer, post)), None)
     context = {
         "land": scene.land,
         "tab": scene.kind,
@@ -47,7 +51,8 @@ def show_scene(
         "summary": reading.entries(viewer, _summary(viewer, scene)) if has_summary else [],
         "page": page,
         "entries": page.entries,
-        "first_new": next(new, None),
+        "first_new": first_new,
+        "first_unread": viewer.owner and _first_unread_link(scene, page, first_new, left),
         "story_only": story_only,
         "keep": "&story" if story_only else "",
     }
@@ -61,7 +66,10 @@ def show_scene(
 @require_safe
 def first_unread(request: Request, public_id: str) -> HttpResponse:
     scene, mark, _ = scene_with_read_mark(request.viewer, public_id)
-    if post := unread.first_unread(request.viewer, scene, mark):
+    left = mark or Unread()
+    if was_new := from_cursor(request.GET.get("new")):
+        left = left.plus(Span.of(was_new))
+    if post := unread.first_unread(request.viewer, scene, left):
         return redirect(address_of(request.viewer, post))
     return redirect(f"{scene.get_absolute_url()}?page=last#end")
 
@@ -77,7 +85,8 @@ def new_posts(request: Request, public_id: str) -> HttpResponse:
     page = Thread(viewer, scene).after(since)
     if not page.posts:
         return HttpResponse(status=204)
-    unread.mark_read(viewer, scene, since=mark, until=page.posts[-1].posted_at)
+    if request.method != "HEAD":
+        unread.mark_shown(viewer, scene, page.posts, mark or Unread())
     answered = Order.objects.visible_to(viewer).filter(result__in=page.posts)
     context = {
         "land": scene.land,
@@ -87,6 +96,19 @@ def new_posts(request: Request, public_id: str) -> HttpResponse:
         "answered": answered.values_list("post__public_id", flat=True),
     }
     return render(request, "acts/scenes/_arrivals.html", context)
+
+
+def _first_unread_link(scene: Scene, page: Page, first_new: Post | None, left: Unread) -> str:
+    """To the first post that was unread when the page was asked for, which may be on it."""
+    has_earlier = page.has_earlier and any(
+        left.spans[0].after < post.posted_at for post in page.posts[:1]
+    )
+    if first_new and not has_earlier:
+        return f"#post-{first_new.public_id}"
+    path = f"/scenes/{scene.public_id}/unread/"
+    if first_new:
+        return f"{path}?new={to_cursor(first_new.posted_at)}"
+    return path if has_earlier or page.has_later else ""
 
 
 def _page_asked_for(request: Request, thread: Thread) -> Page:

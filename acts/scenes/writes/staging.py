@@ -6,7 +6,8 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
 from acts.notices import events
-from acts.scenes.models import Post, Presence, Scene
+from acts.scenes.models import Post, Presence, ReadMark, Scene
+from acts.scenes.models.read_mark import END, Span, Unread
 from acts.scenes.writes.posting import TICK, add_post, announce, lock, next_moment, parse_body
 from characters.sheets.models import Character
 from kh_site import clock
@@ -100,6 +101,8 @@ def enter(scene: Scene, character: Character, *, reads_back: bool) -> None:
     moment = next_moment(scene)
     is_whole = reads_back or not scene.is_private or scene.kind == Scene.Kind.LORE
     reads_from = scene.opened_at if is_whole else moment
+    if scene.is_private and is_whole and character.player_id:
+        _make_the_past_unread(scene, character.player_id)
     stay, _ = Presence.objects.get_or_create(
         scene=scene,
         character=character,
@@ -109,3 +112,12 @@ def enter(scene: Scene, character: Character, *, reads_back: bool) -> None:
     if reads_from < stay.reads_from:
         stay.reads_from = reads_from
         stay.save(update_fields=["reads_from"])
+
+
+def _make_the_past_unread(scene: Scene, player_id: int) -> None:
+    """What a Player may now read back was never shown to them, however far they have read."""
+    stays = scene.presences.filter(character__player=player_id)
+    shown = [Span.of(stay.reads_from, stay.left_at or END) for stay in stays]
+    opened = Unread((Span.of(scene.opened_at, END),)).without(*shown)
+    if shown:
+        ReadMark.objects.filter(user=player_id, scene=scene).make_unread(*opened.spans)

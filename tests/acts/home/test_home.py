@@ -7,8 +7,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from acts.scenes import writes
-from acts.turns.writes import set_deadline
-from characters.concepts.writes import submit_concept
+from acts.turns.writes import go_away, set_deadline
+from characters.concepts.writes import approve_concept, submit_concept
 from characters.sheets.writes import create_character
 from kh_site import clock
 from kh_site.accounts.writes import set_unconfirmed_email
@@ -121,3 +121,26 @@ def test_an_address_given_before_the_site_had_mail_is_asked_to_be_confirmed(cast
     else:
         tab.follow("choose no mail").submit("Save", mode="none")
     assert "is confirmed" not in tab.get("/").text
+
+
+@pytest.mark.parametrize(("text", "heading"), [("Hide.", "Waiting on others"), ("", "Your turn")])
+def test_someone_away_with_a_standing_order_owes_nothing(cast, text, heading):
+    today, due_at = clock.now().date(), clock.now() + timedelta(days=1)
+    set_deadline(actor=cast.creator, result=cast.scene.posts.get(), due_at=due_at)
+    go_away(actor=cast.player2, first_day=today, last_day=today, standing_orders={cast.bram: text})
+    assert set(sections(cast.player2)) == {heading, "Unread"}
+    home = Tab(cast.player2, "/").text
+    assert ("Due" not in home) == ("your standing order for Bram" in home) == bool(text)
+
+
+def test_home_follows_an_applicant_from_their_concept_to_their_first_scene(cast):
+    concept = submit_concept(actor=cast.stranger, land=cast.land, name="Maren", body="A ferrier.")
+    tab = Tab(cast.stranger, "/")
+    assert "Your Concept Maren is with the Creators of Saltmere" in tab.text
+    assert "You are in no Land yet" not in tab.text
+    maren = approve_concept(actor=cast.creator, concept=concept)
+    assert "Maren is approved, and is in no scene yet" in tab.get("/").text
+    assert "answers your Concept" not in tab.text
+    writes.move_in(actor=cast.creator, scene=cast.scene, character=maren)
+    assert "is approved" not in tab.get("/").text
+    assert sections(cast.stranger)["Your turn"] == ["The Tide Gate"]

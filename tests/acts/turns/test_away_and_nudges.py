@@ -38,14 +38,15 @@ def test_one_click_nudges_those_who_owe_and_their_order_settles_it(cast):
     assert not reminders(cast.player2).unread()
 
 
-def test_a_player_is_nudged_once_a_day_over_all_of_a_lands_scenes(cast, travel):
+def test_a_player_is_nudged_once_a_day_in_each_scene(cast, travel):
     crypt = cast.private_scene(cast.bram)
     assert nudge(actor=cast.creator, scene=cast.scene, character=cast.bram) == [cast.bram]
     travel(hours=23)
-    assert nudge(actor=cast.creator, scene=crypt) == []
+    assert nudge(actor=cast.creator, scene=crypt) == [cast.bram]
     assert nudge(actor=cast.creator, scene=cast.scene) == [cast.isolde]
     travel(hours=2)
-    assert nudge(actor=cast.creator, scene=crypt) == [cast.bram]
+    assert nudge(actor=cast.creator, scene=crypt) == []
+    assert nudge(actor=cast.creator, scene=cast.scene) == [cast.bram]
     with pytest.raises(PermissionDenied):
         nudge(actor=cast.player1, scene=cast.scene)
 

@@ -11,6 +11,7 @@ from acts.scenes import writes
 from acts.scenes.models import Post, Scene
 from acts.turns.waiting import turn_in
 from acts.turns.writes import set_deadline
+from characters.sheets.writes import create_character
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
@@ -20,6 +21,15 @@ from tests.support.tab import Tab
 
 def awaited(user, scene):
     return [status.character.name for status in turn_in(Viewer(user), scene).awaited]
+
+
+def npc_line(cast, body="“Halt!”", orders=(), scene=None):
+    reeve = cast.land.characters.filter(name="Reeve").first() or create_character(
+        actor=cast.creator, land=cast.land, name="Reeve"
+    )
+    return writes.publish_result(
+        actor=cast.creator, scene=scene or cast.scene, body=body, orders=orders, speaker=reeve
+    )
 
 
 def foot(user, scene):
@@ -81,6 +91,7 @@ def test_a_private_scene_tells_nothing_of_before_one_came_or_after_one_left(cast
 TEXTS = ["Aloud {}", "[private=Isolde]Psst {}[/private]", "[private]Psst {}[/private]"]
 MOVES = ["order", "order", "own order", "result", "result", "return", "withdraw", "retract"]
 MOVES += ["hide", "restore", "edit", "leave", "forget", "enter", "read back"]
+MOVES += ["line", "line", "line with deadline", "answering line", "answering line"]
 
 
 def make_move(cast, scene, move, body, pick):
@@ -94,6 +105,11 @@ def make_move(cast, scene, move, body, pick):
         elif move == "result":
             result = cast.result(body, hers[:pick], scene)
             set_deadline(actor=creator, result=result, due_at=result.posted_at + timedelta(1))
+        elif "line" in move:
+            orders = list(waiting)[: pick + 1] if move == "answering line" else []
+            line = npc_line(cast, body, orders, scene)
+            if move == "line with deadline":
+                set_deadline(actor=creator, result=line, due_at=line.posted_at + timedelta(2))
         elif move == "return" and hers:
             writes.return_order(actor=creator, order=hers[-1], note="No.")
         elif move == "withdraw" and hers:
@@ -122,10 +138,19 @@ def assert_follows_from_readable_posts(cast, scene):
         return
     entered_at = scene.presences.get(character=cast.isolde).entered_at
     readable = Post.objects.visible_to(viewer).standing().filter(scene=scene).order_by("posted_at")
-    asked = readable.filter(kind="result").last()
-    last_open = (
-        scene.posts.standing().filter(kind="result", is_open=True).order_by("posted_at").last()
-    )
+    opens = scene.posts.standing().filter(kind="result", is_open=True).order_by("-posted_at")
+    known_orders = readable.filter(kind="order")
+    if scene.is_private:
+        known_orders = known_orders.filter(posted_at__gte=stay.reads_from)
+    known_orders = known_orders.filter(is_open=True)
+
+    def begins_a_turn(result):
+        return not result.character or result.answers.filter(post__in=known_orders).exists()
+
+    asked = next(filter(begins_a_turn, readable.filter(kind="result").reverse()), None)
+    last_open = next(filter(begins_a_turn, opens), None)
+    dated = opens.filter(posted_at__gte=last_open.posted_at) if last_open else opens
+    dated = dated.exclude(deadline=None).first()
     if asked != last_open:
         # He was away for the latest result, so he is told nothing of an older turn's either.
         asked = None
@@ -138,10 +163,18 @@ def assert_follows_from_readable_posts(cast, scene):
         (
             bool(answer),
             answer.posted_at if answer else max(filter(None, known)),
-            asked.deadline.due_at if hasattr(asked, "deadline") else None,
+            dated.deadline.due_at if dated in readable else None,
             False,
         )
     ]
+
+
+def assert_the_creator_agrees_with_each_player(cast, scene):
+    ruling = {one.character: one for one in turn_in(Viewer(cast.creator), scene).statuses}
+    # Bram may have been out of a private scene for part of its turn.
+    for character in [cast.isolde] if scene.is_private else [cast.isolde, cast.bram]:
+        statuses = turn_in(Viewer(character.player), scene).statuses
+        assert ruling[character] in statuses
 
 
 @pytest.mark.parametrize("is_private", [False, True])
@@ -155,6 +188,7 @@ def test_a_players_view_of_another_follows_from_the_posts_they_can_read(cast, is
                 body = chance.choice([TEXTS[0], *TEXTS]).format(number)
                 make_move(cast, scene, chance.choice(MOVES), body, chance.randrange(3))
                 assert_follows_from_readable_posts(cast, scene)
+                assert_the_creator_agrees_with_each_player(cast, scene)
             transaction.set_rollback(True)
 
 
