@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, F, FilteredRelation, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, FilteredRelation, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from acts.scenes.models import Post, Scene
+from acts.scenes.models import Post, ReadMark, Scene
 from acts.scenes.models.read_mark import Unread
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
@@ -63,7 +63,9 @@ def _scene(viewer: Viewer, public_id: str, with_mark: bool) -> QuerySet[Any]:
     summary = Post.objects.filter(scene=OuterRef("pk"), kind=Post.Kind.SUMMARY)
     scenes = scenes.annotate(has_summary=Exists(summary))
     if with_mark:
-        mark = FilteredRelation("read_marks", condition=Q(read_marks__user=viewer.owner))
+        own = ReadMark.objects.filter(user=viewer.owner, scene=OuterRef("pk"))
+        scenes = scenes.alias(own_mark=Subquery(own.values("pk")))
+        mark = FilteredRelation("read_marks", condition=Q(read_marks__pk=F("own_mark")))
         scenes = scenes.annotate(mark=mark).annotate(
             read_to=F("mark__read_to"),
             gap_after=F("mark__gaps__after"),

@@ -134,6 +134,8 @@ def test_someone_away_with_a_standing_order_owes_nothing(cast, text, heading):
 
 
 def test_home_follows_an_applicant_from_their_concept_to_their_first_scene(cast):
+    cast.land.takes_players = True
+    cast.land.save()
     concept = submit_concept(actor=cast.stranger, land=cast.land, name="Maren", body="A ferrier.")
     tab = Tab(cast.stranger, "/")
     assert "Your Concept Maren is with the Creators of Saltmere" in tab.text

@@ -170,11 +170,10 @@ def assert_follows_from_readable_posts(cast, scene):
 
 
 def assert_the_creator_agrees_with_each_player(cast, scene):
-    ruling = {one.character: one for one in turn_in(Viewer(cast.creator), scene).statuses}
-    # Bram may have been out of a private scene for part of its turn.
-    for character in [cast.isolde] if scene.is_private else [cast.isolde, cast.bram]:
-        statuses = turn_in(Viewer(character.player), scene).statuses
-        assert ruling[character] in statuses
+    for status in turn_in(Viewer(cast.creator), scene).statuses:
+        # Bram may have been out of a private scene for part of its turn.
+        if status.character == cast.isolde or not scene.is_private:
+            assert status in turn_in(Viewer(status.character.player), scene).statuses
 
 
 @pytest.mark.parametrize("is_private", [False, True])
