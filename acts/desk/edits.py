@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import Levenshtein
 
+from acts.desk.models import Act
 from acts.desk.queued import QueuedOrder
+from acts.desk.writes.acts import edit_to_judge
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Piece:
 class Change:
     judged_text: str
     pieces: list[Piece]
+    #: The version that the pieces lead to.
+    version: int
 
 
 def change_in(queued: QueuedOrder) -> Change | None:
@@ -31,7 +35,14 @@ def change_in(queued: QueuedOrder) -> Change | None:
     if judged in (None, post.version):
         return None
     before = post.source(judged)
-    return Change(before, compare(before, post.source()))
+    return Change(before, compare(before, post.source()), post.version)
+
+
+def order_as_edited(act: Act) -> Change | None:
+    """From the version that an Act judged to today's, while its order waits."""
+    if act.order is None or not (version := edit_to_judge(act)):
+        return None
+    return Change(act.order_text, compare(act.order_text, act.order.post.source(version)), version)
 
 
 def compare(before: str, after: str) -> list[Piece]:

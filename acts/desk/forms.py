@@ -1,23 +1,25 @@
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
 
 from acts.desk.models.work import NOTES_LIMIT, PURPOSE_LIMIT
+from acts.desk.other_results import OtherResults, results_missed, results_since
 from acts.desk.queued import QueuedOrder
 from acts.desk.seat import Seat
 from acts.scenes.forms import body_field
-from acts.scenes.thread import from_cursor, to_cursor
+from acts.scenes.thread import from_cursor
 from acts.scenes.writes.orders import RETURN_NOTE_LIMIT
 from acts.turns.forms import DeadlineField
 from characters.sheets.models import Character
 from characters.sheets.writes import belongings
-from kh_site import clock
 from kh_site.dice import Dice
 from kh_site.lands.models import Land
 from kh_site.prepared import prepared
 from kh_site.web.forms import LineField, ParsedField, TextField, WholeNumberField
+from kh_site.web.versions import shown_in, version_of
 
 ANSWER_LIMIT = 5_000
 
@@ -38,12 +40,29 @@ class ResultForm(forms.Form):
             field = self.fields[name]
             assert isinstance(field, forms.ChoiceField)
             field.choices = [("", "Myself"), *choices]
-        #: When the Creator last had every result before them. It goes back with the form.
-        self.caught_up = self.data.get("caught_up") or to_cursor(clock.now())
+        self.shown = shown_in(self.data)
 
     @property
-    def caught_up_at(self) -> datetime | None:
-        return from_cursor(self.caught_up)
+    def last_result_at(self) -> datetime | None:
+        """Results that were put before the Creator count as read once they tick, or rewrite."""
+        is_rewritten = self.shown.get("text", self.text_version) != self.text_version
+        has_read = is_rewritten or "as_well" in self.data
+        read = from_cursor(self.shown.get("other-results")) if has_read else None
+        return read or from_cursor(self.shown.get("results"))
+
+    @cached_property
+    def other_results(self) -> OtherResults:
+        viewer, scene, version = self.seat.viewer, self.seat.scene, self.last_result_at
+        return results_since(viewer, scene, version) if version else results_missed(viewer, scene)
+
+    @property
+    def text_version(self) -> str:
+        return version_of(self.data.get("body", "").split())
+
+    def versions_of(self, kind: str) -> dict[str, str]:
+        """The version shown of each order, or of each Act, by id."""
+        named = ((name.partition("-"), version) for name, version in self.shown.items())
+        return {key: version for (prefix, _, key), version in named if prefix == kind}
 
     def character(self, field: str) -> Character | None:
         chosen = self.cleaned_data[field]
@@ -79,7 +98,6 @@ class ProxyForm(forms.Form):
 
 class NotesForm(forms.Form):
     notes = TextField(label="Your notes on this scene", limit=NOTES_LIMIT, rows=14, required=False)
-    notes_version = forms.IntegerField(min_value=0, required=False)
 
 
 class PlainRollForm(forms.Form):

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django_htmx.http import reswap, retarget
 
 from acts.desk.edits import change_in
@@ -11,7 +13,7 @@ from acts.desk.forms import ResultForm
 from acts.desk.models import Act
 from acts.desk.queue import count_waiting, next_elsewhere
 from acts.desk.queued import ORDERS_SHOWN
-from acts.desk.seat import NO_ORDER, Seat, desk_url
+from acts.desk.seat import NO_ORDER, Seat, desk_url, seat_at
 from acts.desk.writes.asides import asks_in_private
 from kh_site.web.http import Request
 
@@ -39,6 +41,15 @@ def render_drawer(request: Request, seat: Seat, template: str, **given: Any) -> 
     context = _basics(seat) | {"frame": frame} | given
     response = render(request, template, context)
     return reswap(retarget(response, "#drawer"), "innerHTML")
+
+
+def refuse_for_act(request: Request, act: Act, error: ValidationError) -> HttpResponse:
+    """Say why a button on an Act did nothing, at the desk or on the Act's page, where it was."""
+    if "order" in request.POST:
+        seat = seat_at(request, act.scene.public_id)
+        return render_desk(request, seat, refusal=error.messages[0])
+    messages.error(request, error.messages[0])
+    return redirect(act)
 
 
 def side_columns(seat: Seat) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Left
 
 from acts.desk.models import Act, Handling
+from acts.desk.models.act import UNTOLD
 from acts.scenes.models import Order, Passage, Scene
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
@@ -50,7 +51,9 @@ def scenes_in_play(viewer: Viewer) -> QuerySet[Scene, Any]:
     scenes = (
         Scene.objects.run_by(viewer).in_play().order_by("land__name", "land", "-opened_at", "-pk")
     )
-    return scenes.values("public_id", "title", "land__name", "land__slug")[:SCENES_SHOWN]
+    untold = Exists(Act.objects.filter(UNTOLD, scene=OuterRef("pk")))
+    shown = scenes.values("public_id", "title", "land__name", "land__slug", has_untold=untold)
+    return shown[:SCENES_SHOWN]
 
 
 @prepared

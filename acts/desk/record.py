@@ -23,7 +23,19 @@ def page_of(acts: ActQuerySet, land: Land, before: str) -> tuple[list[Act], bool
         acts.to_show(game_of(land)).select_related("scene", "rolled_by").prefetch_related(history)
     )
     found = list(shown.order_by("-pk")[: PAGE + 1])
+    add_partners(found)
     return found[:PAGE], len(found) > PAGE
+
+
+def add_partners(acts: list[Act]) -> None:
+    """Give each Act those that were rolled with it, whether or not they are among these."""
+    grouped = [act for act in acts if act.group]
+    found = Act.objects.filter(
+        scene__in={act.scene_id for act in grouped}, group__in={act.group for act in grouped}
+    ).select_related("character")
+    together = list(found.only("public_id", "group", "character__name"))
+    for act in grouped:
+        act.partners = [other for other in together if other.group == act.group and other != act]
 
 
 @dataclass(frozen=True)

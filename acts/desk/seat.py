@@ -7,16 +7,17 @@ from datetime import datetime
 from functools import cache, cached_property
 from urllib.parse import urlencode
 
-from django.db.models import Q, QuerySet, Subquery
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from django.http import Http404, HttpResponseRedirect, QueryDict
 from django.urls import reverse
 
 from acts.desk.models import Act
+from acts.desk.models.act import UNTOLD
 from acts.desk.queued import QueuedOrder, queued_in
 from acts.desk.writes import rolls_so_far
 from acts.games.base import Game, game_of
 from acts.scenes.access import scene_to_run
-from acts.scenes.models import Order, Post, Scene
+from acts.scenes.models import Order, Scene
 from acts.scenes.reading import Entry, entries
 from characters.sheets.models import Character
 from kh_site.lands.viewer import Viewer
@@ -25,6 +26,12 @@ from kh_site.web.http import Request
 
 #: In place of an order's id, for an Act that answers none.
 NO_ORDER = "none"
+
+
+@dataclass
+class ToTell:
+    act: Act
+    is_ticked: bool
 
 
 @dataclass
@@ -85,12 +92,12 @@ class Seat:
 
     @cached_property
     def open_acts(self) -> list[Act]:
-        """What the next result has to tell: waiting orders' Acts, and others since the last."""
+        """What the next result has to tell: waiting orders' Acts, and every other untold one."""
         queued_orders = [*self.queued_orders, *filter(None, [self.queued])]
         orders = {queued.order.pk: queued.order for queued in queued_orders}
         found = _open_acts_for(self.game)(self.scene, list(orders))
         for act in found:
-            if act.order_id:
+            if act.order_id in orders:
                 act.order = orders[act.order_id]
         for queued in queued_orders:
             queued.acts = [act for act in found if act.order_id == queued.order.pk]
@@ -103,7 +110,38 @@ class Seat:
         return [act for act in self.open_acts if act.order_id == order_id]
 
     def acts_of(self, queued: QueuedOrder) -> list[Act]:
-        return [act for act in self.open_acts if act.order_id == queued.order.pk]
+        """For any order of the scene, even one too far back in the queue to be shown."""
+        if queued.id in [one.id for one in (*self.queued_orders, self.queued) if one]:
+            return [act for act in self.open_acts if act.order_id == queued.order.pk]
+        return list(queued.order.acts.all())
+
+    @property
+    def earlier_rolls(self) -> list[Act]:
+        """Untold Acts of the Character in hand, for orders of theirs that left the queue."""
+        if not (self.queued and self.queued.is_waiting):
+            return []
+        own = (act for act in self.open_acts if act.character == self.character)
+        return [act for act in own if act.is_untold and act.order not in (None, self.order)]
+
+    @cached_property
+    def to_tell(self) -> list[ToTell]:
+        """The settled Acts that no order under Answers would tell."""
+        queued = {one.order.pk for one in self.queued_orders}
+        with_orders = {act.group for act in self.open_acts if act.group and act.order_id in queued}
+        return [
+            ToTell(act, self._is_ticked(act))
+            for act in self.open_acts
+            if act.is_untold
+            and not act.waiting_on
+            and (act.order_id or act.group not in with_orders)
+        ]
+
+    def _is_ticked(self, act: Act) -> bool:
+        if self.viewer.user is None or act.rolled_by_id != self.viewer.user.pk:
+            return False
+        if act.is_ticked is not None:
+            return act.is_ticked
+        return act.order is None or act.order.status == Order.Status.ANSWERED
 
     def with_partners(self, acts: Iterable[Act]) -> list[list[Act]]:
         """These Acts, each with those that were rolled together with it."""
@@ -127,8 +165,8 @@ class Seat:
         orders = [
             (s.id, s.order.post.version, s.judged_version, s.is_ticked) for s in self.queued_orders
         ]
-        waiting = {None, *(queued.order.pk for queued in self.queued_orders)}
-        acts = [(act.pk, act.version) for act in self.open_acts if act.order_id in waiting]
+        waiting = {queued.order.pk for queued in self.queued_orders}
+        acts = [(a.pk, a.version) for a in self.open_acts if a.is_untold or a.order_id in waiting]
         return hashlib.sha256(repr((orders, acts)).encode()).hexdigest()[:16]
 
 
@@ -167,10 +205,8 @@ def _cast(scene: Scene) -> QuerySet[Character]:
 def _open_acts_for(game: Game) -> Callable[[Scene, list[int]], list[Act]]:
     @prepared
     def open_acts(scene: Scene, orders: list[int]) -> QuerySet[Act]:
-        results = Post.objects.standing().filter(scene=scene, kind=Post.Kind.RESULT)
-        last = Subquery(results.order_by("-posted_at").values("posted_at")[:1])
-        is_untold = Q(rolled_at__gt=last) | Q(settled_at__gt=last) | ~Q(waiting_on="")
-        wanted = Q(order__in=orders) | Q(scene=scene, order=None) & is_untold
-        return Act.objects.filter(wanted).to_show(game)
+        acts = Act.objects.filter(Q(order__in=orders) | UNTOLD, scene=scene)
+        acts = acts.annotate(is_untold=ExpressionWrapper(UNTOLD, BooleanField()))  # type: ignore[no-redef]
+        return acts.to_show(game).select_related("order__post")
 
     return open_acts

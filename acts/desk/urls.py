@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from acts.desk.views import desk, drawers, orders, record, result, sheet
+from acts.desk.views import desk, drawers, orders, record, result, sheet, telling
 
 in_scene = [
     path("", desk.scene_desk, name="desk_scene"),
@@ -24,4 +24,6 @@ urlpatterns = [
     path("desk/lands/<slug:slug>/record/plain/", record.plain_record, name="plain_record"),
     path("desk/acts/<slug:public_id>/", record.act, name="act"),
     path("desk/acts/<slug:public_id>/reveal/", record.reveal, name="act_reveal"),
+    path("desk/acts/<slug:public_id>/tick/", telling.tick, name="act_tick"),
+    path("desk/acts/<slug:public_id>/set-aside/", telling.set_aside, name="act_set_aside"),
 ]

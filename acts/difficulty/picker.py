@@ -76,6 +76,8 @@ class Picker:
             return f"An Act takes {MAX_ROWS} entries at most."
         if len(self._picked) < len(self._ticked):
             return "An entry that you ticked has been deleted. Go on without it."
+        if set(self.data.getlist(f"{self.prefix}-offer")) - {row.key for row in self.offers}:
+            return "A condition that you ticked has changed or gone. Check the rest, and go on."
         return ""
 
     @property

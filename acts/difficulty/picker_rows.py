@@ -15,6 +15,7 @@ from acts.difficulty.precedent import precedent
 from acts.difficulty.ruling import MAX_MODIFIER, MAX_VALUE, Ruling
 from acts.difficulty.uses import Pick
 from kh_site.numbers import amount, read_amount, read_whole, signed
+from kh_site.web.versions import shown_in, version_of
 
 Value = TypeVar("Value")
 
@@ -128,11 +129,22 @@ class EntryRow(Row):
             other_value=self.other_value,
             notes=entry.notes,
             credit=entry.list.credit if entry.origin_id and not entry.is_overridden else "",
+            version=self.version,
         )
+
+    @property
+    def version(self) -> str:
+        """Changes with what the entry comes to, and not with its wording or its notes."""
+        ruling = self.ruling
+        per, beyond = (amount(number) if number else "" for number in (ruling.per, ruling.beyond))
+        return version_of(ruling.modifier, per, ruling.unit, beyond)
 
     def _read(self) -> Pick:
         value, quantity = self._scaled(self.ruling)
         other = self._parse("value", lambda text: _whole(text, MAX_VALUE))
+        if other is None and shown_in(self.data).get(self.id, self.version) != self.version:
+            now = self.ruling.rule if self.ruling.per else signed(value)
+            self._errors["entry"] = f"This entry has been changed to {now}. Check it, and go on."
         value = value if other is None else other
         return Pick(self.ruling.label_at(quantity), value, self.entry, quantity)
 

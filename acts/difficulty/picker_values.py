@@ -24,6 +24,7 @@ class RowValues(NamedTuple):
     other_value: str = ""
     notes: str = ""
     credit: str = ""
+    version: str = ""
     # A new ruling's alone.
     number: int = 0
     per: str = ""

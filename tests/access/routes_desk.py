@@ -76,6 +76,8 @@ ROUTES = [
     Route("plain_record", land, get=CREATOR),
     Route("act", act, get=CREATOR),
     Route("act_reveal", act, post=CREATOR),
+    Route("act_tick", act, post=CREATOR),
+    Route("act_set_aside", act, post=CREATOR),
     Route("kingdoms_roll", scene, post=CREATOR, data=sending()),
     Route("kingdoms_odds", scene, post=CREATOR, data=sending()),
     Route("kingdoms_throwaway", scene, get=CREATOR, post=CREATOR),

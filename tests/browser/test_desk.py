@@ -285,3 +285,35 @@ def test_a_panel_not_yet_rolled_is_kept_and_a_rolled_one_is_not(visit, cast, lis
     page.keyboard.press("k")
     comes_up(page, "Isolde")
     expect(page.locator("#odds")).to_contain_text("1d10 +1")
+
+
+def test_the_question_and_the_writing_mark_follow_to_a_contest_and_a_party(visit, cast):
+    cast.order(cast.isolde)
+    page = open_desk(visit, cast)
+    page.fill("#question", "Who is first?")
+    page.check("[name=writing][value='2']")
+    page.click("#mode-contest")
+    page.get_by_role("button", name="Bram").click()
+    expect(page.locator("[name=a-writing][value='2']")).to_be_checked()
+    expect(page.locator("#question")).to_have_value("Who is first?")
+    settled(page)
+    page.click("#mode-party")
+    expect(page.locator(f"[name='{cast.isolde.public_id}-writing'][value='2']")).to_be_checked()
+    expect(page.locator("#question")).to_have_value("Who is first?")
+
+
+def test_the_poll_brings_another_result_and_the_text_and_ticks_stay(visit, cast):
+    act = roll(cast, (4,))
+    page = open_desk(visit, cast)
+    page.fill("#id_body", "She falls.")
+    page.uncheck("[name=tells]")
+    settled(page)
+    cast.result("She lands.")
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.locator(".other-result")).to_have_text("She lands.")
+    assert_accessible(page)
+    page.check("#as-well")
+    page.click("#publish")
+    expect(page.locator(".messages")).to_contain_text("Published")
+    act.refresh_from_db()
+    assert (act.is_ticked, act.told_in) == (False, None)

@@ -2,6 +2,8 @@
 
 from acts.games.kingdoms.attempt import Attempt
 from acts.games.kingdoms.writes import roll_act
+from kh_site.lands.models import Membership
+from kh_site.lands.viewer import Role
 from tests.support.tab import Tab
 
 
@@ -35,3 +37,17 @@ def roll(cast, faces, character=None, order=None, skills=(), question="", scene=
         question=question,
         die=lambda sides: next(loaded),
     )
+
+
+def second_creator(cast):
+    Membership.objects.create(land=cast.land, user=cast.creator2, role=Role.CREATOR)
+    return cast.creator2
+
+
+def poll(tab):
+    """What the desk's poll gets for this page."""
+    poller, sent = tab.page.select_one("#desk-poll"), {}
+    for field in tab.page.select(f"#desk-state input, {poller['hx-include']}"):
+        if field.name == "input":
+            sent.setdefault(field["name"], []).append(field["value"])
+    return tab.client.get(poller["hx-get"], sent)

@@ -1,2 +1,2 @@
 from acts.desk.models.act import Act, ActChange, Mark
-from acts.desk.models.work import Handling, PlainRoll, SceneNotes
+from acts.desk.models.work import Handling, MissedResult, PlainRoll, SceneNotes

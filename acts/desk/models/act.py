@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any, NoReturn, Self
 
 from django.db import models
@@ -16,6 +17,18 @@ from kh_site.lands.viewer import Viewer
 
 QUESTION_LIMIT = 200
 REASON_LIMIT = 300
+
+#: Acts that a result has yet to tell, and that no order in the queue brings to the desk.
+UNTOLD = (
+    Q(is_set_aside=False)
+    & (Q(told_in=None) | Q(told_in__withdrawn_at__isnull=False))
+    & (
+        Q(order=None)
+        | Q(order__status__in=[Order.Status.RETURNED, Order.Status.WITHDRAWN])
+        | Q(order__status=Order.Status.WAITING, order__post__hidden_at__isnull=False)
+        | Q(order__status=Order.Status.ANSWERED) & (Q(is_settled_late=True) | ~Q(waiting_on=""))
+    )
+)
 
 
 class ActQuerySet(models.QuerySet["Act"]):
@@ -70,6 +83,13 @@ class Act(PublicModel):
     waiting_on = models.CharField(max_length=200, blank=True)
     #: When it stopped waiting, if it ever waited.
     settled_at = models.DateTimeField(null=True)
+    #: Whether it stopped waiting only after its order had been answered.
+    is_settled_late = models.BooleanField(default=False)
+    #: The result, published from the desk, that told it.
+    told_in = models.ForeignKey(Post, models.SET_NULL, null=True, related_name="+")
+    is_set_aside = models.BooleanField(default=False)
+    #: Whether its roller's next result tells it, where no order decides. None until they say.
+    is_ticked = models.BooleanField(null=True)
     is_revealed = models.BooleanField(default=False)
     #: Counts its changes, so that a correction made from a stale page is refused.
     version = models.PositiveIntegerField(default=1)
@@ -77,6 +97,11 @@ class Act(PublicModel):
     rolled_at = models.DateTimeField(default=clock.now)
 
     objects = ActQuerySet.as_manager()
+
+    #: Whether `UNTOLD` holds. Only the desk and the Act's own page work it out.
+    is_untold = False
+    #: The Acts that were rolled with it. Only the record fills them in.
+    partners: Sequence["Act"] = ()
 
     class Meta:
         ordering = ["pk"]
@@ -99,13 +124,20 @@ class Act(PublicModel):
     def public_name(self) -> str:
         return self.character.name if self.character.is_known else "Someone"
 
+    @property
+    def line(self) -> str:
+        """Who, what and how it fell, for Creators. Needs `character`."""
+        return _line(self.character.name, self.question, self.summary)
+
     def line_for(self, viewer: Viewer) -> str:
         """Who, what and how it fell, for a viewer that it is visible to. Needs `character`."""
         if self.land_id in viewer.creator_of:
-            name, summary = self.character.name, self.summary
-        else:
-            name, summary = self.public_name, self.public_summary
-        return " ".join(filter(None, [f"{name}:", self.question, summary]))
+            return self.line
+        return _line(self.public_name, self.question, self.public_summary)
+
+
+def _line(name: str, question: str, summary: str) -> str:
+    return " ".join(filter(None, [f"{name}:", question, summary]))
 
 
 class ActChange(models.Model):

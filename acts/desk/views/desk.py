@@ -3,10 +3,13 @@
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from acts.desk.other_results import OtherResults, results_since
 from acts.desk.page import render_desk, side_columns
 from acts.desk.queue import count_waiting, queue_page, scenes_in_play
-from acts.desk.seat import seat_at
+from acts.desk.seat import Seat, seat_at
+from acts.scenes.thread import from_cursor
 from kh_site.web.http import SignedInRequest, signed_in_page
+from kh_site.web.versions import shown_in
 
 
 @signed_in_page
@@ -32,16 +35,27 @@ def scene_desk(request: SignedInRequest, public_id: str) -> HttpResponse:
 def poll(request: SignedInRequest, public_id: str) -> HttpResponse:
     """Renews the side columns. The panel is left alone, with a word if what it shows is old."""
     seat = seat_at(request, public_id)
-    if request.GET.get("stamp") == seat.stamp:
+    results = _unseen_results(seat)
+    if results is None and request.GET.get("stamp") == seat.stamp:
         return HttpResponse(status=204)
-    queued, shown = seat.queued, request.GET.get("shown")
-    has_changed = queued is not None and shown != queued.stamp
+    queued, order_stamp = seat.queued, request.GET.get("order_stamp")
+    has_changed = queued is not None and order_stamp != queued.stamp
     awaited = dict(each.partition(".")[::2] for each in request.GET.getlist("awaited"))
     moved = [a for a in seat.open_acts if awaited.get(a.public_id) not in (None, str(a.version))]
     context = side_columns(seat) | {
         "queued": queued,
         "has_changed": has_changed,
-        "shown": shown,
+        "order_stamp": order_stamp,
+        "results": results,
         "moved": moved,
     }
     return render(request, "acts/desk/_poll.html", context)
+
+
+def _unseen_results(seat: Seat) -> OtherResults | None:
+    """What the result box should say of other results, if that is not what it says."""
+    shown = shown_in(seat.params)
+    if version := from_cursor(shown.get("results")):
+        results = results_since(seat.viewer, seat.scene, version)
+        return results if results.last_cursor != shown.get("other-results", "") else None
+    return None

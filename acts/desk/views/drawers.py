@@ -15,6 +15,7 @@ from acts.scenes.thread import posts_of
 from acts.scenes.writes import submit_order
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_form, signed_in_page
+from kh_site.web.versions import shown_number
 
 PLAIN_ROLLS_SHOWN = 12
 
@@ -33,16 +34,16 @@ def previous(request: SignedInRequest, public_id: str) -> HttpResponse:
 @signed_in_form
 def notes(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat = seat_at(request, public_id)
-    form = NotesForm(posted(request))
+    form, version = NotesForm(posted(request)), shown_number(request.POST, "notes")
     if form.is_valid():
-        text, version = form.cleaned_data["notes"], form.cleaned_data["notes_version"]
+        text = form.cleaned_data["notes"]
         with refusals_on(form):
             save_notes(actor=request.user, scene=seat.scene, text=text, version=version)
             if not request.htmx:
                 return redirect(request.path)
     stored = SceneNotes.objects.visible_to(request.viewer).filter(scene=seat.scene).first()
     form.initial["notes"] = stored.text if stored else ""
-    context = {"form": form, "stored": stored}
+    context = {"form": form, "stored": stored, "version_sent": version}
     if form.is_bound and request.htmx:
         # Only the line under the box is renewed, since the writer may still be typing.
         return reswap(render(request, "acts/desk/drawer/_notes_status.html", context), "innerHTML")

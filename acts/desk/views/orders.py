@@ -8,18 +8,15 @@ from acts.desk.forms import AnswerForm, ReturnForm
 from acts.desk.page import render_desk
 from acts.desk.seat import Seat, back_to_desk, seat_at
 from acts.scenes.models import Order
-from kh_site.numbers import read_whole
 from kh_site.web.forms import refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action
+from kh_site.web.versions import shown_number
 
 
 @signed_in_action
 def no_act(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat, order = _in_hand(request, public_id)
-    try:
-        version = max(1, read_whole(request.POST.get("version", "")))
-    except ValueError:
-        version = None
+    version = _version_shown(request)
     try:
         writes.rule_no_act(actor=request.user, order=order, version=version)
     except ValidationError as error:
@@ -41,7 +38,12 @@ def hand_back(request: SignedInRequest, public_id: str) -> HttpResponse:
     form = ReturnForm(request.POST)
     if form.is_valid():
         with refusals_on(form):
-            writes.hand_back(actor=request.user, order=order, note=form.cleaned_data["note"])
+            writes.hand_back(
+                actor=request.user,
+                order=order,
+                version=_version_shown(request),
+                **form.cleaned_data,
+            )
             return back_to_desk(seat.scene)
     return render_desk(request, seat, return_form=form)
 
@@ -52,9 +54,18 @@ def answer(request: SignedInRequest, public_id: str) -> HttpResponse:
     form = AnswerForm(request.POST)
     if form.is_valid():
         with refusals_on(form):
-            writes.answer_question(actor=request.user, order=order, **form.cleaned_data)
+            writes.answer_question(
+                actor=request.user,
+                order=order,
+                version=_version_shown(request),
+                **form.cleaned_data,
+            )
             return back_to_desk(seat.scene, stay_on=order)
     return render_desk(request, seat, answer_form=form)
+
+
+def _version_shown(request: SignedInRequest) -> int | None:
+    return shown_number(request.POST, "order")
 
 
 def _in_hand(request: SignedInRequest, public_id: str) -> tuple[Seat, Order]:

@@ -1,17 +1,22 @@
 """Views for a Land's record and for one Act."""
 
+from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from acts.desk.access import act_to_run, back_from_act
+from acts.desk.edits import order_as_edited
 from acts.desk.models import Act, ActChange, PlainRoll
-from acts.desk.record import PAGE, fairness, page_of
+from acts.desk.models.act import UNTOLD
+from acts.desk.page import refuse_for_act
+from acts.desk.record import PAGE, add_partners, fairness, page_of
 from acts.desk.writes import reveal_act
 from acts.games.base import game_of
 from acts.scenes.thread import from_cursor, to_cursor
 from kh_site.lands.access import land_to_run
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_page
+from kh_site.web.versions import shown_number
 
 
 @signed_in_page
@@ -56,7 +61,8 @@ def plain_record(request: SignedInRequest, slug: str) -> HttpResponse:
 @signed_in_page
 def act(request: SignedInRequest, public_id: str) -> HttpResponse:
     act = act_to_run(request.viewer, public_id)
-    partners = act.scene.acts.filter(group=act.group).exclude(pk=act.pk)
+    add_partners([act])
+    act.is_untold = Act.objects.filter(UNTOLD, pk=act.pk).exists()
     context = {
         "act": act,
         "land": act.land,
@@ -65,7 +71,7 @@ def act(request: SignedInRequest, public_id: str) -> HttpResponse:
         "game": act.rules,
         "on_own_page": True,
         "changes": act.changes.select_related("actor"),
-        "partners": partners.select_related("character") if act.group else [],
+        "edited": order_as_edited(act),
     }
     return render(request, "acts/desk/act.html", context)
 
@@ -73,5 +79,9 @@ def act(request: SignedInRequest, public_id: str) -> HttpResponse:
 @signed_in_action
 def reveal(request: SignedInRequest, public_id: str) -> HttpResponse:
     act = act_to_run(request.viewer, public_id)
-    reveal_act(actor=request.user, act=act, revealed="hide" not in request.POST)
+    revealed, version = "hide" not in request.POST, shown_number(request.POST, "act")
+    try:
+        reveal_act(actor=request.user, act=act, revealed=revealed, version=version)
+    except ValidationError as error:
+        return refuse_for_act(request, act, error)
     return back_from_act(request, act)

@@ -11,15 +11,15 @@ from django.utils.html import format_html
 from acts.desk.forms import ResultForm
 from acts.desk.page import render_desk, render_drawer
 from acts.desk.seat import Seat, desk_url, seat_at
-from acts.desk.writes.publishing import publish_from_desk
+from acts.desk.writes.publishing import forget_missed, publish_from_desk
 from acts.scenes.models import Post
-from acts.scenes.thread import Thread, to_cursor
+from acts.scenes.thread import Thread
 from acts.scenes.unread import mark_answered
 from acts.scenes.writes import rolled_back
-from kh_site import clock
 from kh_site.lands.viewer import Viewer
 from kh_site.web.forms import refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action
+from kh_site.web.once import when_sent
 
 #: How many posts a preview shows before the result, for a Player's view of how it follows on.
 LEAD_IN = 3
@@ -44,25 +44,28 @@ def publish(request: SignedInRequest, public_id: str) -> HttpResponse:
         problems = [message for errors in form.errors.values() for message in errors]
         template = "acts/desk/drawer/preview.html"
         return render_drawer(request, seat, template, problems=problems, preview=preview)
-    has_news = form.has_error(NON_FIELD_ERRORS, "news")
-    if has_news:
-        form.caught_up = to_cursor(clock.now())
+    has_news = form.has_error(NON_FIELD_ERRORS, "stale")
     seat = seat_at(request, public_id)
     for queued in seat.queued_orders:
         queued.is_ticked = queued.id in request.POST.getlist("answers")
+    for one in seat.to_tell:
+        if one.act.public_id in form.versions_of("act"):
+            one.is_ticked = one.act.public_id in request.POST.getlist("tells")
     return render_desk(request, seat, result_form=form, preview=preview, was_told=has_news)
 
 
 def _publish(request: SignedInRequest, form: ResultForm, *, with_news: bool) -> Post:
-    read = request.POST if with_news else {}
+    read = form.versions_of("order") if with_news else {}
     return publish_from_desk(
         actor=request.user,
         scene=form.seat.scene,
         body=form.cleaned_data["body"],
-        orders={queued.order: read.get(f"read-{queued.id}") for queued in form.answered()},
+        orders={queued.order: read.get(queued.id) for queued in form.answered()},
         speaker=form.character("speaker"),
         due_at=form.cleaned_data["deadline"],
-        caught_up_at=form.caught_up_at if with_news else None,
+        last_result_at=form.last_result_at if with_news else None,
+        tells=request.POST.getlist("tells"),
+        acts_seen=form.versions_of("act") if with_news and form.last_result_at else None,
     )
 
 
@@ -80,6 +83,7 @@ def _as_seen(request: SignedInRequest, form: ResultForm, result: Post) -> dict[s
 
 
 def _onward(request: SignedInRequest, seat: Seat, result: Post) -> HttpResponse:
+    when_sent(request, lambda: forget_missed(actor=request.user, scene=seat.scene))
     mark_answered(request.viewer, result)
     link = result.get_absolute_url()
     news = format_html('Published. <a href="{}">Read it in {}</a>.', link, seat.scene)

@@ -18,6 +18,7 @@ from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
 from kh_site.prepared import prepared
 from kh_site.web.forms import check_length
+from kh_site.web.versions import Stale, check_version
 
 
 class Judged(NamedTuple):
@@ -33,18 +34,34 @@ def rolls_so_far(scene: Scene, order: Order | None) -> int:
     return sum(_count_acts(scene, order))
 
 
-def check_not_rolled(scene: Scene, order: Order | None, rolls_seen: int | None) -> None:
-    """Before any die is thrown: lock the scene, and refuse a roll from a page that is stale."""
+def check_not_rolled(
+    scene: Scene,
+    order: Order | None,
+    rolls_seen: int | None,
+    character: Character | None = None,
+    *,
+    together: bool = False,
+) -> None:
+    """Before any die is thrown: lock the scene, and refuse a roll from a page that is stale.
+
+    With no order, only a like roll counts: one for `character`, alone or `together` as this is.
+    """
     lock(scene)
     if scene.closed_at:
         raise ValidationError(f"“{scene}” has been closed. Reopen it to roll.")
     if order:
         require_waiting(order)
-    if rolls_seen is not None and rolls_seen != rolls_so_far(scene, order):
-        raise ValidationError(
+    if rolls_seen is None or rolls_seen == rolls_so_far(scene, order):
+        return
+    # No Act is ever deleted, so those that the page had are the first.
+    unseen = list(scene.acts.filter(order=order).select_related("character")[max(rolls_seen, 0) :])
+    if character and not order:
+        unseen = [a for a in unseen if a.character == character and bool(a.group) == together]
+    if unseen:
+        raise Stale(
             "This was rolled from another tab or by another Creator, so no dice were thrown. "
             "Look at that Act, and roll again only if you want a second one.",
-            code="stale",
+            now=unseen[-1].line,
         )
 
 
@@ -111,26 +128,34 @@ def change_act(
     version: int | None = None,
     waiting_on: str = "",
     is_step: bool = False,
+    order_version: int | None = None,
 ) -> Act:
     """Add to an Act's history, keeping what it was. `version` is the one that the actor saw.
 
     The game checks the actor, since in some games a Player's toss or choice changes an Act.
     Such a step is no correction, and is left out of the history.
+
+    A correction, which gives `version`, judges a waiting order afresh: at `order_version`, the
+    one on the page, or else as it stands.
     """
     check_length(reason, REASON_LIMIT)
     lock(act.scene)
     stored = Act.objects.get(pk=act.pk)
-    if stored.version != (act.version if version is None else version):
-        raise ValidationError(
-            "This Act was changed while you looked at it. Check it, then try again.", code="stale"
-        )
+    check_not_changed(stored, act.version if version is None else version)
+    is_correction = not is_step and (version, order_version) != (None, None)
+    if is_correction and (edited := edit_to_judge(stored, order_version)):
+        _judge_edit(actor, act, edited, ticked=not waiting_on)
+        what = "; ".join(filter(None, [what, "Judged on the order as edited"]))
     if not is_step:
-        _add_to_history(actor, stored, what, reason)
+        add_to_history(actor, stored, what, reason)
     act.details, act.summary, act.public_summary = details, summary, public_summary
     act.version, act.waiting_on = stored.version + 1, waiting_on
     settles = stored.waiting_on and not waiting_on
     act.settled_at = clock.now() if settles else stored.settled_at
     changed = ["details", "summary", "public_summary", "version", "waiting_on", "settled_at"]
+    if settles and Order.objects.filter(pk=act.order_id or 0, result__isnull=False).exists():
+        act.is_settled_late = True
+        changed.append("is_settled_late")
     act.save(update_fields=changed)
     if settles and act.order_id:
         _tick_if_settled(act)
@@ -141,14 +166,38 @@ def change_act(
 
 
 @transaction.atomic
-def reveal_act(*, actor: User, act: Act, revealed: bool = True) -> None:
+def reveal_act(*, actor: User, act: Act, revealed: bool = True, version: int | None = None) -> None:
     require_creator(actor, act.land)
     lock(act.scene)
     act.refresh_from_db()
+    if revealed:
+        check_not_changed(act, version)
     if act.is_revealed != revealed:
-        _add_to_history(actor, act, "Revealed to the Players" if revealed else "Hidden again")
+        add_to_history(actor, act, "Revealed to the Players" if revealed else "Hidden again")
         act.is_revealed = revealed
         act.save(update_fields=["is_revealed"])
+
+
+def check_not_changed(stored: Act, version: int | None) -> None:
+    message = "This Act was changed while you looked at it. Check it, then try again."
+    check_version(version, stored.version, message, now=stored.summary)
+
+
+def edit_to_judge(act: Act, order_version: int | None = None) -> int | None:
+    """The version of a waiting order, up to the one given, that is later than the Act's."""
+    if act.order_id is None or act.order_version is None:
+        return None
+    waiting = Order.objects.filter(pk=act.order_id, status=Order.Status.WAITING)
+    latest = waiting.values_list("post__version", flat=True).first() or 0
+    version = min(order_version or latest, latest)
+    return version if version > act.order_version else None
+
+
+def _judge_edit(actor: User, act: Act, version: int, *, ticked: bool) -> None:
+    order = Order.objects.select_related("post").get(pk=act.order_id or 0)
+    act.order_version = note_judged(actor, order, version, ticked=ticked)
+    act.order_text = order.post.source(version)
+    act.save(update_fields=["order_version", "order_text"])
 
 
 def _tick_if_settled(act: Act) -> None:
@@ -156,7 +205,7 @@ def _tick_if_settled(act: Act) -> None:
         Handling.objects.filter(order=act.order_id, creator=act.rolled_by_id).update(is_ticked=True)
 
 
-def _add_to_history(actor: User, act: Act, what: str, reason: str = "") -> None:
+def add_to_history(actor: User, act: Act, what: str, reason: str = "") -> None:
     ActChange.objects.create(
         act=act,
         actor=actor,

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from acts.desk.models import Handling, PlainRoll, SceneNotes
 from acts.desk.models.work import NOTES_LIMIT, PURPOSE_LIMIT
-from acts.desk.writes.orders import keep
+from acts.desk.writes.orders import check_not_edited, keep
 from acts.scenes.models import Order, Passage, Post, Scene
 from acts.scenes.writes import lock, post_talk
 from kh_site.accounts.models import User
@@ -14,6 +14,7 @@ from kh_site.dice import Dice, system_die
 from kh_site.lands.access import require_creator
 from kh_site.prepared import prepared
 from kh_site.web.forms import check_length
+from kh_site.web.versions import check_version
 
 
 def asks_in_private(order: Order) -> bool:
@@ -22,9 +23,12 @@ def asks_in_private(order: Order) -> bool:
 
 
 @transaction.atomic
-def answer_question(*, actor: User, order: Order, answer: str, privately: bool = False) -> Post:
+def answer_question(
+    *, actor: User, order: Order, answer: str, privately: bool = False, version: int | None = None
+) -> Post:
     """Answer out of character, and leave the order waiting. A private question stays private."""
     require_creator(actor, order.scene.land)
+    check_not_edited(order, version)
     asker = order.post.character
     assert asker is not None
     privately = privately or asks_in_private(order)
@@ -56,12 +60,12 @@ def save_notes(*, actor: User, scene: Scene, text: str, version: int | None = No
     notes, _ = SceneNotes.objects.get_or_create(scene=scene, creator=actor)
     if text == notes.text:
         return notes
-    if version not in (None, notes.version):
-        raise ValidationError(
-            "These notes were changed in another tab or on another device. "
-            "Take what you need from that version, below, and save again.",
-            code="stale",
-        )
+    check_version(
+        version,
+        notes.version,
+        "These notes were changed in another tab or on another device. "
+        "Take what you need from that version, below, and save again.",
+    )
     notes.text, notes.version = text, notes.version + 1
     notes.save(update_fields=["text", "version"])
     return notes

@@ -10,6 +10,7 @@ from acts.scenes.writes import lock, return_order
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
 from kh_site.prepared import prepared
+from kh_site.web.versions import check_version
 
 
 @transaction.atomic
@@ -29,8 +30,10 @@ def tick_order(*, actor: User, order: Order, ticked: bool) -> None:
 
 
 @transaction.atomic
-def hand_back(*, actor: User, order: Order, note: str) -> None:
+def hand_back(*, actor: User, order: Order, note: str, version: int | None = None) -> None:
     """Return an order. Once rewritten it comes up afresh, with any Act that it had."""
+    require_creator(actor, order.scene.land)
+    check_not_edited(order, version)
     return_order(actor=actor, order=order, note=note)
     order.handlings.update(is_ticked=False)
     if not order.acts.exists():
@@ -44,8 +47,20 @@ def require_waiting(order: Order) -> None:
         raise ValidationError(f"{order.post.byline}’s order has been {order.status}.")
 
 
+def check_not_edited(order: Order, version: int | None) -> None:
+    """Lock the scene, and stop a reply to a version of the order that is no longer its last."""
+    lock(order.scene)
+    [(order.status, order.post.version)] = _standing(order)
+    check_version(
+        version,
+        order.post.version,
+        f"{order.post.byline}’s order has been edited, so nothing was sent. "
+        "Read it as it is now, then send yours again.",
+    )
+
+
 def note_judged(actor: User, order: Order, version: int | None, *, ticked: bool = True) -> int:
-    version = min(version or order.post.version, order.post.version)
+    version = max(1, min(version or order.post.version, order.post.version))
     handling = Handling(order=order, creator=actor, judged_version=version, is_ticked=ticked)
     keep(handling, "judged_version", "is_ticked")
     return version

@@ -1,17 +1,21 @@
 """Publishes from the desk, after checking what changed while the Creator wrote."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 
+from acts.desk.models import Act, MissedResult
+from acts.desk.other_results import draft_key, drafts_for
+from acts.desk.writes.telling import acts_told
 from acts.scenes.models import Order, Post, Scene
 from acts.scenes.writes import lock, publish_result
 from acts.turns.writes import set_deadline
 from characters.sheets.models import Character
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
+from kh_site.web.versions import Stale
 
 
 @transaction.atomic
@@ -24,30 +28,68 @@ def publish_from_desk(
     speaker: Character | None = None,
     due_at: datetime | None = None,
     caught_up_at: datetime | None = None,
+    last_result_at: datetime | None = None,
+    tells: Collection[str] | None = None,
+    acts_seen: Mapping[str, str] | None = None,
 ) -> Post:
-    """`orders` gives the version of each that the Creator has read, where it is known."""
+    """Publish a result, unless something that it rests on has changed.
+
+    `orders` and `acts_seen` give the version of each order and Act that the Creator has read,
+    where it is known. Any result after `last_result_at` stops it, and so does another Creator's
+    after `caught_up_at`. `tells` names the Acts that it tells beside those of its orders.
+    """
     require_creator(actor, scene.land)
     lock(scene)
-    _check_for_news(actor, scene, orders, caught_up_at)
+    told = list(acts_told(actor, scene, list(orders), tells).select_related("character"))
+    news = [
+        *_new_results(actor, scene, last_result_at, caught_up_at),
+        *_edited_orders(orders),
+        *_changed_acts(told, acts_seen),
+    ]
+    if news:
+        raise Stale(f"{' '.join(news)} Nothing was published: take a look, then publish again.")
     result = publish_result(actor=actor, scene=scene, body=body, orders=orders, speaker=speaker)
+    Act.objects.filter(pk__in=[act.pk for act in told]).update(told_in=result)
+    _note_missed(actor, result)
     if due_at:
         set_deadline(actor=actor, result=result, due_at=due_at)
     return result
 
 
-def _check_for_news(
-    actor: User, scene: Scene, orders: Mapping[Order, str | None], caught_up_at: datetime | None
-) -> None:
-    news = []
+def forget_missed(*, actor: User, scene: Scene) -> None:
+    """Once the draft that was published is closed, only another draft can have missed a result."""
+    if not drafts_for(draft_key(scene)).filter(user=actor).exists():
+        MissedResult.objects.filter(creator=actor, result__scene=scene).delete()
+
+
+def _note_missed(actor: User, result: Post) -> None:
+    """A draft outlives its page, so that it was begun before this result has to be stored."""
+    MissedResult.objects.filter(creator=actor, result__scene=result.scene).delete()
+    writers = set(drafts_for(draft_key(result.scene)).values_list("user", flat=True))
+    MissedResult.objects.bulk_create(MissedResult(result=result, creator_id=pk) for pk in writers)
+
+
+def _new_results(
+    actor: User, scene: Scene, last_result_at: datetime | None, caught_up_at: datetime | None
+) -> list[str]:
+    unseen = Q(posted_at__gt=last_result_at) if last_result_at else Q()
     if caught_up_at:
-        results = scene.posts.standing().filter(kind=Post.Kind.RESULT, posted_at__gt=caught_up_at)
-        if other := results.exclude(author=actor).select_related("author").first():
-            news.append(f"{other.author} published a result here while you wrote.")
+        unseen |= Q(posted_at__gt=caught_up_at) & ~Q(author=actor)
+    results = scene.posts.standing().filter(unseen, kind=Post.Kind.RESULT)
+    other = results.select_related("author").last() if unseen else None
+    if other is None:
+        return []
+    if other.author == actor:
+        return ["You published a result here from another tab or device."]
+    return [f"{other.author} published a result here while you wrote."]
+
+
+def _edited_orders(orders: Mapping[Order, str | None]) -> list[str]:
     versions = dict(Post.objects.filter(order__in=orders).values_list("pk", "version"))
-    for order, read in orders.items():
-        if read not in (None, str(versions[order.pk])):
-            news.append(f"{order.post.byline}’s order has been edited.")
-    if news:
-        raise ValidationError(
-            f"{' '.join(news)} Nothing was published: take a look, then publish again.", code="news"
-        )
+    edited = [one for one, read in orders.items() if read not in (None, str(versions[one.pk]))]
+    return [f"{order.post.byline}’s order has been edited." for order in edited]
+
+
+def _changed_acts(told: list[Act], seen: Mapping[str, str] | None) -> list[str]:
+    changed = [a for a in told if seen is not None and seen.get(a.public_id) != str(a.version)]
+    return [f"{who}’s dice have changed." for who in dict.fromkeys(a.character for a in changed)]

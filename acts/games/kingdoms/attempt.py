@@ -25,19 +25,23 @@ class Attempt:
     order_version: int | None = None
     rolls_seen: int | None = None
 
-    #: All that are relevant. With none, `trait` picks the die.
+    #: All that are relevant. With none, or if the best one's Trait has no dice, `trait` picks them.
     skills: Sequence[Skill] = ()
     trait: Trait | None = None
     comes_naturally: bool = False
     strategies: Sequence[Item] = ()
     #: None keeps the mark that the order already has.
     writing: int | None = None
+    #: The order's mark on the Creator's page. A `writing` that is the same was left alone.
+    writing_seen: int | None = None
     creativity: int = 0
     creation: str = ""
     difficulties: Sequence[Pick] = ()
     conditions: Sequence[Item] = ()
     opponents: Sequence[Item] = ()
     is_contest: bool = False
+    #: The other side of a contest, by name.
+    foe: str = ""
 
     def break_down(self, dice_by_trait: Mapping[int, Dice]) -> RollBreakdown:
         """The dice and modifiers, ready to be rolled."""
@@ -45,6 +49,8 @@ class Attempt:
             raise PermissionDenied("Only a Character’s own Skills count.")
         skills = sorted(self.skills, key=lambda skill: (-skill.rank, skill.name))
         trait = skills[0].trait if skills else self.trait
+        if trait and trait.pk not in dice_by_trait:
+            trait = self.trait or trait
         comes_naturally = self.comes_naturally and not skills
         return RollBreakdown(
             dice=dice_for(
@@ -64,6 +70,7 @@ class Attempt:
             conditions=tuple(self.conditions),
             opponents=tuple(self.opponents),
             is_contest=self.is_contest,
+            foe=self.foe,
         )
 
     def _sides(self, trait: Trait | None, dice_by_trait: Mapping[int, Dice]) -> int:

@@ -31,6 +31,8 @@ class RollBreakdown:
     conditions: tuple[Item, ...]
     opponents: tuple[Item, ...]
     is_contest: bool = False
+    #: The other side of a contest. For Creators only, so it is in no summary.
+    foe: str = ""
     #: Whether the creation had earned Creativity before.
     is_repeat: bool = False
     #: Empty until it is rolled.

@@ -1,10 +1,10 @@
-from django.core.exceptions import ValidationError
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.http import Http404, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 
 from acts.desk.access import act_to_run, back_from_act
 from acts.desk.models import Act
-from acts.desk.page import render_desk, render_drawer
+from acts.desk.page import refuse_for_act, render_desk, render_drawer
 from acts.desk.seat import NO_ORDER, Seat, back_to_desk, desk_url, seat_at
 from acts.games.kingdoms.panel import panel_for
 from acts.games.kingdoms.panel.correction import Correction
@@ -13,6 +13,7 @@ from acts.games.kingdoms.writes import GAME, make_throwaway, read_natural
 from characters.species.models import Trait
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
+from kh_site.web.versions import shown_number
 
 
 @signed_in_action
@@ -65,6 +66,8 @@ def correct(request: SignedInRequest, public_id: str) -> HttpResponse:
             correction.save(request.user, reroll="reroll" in request.POST)
             return back_from_act(request, act)
         act.refresh_from_db()
+        if correction.form.has_error(NON_FIELD_ERRORS, "stale"):
+            correction.version = act.version
     seat = seat_at(request, act.scene.public_id)
     template = "acts/games/kingdoms/correct.html"
     return render_drawer(request, seat, template, correction=correction, act=act)
@@ -73,15 +76,11 @@ def correct(request: SignedInRequest, public_id: str) -> HttpResponse:
 @signed_in_action
 def natural(request: SignedInRequest, public_id: str) -> HttpResponse:
     act = _act_to_run(request, public_id)
-    version_shown = request.POST.get("act_version")
+    version = shown_number(request.POST, "act")
     try:
-        # Any version but the Act's own is stale, whatever it is.
-        version = act.version if version_shown in (None, str(act.version)) else 0
         read_natural(actor=request.user, act=act, taken="take" in request.POST, version=version)
     except ValidationError as error:
-        return render_desk(
-            request, seat_at(request, act.scene.public_id), refusal=error.messages[0]
-        )
+        return refuse_for_act(request, act, error)
     return back_from_act(request, act)
 
 

@@ -145,5 +145,5 @@ def test_an_act_that_is_settled_after_a_result_is_still_to_be_told(cast):
     cast.result("The ogre swings.")
     change_act(actor=cast.creator, act=act, what="", is_step=True, **same)
     assert "Does the blow land?" in at_desk(cast).text
-    cast.result("It lands.")
+    at_desk(cast).submit("Publish", body="It lands.")
     assert "Does the blow land?" not in at_desk(cast).text

@@ -14,6 +14,7 @@ from acts.games.kingdoms.panel.side import Side
 from acts.scenes.reading import Entry
 from characters.sheets.models import Character, CharacterQuerySet
 from kh_site.accounts.models import User
+from kh_site.web.versions import shown_in
 
 THROWAWAYS_OFFERED = 8
 
@@ -25,7 +26,7 @@ class Panel:
 
     def __init__(self, seat: Seat, data: QueryDict | None) -> None:
         self.seat, self.land, self.is_fresh = seat, seat.scene.land, data is None
-        self.data = QueryDict(mutable=True) if data is None else data
+        self.data = QueryDict(mutable=True) if data is None else data.copy()
         self.sides = self.build()
         self.form = QuestionForm(self.data)
         self.form.is_valid()
@@ -129,10 +130,22 @@ class Panel:
         queued = self.seat.queued_called(wanted) if wanted else None
         return queued if queued and queued.order.post.character == character else None
 
-    def keep_writing(self, queued: QueuedOrder | None, prefix: str = "") -> None:
-        """An order has one Writing mark, so a further Act starts from it."""
-        if self.is_fresh and queued and (acts := self.seat.acts_of(queued)):
-            self.data[f"{prefix}writing"] = str(acts[0].details["writing"])
+    def add_side(
+        self,
+        character: Character,
+        sheets: Sheets,
+        queued: QueuedOrder | None,
+        prefix: str,
+        text: str,
+    ) -> Side:
+        """An order has one Writing mark, so a mark that was left alone is the order's."""
+        acts = self.seat.acts_of(queued) if queued else []
+        field = f"{prefix}-writing" if prefix else "writing"
+        if acts and (self.is_fresh or self.data.get(field) == shown_in(self.data).get(field)):
+            self.data[field] = str(acts[0].details["writing"])
+        return Side(
+            character, sheets, self.data, prefix=prefix, queued=queued, acts=acts, text=text
+        )
 
     def give_rank(self, character: Character, sheets: Sheets, *fields: str) -> None:
         """A throwaway was given its Rank in order to use it, so its Skill starts ticked."""

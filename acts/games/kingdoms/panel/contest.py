@@ -36,18 +36,15 @@ class ContestPanel(Panel):
             self._go_on(self.foe, self.who, sheets, "b-")
         self.give_rank(self.who, sheets, "a-skills", "a-defences")
         self.give_rank(self.foe, sheets, "b-skills", "b-defences")
-        self.keep_writing(seat.queued, "a-")
-        self.keep_writing(theirs, "b-")
-        own_text, their_text = words_of(seat.entry), words_of(self.foe_entry)
         return [
-            Side(self.who, sheets, self.data, prefix="a", queued=seat.queued, text=own_text),
-            Side(self.foe, sheets, self.data, prefix="b", queued=theirs, text=their_text),
+            self.add_side(self.who, sheets, seat.queued, "a", words_of(seat.entry)),
+            self.add_side(self.foe, sheets, theirs, "b", words_of(self.foe_entry)),
         ]
 
     def join(self) -> None:
         for side, other in zip(self.sides, reversed(self.sides), strict=True):
             side.added["opponents"] = against(other.ticked("defences"))
-            side.added["is_contest"] = True
+            side.added |= {"is_contest": True, "foe": other.character.name}
         for second in self.sides[1:]:
             if second.queued and not second.given["with_order"]:
                 second.added |= {"order": None, "rolls_seen": None}

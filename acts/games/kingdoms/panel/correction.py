@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from django.http import QueryDict
 
+from acts.desk.edits import order_as_edited
 from acts.desk.models import Act
 from acts.difficulty.picker import Picker
 from acts.games.kingdoms.breakdown import RollBreakdown
@@ -32,6 +33,9 @@ class Correction:
         self.side.form.auto_id = "correct_%s"
         self.side.picker = Picker(act.land, data, prefix="correct")
         self.form = CorrectionForm(data)
+        #: The Act that the fields started from. It moves on only once a change has been shown.
+        self.version = self.side.shown("act") or act.version
+        self.edited = order_as_edited(act)
 
     def is_valid(self) -> bool:
         return self.form.is_valid() and not self.side.problems
@@ -47,7 +51,7 @@ class Correction:
             reason=given["reason"],
             keep_skill=not given["new_skill"],
             reroll=reroll,
-            version=given["act_version"],
+            version=self.version,
         )
 
     def _as_judged(self, sheets: Sheets) -> QueryDict:

@@ -22,10 +22,6 @@ def mark_field() -> WholeNumberField:
     return WholeNumberField(least=-MAX_MARK, most=MAX_MARK, required=False)
 
 
-def count_field() -> forms.IntegerField:
-    return forms.IntegerField(min_value=0, required=False, widget=forms.HiddenInput)
-
-
 _MARK, _WHY = mark_field(), LineField(limit=LABEL_LIMIT, required=False)
 
 
@@ -50,8 +46,6 @@ class Shown:
 class JudgementForm(forms.Form):
     """One Character's part of the panel. Each mode shows the fields that it needs."""
 
-    version = count_field()
-    rolls_seen = count_field()
     with_order = forms.BooleanField(required=False)
     skills = forms.MultipleChoiceField(required=False, error_messages=GONE)
     defences = forms.MultipleChoiceField(required=False, error_messages=GONE)
@@ -91,7 +85,6 @@ class QuestionForm(forms.Form):
 
 
 class CorrectionForm(forms.Form):
-    act_version = count_field()
     new_skill = forms.BooleanField(required=False)
     reason = LineField(limit=REASON_LIMIT, required=False, label="Why")
 

@@ -4,6 +4,7 @@ from acts.games.kingdoms.panel.series import carry_over
 from acts.games.kingdoms.panel.sheets import Sheets
 from acts.games.kingdoms.panel.side import Side
 from acts.games.kingdoms.writes import roll_together
+from acts.scenes.reading import entries
 from kh_site.accounts.models import User
 
 
@@ -25,13 +26,17 @@ class PartyPanel(Panel):
         sheets = Sheets(self.land, cast)
         self._go_on([self.earlier[one] for one in cast if one in self.earlier], sheets)
         self.shared = Side(cast[0], sheets, self.data, prefix="all", text=words_of(self.seat.entry))
+        orders = [self.queued_for(one, one.public_id) for one in cast]
+        read = entries(self.seat.viewer, [queued.order.post for queued in orders if queued])
+        words = {entry.post.public_id: entry for entry in read}
         sides = []
-        for one in cast:
-            queued = self.queued_for(one, one.public_id)
+        for one, queued in zip(cast, orders, strict=True):
             if self.is_fresh and queued and queued is self.seat.queued:
                 self.data[f"{one.public_id}-with_order"] = "on"
-            self.keep_writing(queued, f"{one.public_id}-")
-            sides.append(Side(one, sheets, self.data, prefix=one.public_id, queued=queued))
+            entry = words.get(queued.id) if queued else None
+            side = self.add_side(one, sheets, queued, one.public_id, words_of(entry))
+            side.entry = entry
+            sides.append(side)
         return sides
 
     def join(self) -> None:
@@ -48,7 +53,7 @@ class PartyPanel(Panel):
             if named and not side.given.get("trait"):
                 side.added["trait"] = named[0].trait
             if not (side.queued and side.given["with_order"]):
-                side.added |= {"order": None, "rolls_seen": self.shared.given.get("rolls_seen")}
+                side.added |= {"order": None, "rolls_seen": self.shared.shown("rolls")}
 
     @property
     def skill_names(self) -> list[str]:

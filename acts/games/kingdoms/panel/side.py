@@ -18,11 +18,17 @@ from acts.games.kingdoms.panel.forms import STRATEGY, JudgementForm
 from acts.games.kingdoms.panel.sheets import Sheets
 from acts.rules.kingdoms.modifiers import Item
 from acts.scenes.models import Order
+from acts.scenes.reading import Entry
 from characters.sheets.models import Character, Skill
 from characters.species.models import Trait
+from kh_site.numbers import read_whole
+from kh_site.web.versions import shown_in, shown_number
 
 
 class Side:
+    #: The words of its order, where the mode shows them beside its marks.
+    entry: Entry | None = None
+
     def __init__(
         self,
         character: Character,
@@ -31,12 +37,14 @@ class Side:
         *,
         prefix: str = "",
         queued: QueuedOrder | None = None,
+        acts: Sequence[Act] = (),
         text: str = "",
         correcting: Act | None = None,
         more_conditions: Sequence[Item] = (),
     ) -> None:
         self.character, self.sheets, self.queued, self.text = character, sheets, queued, text
         self.prefix, self.correcting = f"{prefix}-" if prefix else "", correcting
+        self.data, self.acts = data, acts
         holder = queued or correcting
         self.order: Order | None = holder.order if holder else None
         self.skills = sheets.skills[character.pk]
@@ -57,15 +65,50 @@ class Side:
     @property
     def problems(self) -> list[str]:
         problems = [str(errors[0]) for errors in self.form.errors.values()]
+        problems += self.changed_ranks
         return problems if self.picker.is_valid() else [*problems, "A difficulty needs mending."]
+
+    def shown(self, name: str) -> int | None:
+        return shown_number(self.data, f"{self.prefix}{name}")
+
+    @property
+    def versions(self) -> list[tuple[str, object]]:
+        """What this side rests on, for `shown` fields."""
+        versions: dict[str, object] = {"ranks": " ".join(map(_rank_of, self.skills))}
+        if self.queued:
+            versions["writing"] = self.acts[0].details["writing"] if self.acts else 0
+        # Without a prefix, the desk's own fields say these.
+        if self.prefix and self.queued and self.queued.is_waiting:
+            versions |= {"order": self.queued.order.post.version, "rolls": len(self.acts)}
+        return [(f"{self.prefix}{name}", version) for name, version in versions.items()]
+
+    @property
+    def changed_ranks(self) -> list[str]:
+        shown = shown_in(self.data).get(f"{self.prefix}ranks")
+        if shown is None:
+            return []
+        used = dict.fromkeys([*self.attempt.skills, *self.ticked("defences")])
+        changed = [skill for skill in used if _rank_of(skill) not in shown.split()]
+        return [f"{one.name} is now Rank {one.rank}. Check it, and go on." for one in changed]
+
+    @property
+    def writing_seen(self) -> int | None:
+        try:
+            return read_whole(shown_in(self.data).get(f"{self.prefix}writing", ""))
+        except ValueError:
+            return None
 
     def ticked(self, field: str) -> list[Skill]:
         return [skill for skill in self.skills if skill.public_id in self.given.get(field, ())]
 
     @property
-    def skill_chips(self) -> tuple[tuple[str, str, int, bool], ...]:
-        ticked = self.ticked("skills")
-        return tuple((one.public_id, one.name, one.rank, one in ticked) for one in self.skills)
+    def skill_chips(self) -> tuple[tuple[str, str, int, bool, bool], ...]:
+        """Each Skill's id, name and Rank, whether it is ticked, and whether its Trait has dice."""
+        ticked, dice = self.ticked("skills"), self.sheets.dice_of(self.character)
+        return tuple(
+            (one.public_id, one.name, one.rank, one in ticked, one.trait_id in dice)
+            for one in self.skills
+        )
 
     @property
     def attempt(self) -> Attempt:
@@ -73,13 +116,14 @@ class Side:
         own = Attempt(
             character=self.character,
             order=self.order,
-            order_version=given.get("version"),
-            rolls_seen=given.get("rolls_seen"),
+            order_version=self.shown("order"),
+            rolls_seen=self.shown("rolls"),
             skills=self.ticked("skills"),
             trait=self.trait,
             comes_naturally=given["naturally"],
             strategies=self.form.strategies,
             writing=given.get("writing"),
+            writing_seen=self.writing_seen,
             creativity=given.get("creativity") or 0,
             creation=given.get("creation", ""),
             difficulties=self.picker.picks,
@@ -126,6 +170,10 @@ class Side:
     @cached_property
     def recent_writing(self) -> list[int]:
         return past_marks.recent_writing(self.order) if self.order else []
+
+
+def _rank_of(skill: Skill) -> str:
+    return f"{skill.public_id}:{skill.rank}"
 
 
 def fill_in(data: QueryDict, old: RollBreakdown, sheets: Sheets, character: Character) -> QueryDict:

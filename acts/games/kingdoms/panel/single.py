@@ -17,8 +17,7 @@ class SinglePanel(Panel):
         if act := self.earlier.get(self.who):
             carry_over(self.data, act, sheets)
         self.give_rank(self.who, sheets, "skills")
-        self.keep_writing(seat.queued)
-        return [Side(self.who, sheets, self.data, queued=seat.queued, text=words_of(seat.entry))]
+        return [self.add_side(self.who, sheets, seat.queued, "", words_of(seat.entry))]
 
     def roll(self, actor: User) -> list[Act]:
         scene, attempt = self.seat.scene, self.sides[0].attempt

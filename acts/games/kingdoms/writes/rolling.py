@@ -25,6 +25,8 @@ from kh_site.accounts.models import User
 from kh_site.dice import DieSource, system_die
 from kh_site.ids import new_public_id
 from kh_site.lands.models import Land
+from kh_site.numbers import signed
+from kh_site.web.versions import check_version
 
 
 def roll_act(
@@ -47,8 +49,12 @@ def roll_contest(
 ) -> list[Act]:
     """Each side gets its own Act, against the other's best relevant Rank."""
     attempts = [
-        replace(first, opponents=against(second_defences), is_contest=True),
-        replace(second, opponents=against(first_defences), is_contest=True),
+        replace(
+            first, opponents=against(second_defences), is_contest=True, foe=second.character.name
+        ),
+        replace(
+            second, opponents=against(first_defences), is_contest=True, foe=first.character.name
+        ),
     ]
     return roll_together(actor=actor, scene=scene, attempts=attempts, question=question, die=die)
 
@@ -69,14 +75,15 @@ def roll_together(
     for attempt in attempts:
         if attempt.order and attempt.order.post.character_id != attempt.character.pk:
             raise PermissionDenied("An order’s Acts are its own Character’s.")
-        check_not_rolled(scene, attempt.order, attempt.rolls_seen)
+        check_not_rolled(
+            scene, attempt.order, attempt.rolls_seen, attempt.character, together=len(attempts) > 1
+        )
+    earlier_acts = [acts_of(attempt.order) for attempt in attempts]
+    attempts = [_with_writing(*pair) for pair in zip(attempts, earlier_acts, strict=True)]
     breakdowns = [break_down(attempt, scene.land) for attempt in attempts]
     group = new_public_id() if len(attempts) > 1 else ""
     acts = []
-    for attempt, breakdown in zip(attempts, breakdowns, strict=True):
-        earlier = acts_of(attempt.order)
-        if earlier and attempt.writing is None:
-            breakdown = replace(breakdown, writing=earlier[0].details["writing"])
+    for attempt, breakdown, earlier in zip(attempts, breakdowns, earlier_acts, strict=True):
         rolled = replace(breakdown, faces=breakdown.dice.roll(die))
         act = record_act(
             actor=actor,
@@ -94,6 +101,22 @@ def roll_together(
             note_uses(viewer, act, attempt)
         acts.append(act)
     return acts
+
+
+def _with_writing(attempt: Attempt, earlier: list[Act]) -> Attempt:
+    """A mark that was left alone follows the order's, and none replaces one that was not seen."""
+    if not earlier:
+        return attempt
+    stored = earlier[0].details["writing"]
+    if attempt.writing in (None, attempt.writing_seen, stored):
+        return replace(attempt, writing=stored)
+    check_version(
+        attempt.writing_seen,
+        stored,
+        f"{attempt.character}’s Writing mark has been changed to {signed(stored)}, "
+        "so no dice were thrown. Roll again to replace it with yours.",
+    )
+    return attempt
 
 
 @transaction.atomic

@@ -5,7 +5,7 @@ from acts.difficulty.uses import Pick
 from acts.games.kingdoms.breakdown import RollBreakdown
 from acts.rules.kingdoms.modifiers import Item
 from characters.sheets.models import Character
-from characters.sheets.writes import create_character, note_condition
+from characters.sheets.writes import create_character, note_condition, set_skill
 from characters.species.models import Species
 from tests.support.cast import trait
 from tests.support.desk import at_desk, roll, skill_ids
@@ -264,3 +264,40 @@ def test_a_reason_that_is_refused_comes_back_as_text_beside_its_error(cast):
     assert tab.page.select_one("[name=strategy_why]")["value"] == why
     assert "120" in words(tab, ".strategy .errorlist")
     assert at_desk(cast).page.select_one("[name=strategy_why]")["value"] == ""
+
+
+def test_a_horses_skill_under_gestalt_rolls_the_dice_of_the_trait_chosen(cast):
+    given = {"actor": cast.creator, "name": "Bolter"}
+    horse = create_character(land=cast.land, species=Species.objects.built_in("Horse"), **given)
+    set_skill(actor=cast.creator, character=horse, name="Racing", rank=3, trait=trait("Gestalt"))
+    tab = at_desk(cast, "none", who=horse.public_id)
+    assert tab.page.select("[data-needs-trait]")
+    tab.submit("Roll", skills=skill_ids(horse, "Racing"), trait=trait("Strength").public_id)
+    assert (str(every_act()[0].dice), every_act()[0].parts) == ("2d18", ["Racing +3"])
+
+
+def test_a_party_shows_each_order_and_awards_creativity_to_one(cast):
+    cast.order(cast.isolde), cast.order(cast.bram, "He sings a rope song.")
+    tab, key = at_desk(cast).follow("Party"), cast.bram.public_id
+    assert "He sings a rope song." in words(tab, ".member[aria-label=Bram]")
+    tab.submit("Roll", **{f"{key}-creativity": "2", f"{key}-creation": "Rope song"})
+    assert {act.character: act.details["creativity"] for act in Act.objects.all()} == {
+        cast.isolde: 0,
+        cast.bram: 2,
+    }
+
+
+@pytest.mark.parametrize(
+    ("mode", "typed", "said"),
+    [
+        ("party", {}, "Together with Bram"),
+        ("contest", {}, "Against Bram"),
+        ("contest", {"one_sided": "on"}, "Against Bram, who only defended"),
+    ],
+)
+def test_the_record_says_who_rolled_together_and_against_whom(cast, mode, typed, said):
+    tab = at_desk(cast, cast.order(cast.isolde), mode=mode, foe=cast.bram.public_id)
+    tab.submit("Roll", **typed)
+    tab.get(f"/desk/lands/{cast.land.slug}/record/?character={cast.isolde.public_id}")
+    assert words(tab, ".together") == said
+    assert not Act.objects.filter(public_summary__contains="Bram").exists()
