@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from kh_site.lands.models import Land
     from kh_site.lands.viewer import Viewer
 
+#: Ends the stamp of a die that waits for someone: see `dice_poll`.
+WAITING = ".waiting"
+
 
 @dataclass(frozen=True)
 class Owed:

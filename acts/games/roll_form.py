@@ -1,5 +1,6 @@
 """A base for a panel that rolls for one Character, with the Land's difficulty lists at hand."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, cast
@@ -8,6 +9,8 @@ from django import forms
 from django.db.models import Q
 from django.http import Http404, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import render
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 
 from acts.desk.models import Act
 from acts.desk.models.act import QUESTION_LIMIT, REASON_LIMIT
@@ -17,20 +20,21 @@ from acts.difficulty.picker import Picker
 from characters.sheets.models import Character, CharacterQuerySet
 from kh_site.web.forms import LineField, WholeNumberField
 from kh_site.web.http import Request
+from kh_site.web.versions import (
+    Stale,
+    VersionedForm,
+    shown_field,
+    shown_in,
+    shown_number,
+)
 
 MOST_MODIFIER = 30
-MOST_COUNT = 10**8
 
 
 def modifier_field(label: str, **options: Any) -> WholeNumberField:
     return WholeNumberField(
         label=label, least=-MOST_MODIFIER, most=MOST_MODIFIER, required=False, **options
     )
-
-
-def drawn_with_field() -> WholeNumberField:
-    """A number that the page was drawn with, by which a stale page is known."""
-    return WholeNumberField(least=0, most=MOST_COUNT, required=False)
 
 
 def offer(form: forms.BaseForm, field: str, choices: Iterable[tuple[str, str]]) -> None:
@@ -55,8 +59,6 @@ def same_seat(seat: Seat, rolled: Act | None = None) -> HttpResponseRedirect:
 class RollForm(forms.Form):
     """It is sent with `roll` to roll, and without to see the odds."""
 
-    rolls_seen = drawn_with_field()
-    version = drawn_with_field()
     character = forms.ChoiceField(label="Who acts")
     question = LineField(label="Question (optional)", limit=QUESTION_LIMIT, required=False)
     bonus = modifier_field("Other modifier")
@@ -71,7 +73,7 @@ class RollForm(forms.Form):
         self.characters = {one.public_id: one for one in self.at_hand()}
         first = seat.character.public_id if seat.character else next(iter(self.characters), "")
         self.initial["character"] = first
-        offer(self, "character", ((key, one.name) for key, one in self.characters.items()))
+        offer(self, "character", self.names.items())
         self.is_redrawn = data is not None and data.get("drawn_for") != self.drawn_for
 
     def forget(self, field: str) -> None:
@@ -89,6 +91,33 @@ class RollForm(forms.Form):
 
     def throwaways(self) -> Q:
         return Q()
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Each Character's name in the menus. Namesakes are numbered, oldest first."""
+        sharing = Counter(one.name.casefold() for one in self.characters.values())
+        names, met = dict.fromkeys(self.characters, ""), Counter[str]()
+        for one in sorted(self.characters.values(), key=lambda one: one.pk):
+            name = one.name.casefold()
+            met[name] += 1
+            names[one.public_id] = f"{one.name} ({met[name]})" if sharing[name] > 1 else one.name
+        return names
+
+    def numbers_shown(self) -> dict[str, int]:
+        """The numbers from sheets that the panel shows, each by a name of the game's choosing."""
+        return {}
+
+    def shown(self) -> SafeString:
+        fields = ([shown_field(*pair)] for pair in self.numbers_shown().items())
+        return format_html_join("", "{}", fields)
+
+    def check_number(self, name: str, label: str) -> None:
+        """Stop a roll that would use one of `numbers_shown`, if it has changed."""
+        now, shown = self.numbers_shown().get(name), shown_in(self.data).get(name)
+        if self.is_rolling and shown not in (None, str(now)):
+            change = f"{label} is no longer on the sheet" if now is None else f"{label} {now}"
+            stopped = "A sheet has changed, so no dice were thrown. Roll again to use it as it is:"
+            self.add_error(None, Stale(stopped, now=change))
 
     def party(self, field: str) -> Character | None:
         return self.characters.get(self[field].value() or "")
@@ -121,9 +150,9 @@ class RollForm(forms.Form):
         return {
             "scene": self.seat.scene,
             "order": self.seat.order,
-            "order_version": self.cleaned_data["version"],
+            "order_version": shown_number(self.data, "order"),
             "order_text": self.order_text,
-            "seen": self.cleaned_data["rolls_seen"],
+            "seen": shown_number(self.data, "rolls"),
         }
 
     def after(self, act: Act, *, stay: bool = False) -> HttpResponseRedirect:
@@ -138,9 +167,15 @@ class RollForm(forms.Form):
         return render_desk(request, self.seat, panel=self)
 
 
-class CorrectionForm(forms.Form):
+class CorrectionForm(VersionedForm):
     """For a modifier that the panel was sent without."""
 
-    version = drawn_with_field()
     modifier = modifier_field("A further modifier")
     reason = LineField(limit=REASON_LIMIT, help_text="Only the Creators read it.")
+
+    unversioned: Iterable[str] = ("modifier", "reason")
+
+    @property
+    def version(self) -> int:
+        """The Act's version on the page."""
+        return shown_number(self.data, "act") or 0

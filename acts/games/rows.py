@@ -6,20 +6,80 @@ from typing import Any
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
+from django.utils.safestring import SafeString
+
+from kh_site.web.versions import Stale, VersionedForm, shown_field, shown_in, version_of
 
 BLANK_ROWS = 3
 
+Row = Mapping[str, Any]
 
-class RowsForm(forms.Form):
-    """Its stored rows and a few blank ones. A row whose `name` is cleared is dropped."""
+
+class NamedRowsForm(VersionedForm):
+    """Its rows are merged by name, as its fields are, so only those changed here are saved."""
 
     most_rows: int
     rows_are: str
 
     def __init__(
-        self, data: QueryDict | None, *, rows: Sequence[Mapping[str, Any]], initial: dict[str, Any]
+        self, data: QueryDict | None, *, rows: Sequence[Row], initial: dict[str, Any]
     ) -> None:
         super().__init__(data, initial=initial)
+        self.stored_rows = {_key(row): row for row in rows}
+        self.rows_shown = {key: _version(row) for key, row in self.stored_rows.items()}
+        # A refused page comes back with the rows as typed, so it keeps the versions that it sent.
+        if (sent := shown_in(data).get("rows")) is not None:
+            self.rows_shown = dict(pair.partition(":")[::2] for pair in sent.split())
+
+    def shown(self) -> SafeString:
+        versions = " ".join(f"{key}:{one}" for key, one in self.rows_shown.items() if one)
+        return super().shown() + shown_field("rows", versions)
+
+    def row_in_words(self, row: Row) -> str:
+        raise NotImplementedError
+
+    def merge_rows(self, rows: Sequence[Row]) -> list[Row]:
+        """The typed rows, with what others have added, changed and removed meanwhile."""
+        typed, merged, clashes = {_key(row): row for row in rows}, [], []
+        for key in typed | self.stored_rows:
+            mine, theirs = typed.get(key), self.stored_rows.get(key)
+            shown = self.rows_shown.get(key, "")
+            if _version(mine) == shown:
+                merged.append(theirs)
+            elif _version(theirs) in (shown, _version(mine)):
+                merged.append(mine)
+            else:
+                now = self.row_in_words(theirs) if theirs else f"{typed[key]['name']} was removed"
+                clashes.append(now)
+                self.rows_shown[key] = _version(theirs)
+        if clashes:
+            raise Stale(
+                f"Some {self.rows_are} were changed while you were writing. "
+                "Send yours again to replace them:",
+                now="\n".join(clashes),
+            )
+        kept = [row for row in merged if row]
+        if len(kept) > self.most_rows:
+            raise ValidationError(f"There is room for {self.most_rows} {self.rows_are} at most.")
+        return kept
+
+
+def _key(row: Row) -> str:
+    return version_of(row["name"].casefold())
+
+
+def _version(row: Row | None) -> str:
+    filled = sorted(pair for pair in (row or {}).items() if pair[1] is not None)
+    return version_of(filled) if row else ""
+
+
+class RowsForm(NamedRowsForm):
+    """Its stored rows and a few blank ones. A row whose `name` is cleared is dropped."""
+
+    def __init__(
+        self, data: QueryDict | None, *, rows: Sequence[Row], initial: dict[str, Any]
+    ) -> None:
+        super().__init__(data, rows=rows, initial=initial)
         self.stored = len(rows)
         # A page drawn before someone else shortened the table has more rows than are stored.
         sent = sum(f"row{n}-name" in self.data for n in range(self.most_rows + BLANK_ROWS))
@@ -32,6 +92,7 @@ class RowsForm(forms.Form):
                 field.widget.attrs["aria-label"] = f"{field.label}, row {number + 1}"
                 self.fields[name] = field
                 self.initial[name] = rows[number][column] if number < self.stored else None
+        self.unversioned = [name for name in self.fields if name not in self.base_fields]
 
     def row_fields(self) -> dict[str, forms.Field]:
         raise NotImplementedError
@@ -47,19 +108,20 @@ class RowsForm(forms.Form):
         ]
 
     def clean(self) -> None:
-        self.cleaned_rows: list[dict[str, Any]] = []
+        typed: list[Row] = []
+        drawn = len(self.rows_shown)
         for number in range(self.row_count):
             row = {name: self.cleaned_data.get(f"row{number}-{name}") for name in self.columns}
             filled = {name for name, value in row.items() if value not in (None, "")}
-            if not filled or (row["name"] == "" and number < self.stored):
+            if not filled or (row["name"] == "" and number < drawn):
                 continue
             for name, column in self.columns.items():
                 field = f"row{number}-{name}"
                 if column.required and name not in filled and field not in self.errors:
                     self.add_error(field, "Fill this in, or clear the row.")
-            taken = {str(other["name"]).casefold() for other in self.cleaned_rows}
+            taken = {str(other["name"]).casefold() for other in typed}
             if row["name"] and row["name"].casefold() in taken:
                 self.add_error(f"row{number}-name", f"{row['name']} is here twice.")
-            self.cleaned_rows.append(row)
-        if len(self.cleaned_rows) > self.most_rows:
-            raise ValidationError(f"There is room for {self.most_rows} {self.rows_are} at most.")
+            typed.append(row)
+        if not any(name in self.errors for name in self.unversioned):
+            self.cleaned_rows = self.merge_rows(typed)

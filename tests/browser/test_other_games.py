@@ -125,3 +125,28 @@ def test_a_turn_of_vi_viii_x(cast, visit, script_dice):
     publish(desk, player, "Her point finds the gap.")
     assert table.scene.acts.get().summary == "Swordplay: 13 against Wight’s 10, success."
     assert table.scene.orders.get().status == "answered"
+
+
+def test_countering_one_attack_shows_the_price_of_countering_the_other(cast, visit, script_dice):
+    table = krendel_table(cast)
+    first, second = (table.attack(foe, table.hero, 2) for foe in (table.first, table.second))
+    player = visit(cast.player1, table.scene.get_absolute_url(), size=PHONE)
+    script_dice(9)
+    card = player.locator(f"#test-{first.act.public_id}")
+    card.get_by_role("button", name="Counter with Melee").click()
+    expect(player.locator(f"#test-{second.act.public_id}")).to_contain_text("costs your action")
+    expect(card).to_be_visible()
+
+
+def test_the_skill_that_was_chosen_last_is_the_one_in_the_panel(cast, visit):
+    table = krendel_table(cast)
+    desk = visit(cast.creator, table.desk_path(table.order()))
+    typed, chip = desk.get_by_label("Another skill"), desk.get_by_label("Melee 3")
+    typed.fill("Stealth")
+    chip.check()
+    expect(typed).to_have_value("")
+    expect(desk.locator("#roll-odds")).to_contain_text("4 + Melee 3")
+    typed.fill("Stealth")
+    typed.blur()
+    expect(chip).not_to_be_checked()
+    expect(desk.locator("#roll-odds")).to_contain_text("4 + Stealth 0")

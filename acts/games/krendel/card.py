@@ -5,6 +5,7 @@ from functools import cached_property
 
 from django import forms
 
+from acts.games.base import WAITING
 from acts.games.krendel.choices import Choice, choices_in
 from acts.games.krendel.forms.choosing import AlternateForm, DivisionForm
 from acts.games.krendel.models import SkillTest, sheet_of, turn_in
@@ -13,6 +14,7 @@ from acts.rules.krendel.state import Side, Stage, State
 from characters.sheets.models import Character
 from kh_site.dice import system_die
 from kh_site.lands.viewer import Viewer
+from kh_site.web.versions import version_of
 
 
 @dataclass
@@ -28,7 +30,12 @@ class Card:
 
     @property
     def stamp(self) -> str:
-        return f"{self.id}.{self.test.act.version}"
+        stamp = f"{self.id}.{self.test.act.version}"
+        if self.may_choose:
+            # Another test may use up the free counter, or the karma, that this one offers.
+            notes = [choice.note for choice in self.choices]
+            stamp += f".{version_of(notes, self.play.chooser.karma, self.down)}"
+        return stamp + WAITING if self.state.chooser else stamp
 
     @cached_property
     def state(self) -> State:
@@ -91,6 +98,22 @@ class Card:
     def would_stand_in(self) -> bool:
         due, user = self.due, self.viewer.user
         return bool(due and user and not due.is_npc and due.player_id != user.pk)
+
+    @property
+    def down(self) -> list[str]:
+        """The sides at 0 Health, of those whose sheets this reader may see."""
+        return [
+            self.names[side]
+            for side, one in self.sides.items()
+            if one.is_open_to(self.viewer) and not sheet_of(one).health
+        ]
+
+    @property
+    def unused_words(self) -> list[str]:
+        """What was typed for an alternate result that is no longer asked for."""
+        if self.alternate or not isinstance(self.refused, AlternateForm):
+            return []
+        return [words for name in ("approach", "cost") if (words := self.refused[name].value())]
 
     @cached_property
     def play(self) -> Play:

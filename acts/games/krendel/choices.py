@@ -11,6 +11,7 @@ from acts.rules.krendel.play import Play
 from acts.rules.krendel.roll import odds, target_number
 from acts.rules.krendel.state import Stage
 from kh_site.numbers import plain
+from kh_site.web.versions import Stale, check_version, version_of
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,30 @@ class Choice:
     note: str
     move: Move
     karma: int = 0
+    #: A counter's price and odds can change while its test stands still.
+    is_counter: bool = False
+
+    @property
+    def version(self) -> str:
+        return version_of(self.note)
+
+
+def move_as_shown(key: str, version: str | None) -> Move:
+    """A button's move. It is looked up under the write's lock, and must be what the page said."""
+
+    def move(play: Play) -> None:
+        choice = next((one for one in choices_in(play) if one.key == key), None)
+        if choice is None:
+            raise Stale("That choice is no longer open. Here is what is.")
+        check_version(
+            version,
+            choice.version,
+            "That choice has changed, so nothing was spent. Press again to take it as it is now:",
+            now=f"{choice.label}: {choice.note}",
+        )
+        choice.move(play)
+
+    return move
 
 
 def choices_in(play: Play) -> list[Choice]:
@@ -67,7 +92,8 @@ def _defence(play: Play) -> Iterator[Choice]:
         stops = sum(percent(p) for made, p in odds(target).items() if made >= roll.successes)
         price = "free" if defender.counters_free else "costs your action"
         note = f"TN {plain(target)} · {stops}% to stop it outright · {price}"
-        yield Choice(f"with:{skill}", f"Counter with {skill}", note, methodcaller("counter", skill))
+        counter = methodcaller("counter", skill)
+        yield Choice(f"with:{skill}", f"Counter with {skill}", note, counter, is_counter=True)
     if (margin := roll.target - roll.face + 1) <= defender.karma:
         note, move = f"Their TN falls to {roll.face - 1}", methodcaller("move_target", margin)
         yield Choice("target", "Make it miss", note, move, karma=margin)

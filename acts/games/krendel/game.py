@@ -66,6 +66,7 @@ class Krendel(Game):
             standing=standing_on(order),
             skills=skills_to_counter_with(own_characters(viewer, scene)),
             beneath="As on the sheet",
+            is_new=order is None,
         )
 
     def attach_to_order(self, *, actor: User, order: Order, form: forms.BaseForm) -> None:

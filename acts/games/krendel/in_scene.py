@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db.models import F
+from django.db.models.functions import Coalesce
 
 from acts.games.krendel.card import Card
 from acts.games.krendel.models import Round, SkillTest, sheet_of, turn_in
@@ -39,7 +40,8 @@ def vitals_in(viewer: Viewer, scene: Scene) -> dict[str, Any]:
 
 def table_in(viewer: Viewer, scene: Scene) -> dict[str, Any] | None:
     tests = SkillTest.objects.visible_to(viewer).filter(act__scene=scene).to_show()
-    latest = tests.order_by(F("waiting_since").asc(nulls_last=True), "-pk")
+    settled_at = Coalesce("act__settled_at", "act__rolled_at")
+    latest = tests.order_by(F("waiting_since").asc(nulls_last=True), settled_at.desc(), "-pk")
     cards = [Card(test, viewer) for test in latest[: WAITING_SHOWN + SETTLED_SHOWN]]
     if not (cards or viewer.belongs_to(scene.land)):
         return None

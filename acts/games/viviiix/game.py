@@ -34,11 +34,13 @@ class ViViiiX(Game):
     def scene_context(self, viewer: Viewer, scene: Scene) -> dict[str, Any] | None:
         if not viewer.belongs_to(scene.land):
             return None
-        own = Toss.objects.of_player(viewer).filter(act__scene=scene, is_called_off=False)
-        latest = own.select_related("character").alias(has_fallen=Q(face__isnull=False))
-        tosses = list(latest.order_by("has_fallen", "-pk")[:TOSSES_SHOWN])
+        own = Toss.objects.of_player(viewer).filter(act__scene=scene)
+        latest = own.select_related("character").alias(
+            is_over=Q(face__isnull=False) | Q(is_called_off=True)
+        )
+        tosses = list(latest.order_by("is_over", "-pk")[:TOSSES_SHOWN])
         waiting = [toss for toss in reversed(tosses) if toss.is_waiting]
-        fallen = [toss for toss in tosses if toss.face][:FALLEN_SHOWN]
+        fallen = [toss for toss in tosses if not toss.is_waiting][:FALLEN_SHOWN]
         return {"waiting": waiting, "fallen": fallen, "stamps": [t.stamp for t in waiting + fallen]}
 
     def owed(self, viewer: Viewer, lands: Sequence[Land]) -> list[Owed]:

@@ -12,6 +12,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from acts.desk.models import Act
+from acts.games.base import WAITING
 from acts.rules.viviiix.stats import KNOWN_ABOVE, STATS, due_to_grow
 from acts.rules.viviiix.table import RECONSTRUCTION, Row
 from characters.sheets.models import Character
@@ -131,7 +132,7 @@ class Toss(PublicModel):
 
     @property
     def stamp(self) -> str:
-        return f"{self.public_id}.{self.face or 0}"
+        return self.public_id + (WAITING if self.is_waiting else f".{self.face or 0}")
 
     @property
     def is_waiting(self) -> bool:

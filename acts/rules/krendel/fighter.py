@@ -33,6 +33,7 @@ class Fighter:
     turn: Turn | None = None
     actions_bought: int = 0
     changes: list[Change] = field(default_factory=list)
+    full_health: int | None = None
 
     @property
     def is_down(self) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from acts.rules.krendel import Refused, spending, successes_in_words
+from acts.rules.krendel import Refused, effects, spending, successes_in_words
 from acts.rules.krendel.fighter import Fighter
 from acts.rules.krendel.roll import SIDES, Roll, target_number
 from acts.rules.krendel.spending import Division
@@ -13,6 +13,7 @@ from kh_site.numbers import signed
 
 DIE_IS_SEEN = (Stage.ROLLED, Stage.DEFENCE, Stage.COUNTERED)
 FAILED, STOPPED, CALLED_OFF = "Failed", "Countered: no effect", "Called off"
+NEW_APPROACH = "A new approach, at a cost"
 
 
 @dataclass
@@ -109,11 +110,12 @@ class Play:
             raise Refused("An alternate result always has a cost.")
         benefit = f"a new approach ({approach})" if approach else "two successes"
         self._say(Side.CREATOR, f"gives {benefit}. The cost: {'; '.join(filter(None, costs))}")
-        self.actor.wound(damage, "the cost of an alternate result")
-        if loses_action and self.actor.turn:
-            self.actor.turn.lose_action()
+        with effects.recorded(self.state, effects.ALTERNATE, self._sides):
+            self.actor.wound(damage, "the cost of an alternate result")
+            if loses_action and self.actor.turn:
+                self.actor.turn.lose_action()
         if approach:
-            self._settle("A new approach, at a cost")
+            self._settle(NEW_APPROACH)
         else:
             self.state.is_alternate = True
             self._to_division()
@@ -135,6 +137,78 @@ class Play:
     def divide(self, division: Division, karma: int = 0) -> None:
         """Spend the successes of the action or of the counter, with `karma` as further ones."""
         self._require(Stage.DIVIDE, Stage.COUNTERED)
+        step = effects.COUNTER if self.state.stage == Stage.COUNTERED else effects.ACTION
+        with effects.recorded(self.state, step, self._sides):
+            self._divide(division, karma)
+
+    def call_off(self) -> None:
+        if self.state.stage == Stage.SETTLED:
+            raise Refused("This test is already settled.")
+        self._say(Side.CREATOR, "calls the test off")
+        self._settle(CALLED_OFF)
+
+    def correct(self, modifier: int, *, is_same_round: bool = True) -> None:
+        """Add a modifier that was forgotten. It changes no successes unless it turns the die.
+
+        A turned die has its effects taken back, and is played afresh. A settled counter stands.
+        """
+        state, roll = self.state, self.state.roll
+        did_hit = roll.hits
+        state.terms = replace(state.terms, modifier=state.terms.modifier + modifier)
+        roll.target += modifier
+        self._say(Side.CREATOR, f"corrects the target number by {signed(modifier)}: {roll}")
+        if roll.hits == did_hit or state.outcome == CALLED_OFF:
+            return
+        if state.stage == Stage.COUNTERED:
+            state.counter = None
+        if self._take_back(is_same_round):
+            state.stage = Stage.ROLLED
+        else:
+            self._settle(f"Corrected to a {'hit' if roll.hits else 'miss'}")
+
+    def correct_counter(self, modifier: int, *, is_same_round: bool = True) -> None:
+        """The same for the counter's target number, before or after it is rolled."""
+        state, counter = self.state, self.state.counter
+        if not state.has_counter_to_correct:
+            raise Refused("This test has no counter to correct.")
+        state.terms = replace(state.terms, counter_modifier=state.terms.counter_modifier + modifier)
+        said = f"corrects the counter’s target number by {signed(modifier)}"
+        if counter is None:
+            self._say(Side.CREATOR, said)
+            return
+        did_hit = counter.hits
+        counter.target += modifier
+        self._say(Side.CREATOR, f"{said}: {counter}")
+        if counter.hits == did_hit or state.outcome == CALLED_OFF:
+            return
+        if not state.roll.hits:
+            raise Refused("The action misses, so its counter no longer matters.")
+        if self._take_back(is_same_round, effects.COUNTER):
+            state.stage, state.cancelled = Stage.COUNTERED, 0
+        else:
+            self._settle(f"Counter corrected to a {'hit' if counter.hits else 'miss'}")
+
+    @property
+    def _sides(self) -> dict[str, Fighter]:
+        both = {Side.ACTOR: self.actor, Side.TARGET: self.target}
+        return {side.value: fighter for side, fighter in both.items() if fighter}
+
+    def _take_back(self, is_same_round: bool, *further: str) -> bool:
+        """Undo the outcome. Effects that were not recorded must stand, or would land twice."""
+        state = self.state
+        steps = [effects.ACTION] if state.outcome not in ("", FAILED, STOPPED, NEW_APPROACH) else []
+        steps += [effects.ALTERNATE] if state.is_alternate or state.outcome == NEW_APPROACH else []
+        if any(step not in state.effects for step in steps):
+            self._say(Side.CREATOR, "has to correct the sheets by hand")
+            return False
+        for step in [*steps, *further]:
+            effects.take_back(state, step, self._sides, is_same_round)
+        if steps:
+            self._say(Side.CREATOR, "takes back what the test had done")
+        state.outcome, state.is_alternate = "", False
+        return True
+
+    def _divide(self, division: Division, karma: int) -> None:
         state, fighter = self.state, self.chooser
         if karma and not state.die_in_hand.hits:
             raise Refused("Successes cannot be added to a failed roll.")
@@ -157,46 +231,20 @@ class Play:
         else:
             self._take_effect(division)
 
-    def call_off(self) -> None:
-        if self.state.stage == Stage.SETTLED:
-            raise Refused("This test is already settled.")
-        self._say(Side.CREATOR, "calls the test off")
-        self._settle(CALLED_OFF)
-
-    def correct(self, modifier: int) -> None:
-        """Add a modifier that was forgotten. It changes no successes unless it turns the die.
-
-        A turned die is played afresh unless it has had its effect or an alternate result. Then
-        the test ends, so that nothing reaches a sheet twice. A settled counter still stands.
-        """
-        state, roll = self.state, self.state.roll
-        did_hit = roll.hits
-        state.terms = replace(state.terms, modifier=state.terms.modifier + modifier)
-        roll.target += modifier
-        self._say(Side.CREATOR, f"corrects the target number by {signed(modifier)}: {roll}")
-        if roll.hits == did_hit or state.outcome == CALLED_OFF:
-            return
-        if state.is_alternate or state.outcome not in ("", FAILED, STOPPED):
-            self._settle(f"Corrected to a {'hit' if roll.hits else 'miss'}")
-            return
-        if state.stage == Stage.COUNTERED:
-            state.counter = None
-        state.stage, state.outcome = Stage.ROLLED, ""
-
     def _take_effect(self, division: Division) -> None:
         state = self.state
-        effects = []
+        done = []
         if state.terms.base_damage is not None:
             damage = state.terms.base_damage + division.get(spending.DAMAGE.key, 0)
-            effects.append(f"{damage} damage")
+            done.append(f"{damage} damage")
             if self.target and damage:
                 self.target.wound(damage, f"{damage} damage")
                 down = ", and is down" if self.target.is_down else ""
                 self._say(Side.TARGET, f"takes {damage} damage{down}")
         others = [offer for offer in state.offers if offer != spending.DAMAGE]
-        effects.append(spending.in_words(others, division))
+        done.append(spending.in_words(others, division))
         verdict = "Succeeded at a cost" if state.is_alternate else "Succeeded"
-        self._settle(": ".join(filter(None, [verdict, ", ".join(filter(None, effects))])))
+        self._settle(": ".join(filter(None, [verdict, ", ".join(filter(None, done))])))
 
     def _spend_karma(self, points: int, why: str) -> tuple[Roll, int]:
         self._require(*DIE_IS_SEEN)

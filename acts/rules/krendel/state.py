@@ -76,6 +76,8 @@ class State:
     is_alternate: bool = False
     outcome: str = ""
     lines: list[Line] = field(default_factory=list)
+    #: By step and side, how each number moved. Release 1.0 kept none.
+    effects: dict[str, dict[str, dict[str, int]]] = field(default_factory=dict)
 
     @property
     def chooser(self) -> Side | None:
@@ -92,6 +94,12 @@ class State:
     def die_in_hand(self) -> Roll:
         """The roll that karma would change now."""
         return self.counter if self.counter and self.stage == Stage.COUNTERED else self.roll
+
+    @property
+    def has_counter_to_correct(self) -> bool:
+        """One that was rolled, or may yet be."""
+        is_to_come = self.terms.counter_skills and self.stage in (Stage.ROLLED, Stage.DEFENCE)
+        return bool(self.counter or is_to_come)
 
     @property
     def purse(self) -> int:

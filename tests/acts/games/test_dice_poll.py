@@ -1,5 +1,6 @@
 """A scene's page that is left open asks for new dice, and learns of none but its reader's."""
 
+from acts.games.viviiix.game import FALLEN_SHOWN
 from tests.support.other_games import krendel_table, viviiix_table
 from tests.support.tab import Tab
 
@@ -39,4 +40,35 @@ def test_a_toss_reaches_its_player_and_a_secret_check_nobody(cast):
     assert ask(hero).status_code == 204
     table.check()
     assert "Toss the d6" in ask(hero).text
+    assert ask(friend).status_code == 204
+
+
+def test_a_check_that_is_called_off_loses_its_button_on_an_open_page(cast):
+    table = viviiix_table(cast)
+    table.check()
+    hero = table.in_scene(cast.player1)
+    table.desk().submit("Call the check off")
+    news = ask(hero).text
+    assert "Called off" in news
+    assert "Toss the d6" not in news
+    assert ask(table.in_scene(cast.player1)).status_code == 204
+
+
+def test_so_does_one_that_is_too_old_to_be_listed(cast):
+    table = viviiix_table(cast)
+    table.check()
+    for _ in range(FALLEN_SHOWN):
+        table.check(tosses_now=True)
+    hero = table.in_scene(cast.player1)
+    table.desk().submit("Call the check off")
+    assert ask(hero).status_code == 200
+    assert "Toss the d6" not in ask(hero).text
+
+
+def test_a_counter_that_is_no_longer_free_is_news(cast):
+    table = krendel_table(cast)
+    table.attack(table.first, table.hero, 3)
+    hero, friend = table.in_scene(cast.player1), table.in_scene(cast.player2)
+    table.desk().submit("Spend Hild’s counter")
+    assert "costs your action" in ask(hero).text
     assert ask(friend).status_code == 204

@@ -13,12 +13,17 @@ from acts.games.krendel.forms.standing import in_words
 from acts.games.krendel.models import Action, Item, Round, Sheet, sheet_of, standing_on, turn_in
 from acts.games.krendel.models.action import NAME_LIMIT
 from acts.games.krendel.plan import Forecast, Plan
-from acts.games.roll_form import RollForm, modifier_field, offer
+from acts.games.krendel.weapons import MELEE, InDoubt, weapon_for
+from acts.games.roll_form import CorrectionForm, RollForm, modifier_field, offer
 from acts.rules.krendel.turn import Takes, Turn
 from characters.sheets.models import Character, CharacterQuerySet
 from kh_site.web.forms import LineField
+from kh_site.web.versions import Stale, shown_in
 
 NOTHING = "nothing"
+WHICH_WEAPON = (
+    "Choose a weapon, or Nothing. Give each weapon its skills on the sheet, and you are not asked."
+)
 
 
 class PanelForm(RollForm):
@@ -49,9 +54,13 @@ class PanelForm(RollForm):
         self.items = {i.public_id: i for i in character.krendel_items.all()} if character else {}
         offer(self, "action", ((key, action.name) for key, action in self.actions.items()))
         held = [(key, f"{item} +{item.base_damage}") for key, item in self.items.items()]
-        offer(self, "item", [("", "Best weapon"), (NOTHING, "Nothing"), *held])
-        others = [(key, one.name) for key, one in self.characters.items()]
-        offer(self, "target", [("", "Nobody"), *others])
+        offer(self, "item", [("", "The skill’s weapon"), (NOTHING, "Nothing"), *held])
+        self.down = [key for key, one in self.characters.items() if not sheet_of(one).health]
+        everyone = [(k, f"{n} (down)" if k in self.down else n) for k, n in self.names.items()]
+        offer(self, "character", everyone)
+        offer(self, "target", [("", "Nobody"), *everyone])
+        self.item: Item | None = None
+        self.is_weapon_in_doubt = False
         if seat.entry:
             self.initial["is_open"] = all(one.private_to is None for one in seat.entry.passages)
         else:
@@ -64,10 +73,65 @@ class PanelForm(RollForm):
     def throwaways(self) -> Q:
         return Q(krendel_sheet__made_for=self.seat.scene)
 
+    def numbers_shown(self) -> dict[str, int]:
+        who = self["character"].value()
+        levels = {f"{who} {name}": level for name, level in self.skills}
+        return levels | {key: item.base_damage for key, item in self.items.items()}
+
     def clean(self) -> None:
         data = self.cleaned_data
-        if self.is_rolling and data.get("skill") == data.get("other_skill") == "":
+        picked, typed = data.get("skill"), data.get("other_skill")
+        if self.is_rolling and picked == typed == "":
             self.add_error("skill", "Pick a skill, or name another. Untrained is level 0.")
+        elif picked and typed and picked.casefold() != typed.casefold():
+            # Without JavaScript, only a redrawn page can put a chip out.
+            self.forget("skill")
+            self.add_error(
+                "other_skill",
+                f"{picked} was picked and {typed} typed. "
+                f"Roll now for {typed}, or clear the box and pick {picked}.",
+            )
+        elif (skill := typed or picked) and not self.errors:
+            self._choose_item(skill)
+            self._check_shown(skill)
+
+    def _choose_item(self, skill: str) -> None:
+        data = self.cleaned_data
+        if data["item"]:
+            self.item = self.items.get(data["item"])
+            return
+        action = self.actions[data["action"]]
+        power = action.power if data["power"] is None else data["power"]
+        try:
+            self.item = weapon_for(self.items.values(), action, skill, power)
+        except InDoubt:
+            self.is_weapon_in_doubt = True
+            if self.is_rolling:
+                self.add_error("item", WHICH_WEAPON)
+
+    def _check_shown(self, skill: str) -> None:
+        self.check_number(f"{self['character'].value()} {skill}", skill)
+        if self.item:
+            self.check_number(self.item.public_id, f"{self.item}: base damage")
+        target, shown = self["target"].value(), shown_in(self.data).get("down")
+        if self.is_rolling and target in self.down and shown is not None and target not in shown:
+            fallen = f"{self.names[target]} has gone down, so no dice were thrown."
+            self.add_error(None, Stale(f"{fallen} Roll again if you still mean to."))
+
+    @property
+    def warnings(self) -> list[str]:
+        """What the Creator should know, even before a skill is picked."""
+        own, target = self["character"].value(), self["target"].value()
+        warnings = []
+        if own in self.down:
+            warnings.append(f"{self.names[own]} is down, at 0 Health, and can try only a trifle.")
+        elif self.forecast and self.forecast.warning and not self.non_field_errors():
+            warnings.append(self.forecast.warning)
+        if target in self.down:
+            warnings.append(f"{self.names[target]} is already down, at 0 Health.")
+        if self.is_weapon_in_doubt and not self.is_rolling:
+            warnings.append("Say under “With” which weapon this is, or Nothing.")
+        return warnings
 
     @cached_property
     def round(self) -> Round | None:
@@ -87,7 +151,7 @@ class PanelForm(RollForm):
             character=character,
             action=action,
             skill=on_sheet.get(typed.casefold(), typed),
-            item=self._item(action),
+            item=self.item,
             target=self.party("target"),
             picks=self.picker.picks,
             bonus=data["bonus"] or 0,
@@ -113,7 +177,7 @@ class PanelForm(RollForm):
     @property
     def skills(self) -> list[tuple[str, int]]:
         """A foe with one level for everything is offered the skill that it is likeliest to use."""
-        return self.sheet.ranked_skills or [("Melee", self.sheet.other_skills)]
+        return self.sheet.ranked_skills or [(MELEE, self.sheet.other_skills)]
 
     @property
     def has_more(self) -> bool:
@@ -122,16 +186,17 @@ class PanelForm(RollForm):
         return any(self[name].value() for name in folded)
 
     @cached_property
-    def table(self) -> list[tuple[Character, Sheet, Turn | None]]:
+    def table(self) -> list[tuple[Character, str, Sheet, Turn | None]]:
         """Who is in the scene or in the round, Players' Characters first."""
         here, running = {one.pk for one in self.seat.cast}, self.round
         return [
-            (one, sheet_of(one), turn_in(running, one))
+            (one, self.names[one.public_id], sheet_of(one), turn_in(running, one))
             for one in sorted(self.characters.values(), key=lambda one: one.is_npc)
             if one.pk in here or one.is_throwaway or (running and one.public_id in running.turns)
         ]
 
-    def _item(self, action: Action) -> Item | None:
-        if self.cleaned_data["item"] or not action.harms:
-            return self.items.get(self.cleaned_data["item"])
-        return next((item for item in self.items.values() if not item.is_for_counters), None)
+
+class SkillTestCorrectionForm(CorrectionForm):
+    counter_modifier = modifier_field("A further modifier for the counter")
+
+    unversioned = (*CorrectionForm.unversioned, "counter_modifier")

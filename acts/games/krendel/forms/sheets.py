@@ -9,6 +9,7 @@ from acts.games.krendel.models import Sheet
 from acts.games.krendel.models.action import NAME_LIMIT
 from acts.games.krendel.models.sheet import MOST_LEVEL, MOST_POINTS
 from acts.games.krendel.writes.sheets import NUMBERS
+from acts.games.rows import NamedRowsForm, Row
 from acts.rules.krendel.fighter import AVERAGE_HEALTH, MOST_KARMA
 from kh_site.numbers import read_whole
 from kh_site.web.forms import LineField, TextField, WholeNumberField
@@ -21,9 +22,7 @@ def points(label: str, least: int = 0, most: int = MOST_POINTS, **more: Any) -> 
     return WholeNumberField(label=label, least=least, most=most, **more)
 
 
-class SheetForm(forms.Form):
-    """It saves only what was changed on the page, so it cannot undo a wound taken meanwhile."""
-
+class SheetForm(NamedRowsForm):
     health = points("Health")
     full_health = points("Full Health", least=1)
     power = points("Power")
@@ -39,12 +38,17 @@ class SheetForm(forms.Form):
         label="Reason (optional)", limit=200, required=False, help_text="It goes in the history."
     )
 
+    most_rows = MOST_SKILLS
+    rows_are = "skills"
+    unversioned = ("skills", "reason")
+
     def __init__(self, data: QueryDict | None, sheet: Sheet) -> None:
         initial = {name: getattr(sheet, name) for name in NUMBERS}
         initial["skills"] = "\n".join(f"{name} {level}" for name, level in sheet.ranked_skills)
-        super().__init__(data, initial=initial)
-        for name in NUMBERS:
-            self.fields[name].show_hidden_initial = True
+        super().__init__(data, rows=_as_rows(sheet.skills), initial=initial)
+
+    def row_in_words(self, row: Row) -> str:
+        return f"{row['name']} {row['level']}"
 
     def clean_skills(self) -> dict[str, int]:
         skills: dict[str, int] = {}
@@ -56,12 +60,20 @@ class SheetForm(forms.Form):
             if len(skills) == MOST_SKILLS:
                 raise ValidationError(f"A sheet holds {MOST_SKILLS} skills at most.")
             skills[name] = level
-        return skills
+        return {row["name"]: row["level"] for row in self.merge_rows(_as_rows(skills))}
 
     @property
-    def changes(self) -> dict[str, Any]:
-        names = [*(name for name in NUMBERS if name in self.changed_data), "skills", "reason"]
-        return {name: self.cleaned_data[name] for name in names}
+    def values(self) -> dict[str, Any]:
+        values = dict(self.cleaned_data)
+        for pool in ("health", "power"):
+            # One that was left alone comes down with its full value.
+            if pool not in self.changed_data:
+                values[pool] = min(values[pool], values[f"full_{pool}"])
+        return values
+
+
+def _as_rows(skills: dict[str, int]) -> list[Row]:
+    return [{"name": name, "level": level} for name, level in skills.items()]
 
 
 def _read_skill(line: str) -> tuple[str, int]:

@@ -9,6 +9,7 @@ from acts.games.roll_form import offer
 from acts.rules.krendel import standing as words
 from acts.rules.krendel.fighter import MOST_KARMA
 from acts.rules.krendel.standing import ASK, Standing
+from kh_site.web.versions import VersionedForm
 
 CHOICES: dict[str, dict[object, str]] = {
     "karma_to_hit": {
@@ -49,7 +50,7 @@ def in_words(standing: Standing) -> list[str]:
     ]
 
 
-class StandingForm(forms.Form):
+class StandingForm(VersionedForm):
     template_name = "acts/games/krendel/_standing_fields.html"
 
     karma_to_hit = forms.TypedChoiceField(
@@ -67,9 +68,11 @@ class StandingForm(forms.Form):
         standing: Standing,
         skills: Iterable[str],
         beneath: str = "",
+        is_new: bool = False,
     ) -> None:
         """`beneath` names what a blank falls back on. With none, a blank is the first choice."""
         super().__init__(data, initial=standing.to_data(), prefix="standing")
+        self.is_new = is_new
         self.has_choices = bool(standing.to_data())
         counters = {words.WITH + skill for skill in skills}
         counters |= {standing.counter} if standing.counter else set()
@@ -78,6 +81,8 @@ class StandingForm(forms.Form):
             if name == "counter":
                 named = sorted(one for one in counters if one.startswith(words.WITH))
                 choices += [(one, in_words(Standing(counter=one))[0]) for one in named]
+            if not beneath and str(self.initial.get(name)) == choices[0][0]:
+                del self.initial[name]
             blank = [("", beneath)] if beneath else [("", choices.pop(0)[1])]
             offer(self, name, blank + choices)
 

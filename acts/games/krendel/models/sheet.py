@@ -46,7 +46,15 @@ class Sheet(models.Model):
         return sorted(self.skills.items(), key=lambda skill: (-skill[1], skill[0]))
 
     def fighter(self, turn: Turn | None = None) -> Fighter:
-        return Fighter(self.skills, self.health, self.power, self.karma, self.other_skills, turn)
+        return Fighter(
+            self.skills,
+            self.health,
+            self.power,
+            self.karma,
+            self.other_skills,
+            turn,
+            full_health=self.full_health,
+        )
 
 
 def sheet_of(character: Character) -> Sheet:
@@ -62,9 +70,18 @@ class Item(PublicModel, WithOptions):
     base_damage = models.PositiveSmallIntegerField(default=0)
     #: A shield's options are bought with a counter's successes, and a sword's with an action's.
     is_for_counters = models.BooleanField(default=False)
+    #: The skills that it is the weapon for. With none, nobody has said.
+    skills = models.JSONField(default=list)
 
     class Meta:
         ordering = ["-base_damage", "pk"]
+
+    @property
+    def is_weapon(self) -> bool:
+        return not self.is_for_counters and bool(self.base_damage or self.options)
+
+    def goes_with(self, skill: str) -> bool:
+        return skill.casefold() in map(str.casefold, self.skills)
 
 
 class OrderChoices(models.Model):

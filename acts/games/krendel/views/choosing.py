@@ -2,20 +2,22 @@
 
 from django import forms
 from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
+from django_htmx.http import trigger_client_event
 
 from acts.games.krendel.card import Card
+from acts.games.krendel.choices import move_as_shown
 from acts.games.krendel.forms.choosing import AlternateForm, ButtonForm, DivisionForm
 from acts.games.krendel.in_scene import vitals_in
 from acts.games.krendel.models import SkillTest
-from acts.games.krendel.writes.playing import ALREADY_MADE, Move, choose
+from acts.games.krendel.writes.playing import ALREADY_MADE, choose
 from acts.rules.krendel.play import Play
 from kh_site.lands.viewer import Viewer
 from kh_site.web.forms import refusals_on
 from kh_site.web.http import Request
+from kh_site.web.versions import check_version, shown_in
 
 
 def _test_to_read(viewer: Viewer, public_id: str) -> SkillTest:
@@ -49,7 +51,11 @@ def test_page(request: Request, public_id: str) -> HttpResponse:
         "tab": "story",
         **vitals_in(request.viewer, scene),
     }
-    return render(request, "acts/games/krendel/test.html", context)
+    response = render(request, "acts/games/krendel/test.html", context)
+    if request.htmx and refused is None:
+        # The scene's page then renews any other test whose choices this one has changed.
+        trigger_client_event(response, "chosen", after="settle")
+    return response
 
 
 def try_choice(request: Request, public_id: str) -> tuple[SkillTest, forms.Form | None]:
@@ -59,20 +65,16 @@ def try_choice(request: Request, public_id: str) -> tuple[SkillTest, forms.Form 
     card, key = Card(test, viewer), data.get("move", "")
     if viewer.user is None or not any(one.is_open_to(viewer) for one in card.sides.values()):
         raise Http404
-    moves: dict[str, Move] = {choice.key: choice.move for choice in card.choices}
-    moves["call-off"] = Play.call_off
     form: forms.Form = ButtonForm(data)
     if key == "divide" and card.division:
         form = DivisionForm(card.id, card.play, data)
-    elif key == "give" and card.alternate:
+    elif key == "give":
         form = AlternateForm(card.id, data)
-    if form.is_valid():
-        with refusals_on(form):
-            move = getattr(form, "move", None) or moves.get(key)
-            if data.get("step") != str(test.act.version):
-                raise ValidationError(ALREADY_MADE)
-            if move is None:
-                raise ValidationError("That choice is no longer open. Here is what is.")
-            choose(actor=viewer.user, test=test, move=move)
+    shown = shown_in(data)
+    with refusals_on(form):
+        check_version(shown.get("act", ""), test.act.version, ALREADY_MADE)
+        if form.is_valid():
+            button = Play.call_off if key == "call-off" else move_as_shown(key, shown.get(key))
+            choose(actor=viewer.user, test=test, move=getattr(form, "move", button))
             return test, None
     return test, form

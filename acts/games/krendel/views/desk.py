@@ -1,23 +1,27 @@
 """Krendel at the desk: the roll, its correction, the rounds, and foes made on the spot."""
 
+from typing import Any
+
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from acts.desk.models import Act
 from acts.desk.page import render_desk
 from acts.desk.seat import Seat
 from acts.games.krendel import KEY
 from acts.games.krendel.card import Card
-from acts.games.krendel.forms.panel import PanelForm
+from acts.games.krendel.forms.panel import PanelForm, SkillTestCorrectionForm
 from acts.games.krendel.forms.sheets import FoeForm
 from acts.games.krendel.models import SkillTest
 from acts.games.krendel.views.choosing import try_choice
 from acts.games.krendel.writes.playing import correct_test, roll_test
 from acts.games.krendel.writes.rounds import ALLOWANCES, begin_round, end_rounds, mark_turn
 from acts.games.krendel.writes.sheets import award_karma, make_foe
-from acts.games.roll_form import CorrectionForm, drawn_with_field, same_seat, seat_playing
+from acts.games.roll_form import same_seat, seat_playing
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
+from kh_site.web.versions import shown_in, shown_number
 
 
 @signed_in_action
@@ -37,22 +41,28 @@ def choose(request: SignedInRequest, public_id: str) -> HttpResponse:
     test, refused = try_choice(request, request.POST.get("test", ""))
     if refused is None:
         return same_seat(seat, rolled=test.act)
-    return render_desk(request, seat, refused={test.pk: refused})
+    given: dict[str, Any] = {"refused": {test.pk: refused}}
+    if test.act not in seat.acts:
+        # It is another order's, or has left the desk, and the refusal is drawn on its card.
+        acts = Act.objects.filter(pk=test.pk, scene=seat.scene).to_show(seat.game)
+        given["just_rolled"] = [[act] for act in acts]
+    return render_desk(request, seat, **given)
 
 
 @signed_in_form
 def correct(request: SignedInRequest, public_id: str) -> HttpResponse:
     tests = SkillTest.objects.run_by(request.viewer).to_show()
     test = get_object_or_404(tests, act__public_id=public_id)
-    form = CorrectionForm(posted(request))
+    form = SkillTestCorrectionForm(posted(request))
     if form.is_valid():
         data = form.cleaned_data
         with refusals_on(form):
             correct_test(
                 actor=request.user,
                 test=test,
-                version=data["version"] or 0,
+                version=form.version,
                 modifier=data["modifier"] or 0,
+                counter_modifier=data["counter_modifier"] or 0,
                 reason=data["reason"],
             )
             return redirect(test.act)
@@ -62,7 +72,6 @@ def correct(request: SignedInRequest, public_id: str) -> HttpResponse:
 
 
 class RoundForm(forms.Form):
-    round = drawn_with_field()
     #: "next" or "end"; or a Character's id, then "karma", or an allowance and what is left of it.
     do = forms.RegexField(rf"^(next|end|[a-z0-9]+ (karma|({'|'.join(ALLOWANCES)}) [0-9]))\Z")
 
@@ -73,13 +82,14 @@ def rounds(request: SignedInRequest, public_id: str) -> HttpResponse:
     form = RoundForm(request.POST)
     if form.is_valid():
         with refusals_on(form):
-            _keep_track(request, seat, form.cleaned_data["round"] or 0, form.cleaned_data["do"])
+            _keep_track(request, seat, form.cleaned_data["do"])
             return same_seat(seat)
     return render_desk(request, seat, round_form=form)
 
 
-def _keep_track(request: SignedInRequest, seat: Seat, number: int, do: str) -> None:
+def _keep_track(request: SignedInRequest, seat: Seat, do: str) -> None:
     actor, scene = request.user, seat.scene
+    number = shown_number(request.POST, "round") or 0
     match do.split():
         case ["next"]:
             begin_round(actor=actor, scene=scene, after=number)
@@ -97,6 +107,7 @@ def _keep_track(request: SignedInRequest, seat: Seat, number: int, do: str) -> N
                     character=character,
                     allowance=allowance,
                     left=int(left[0]),
+                    left_shown=shown_in(request.POST).get(f"{who} {allowance}"),
                 )
 
 

@@ -29,6 +29,7 @@ from kh_site.accounts.models import User
 from kh_site.dice import DieSource, system_die
 from kh_site.lands.access import require_creator
 from kh_site.numbers import signed
+from kh_site.web.versions import Stale, check_version
 
 Move = Callable[[Play], None]
 ALREADY_MADE = "That choice has already been made, or the test has changed, so nothing was spent."
@@ -87,6 +88,7 @@ def roll_test(
         text=order_text,
     )
     _ask_next(actor, test)
+    _tell_the_fallen(actor, test, own, other)
     return test
 
 
@@ -96,7 +98,7 @@ def choose(*, actor: User, test: SkillTest, move: Move, die: DieSource = system_
     act, version = test.act, test.act.version
     _lock(test)
     if act.version != version or not test.waiting_since:
-        raise ValidationError(ALREADY_MADE)
+        raise Stale(ALREADY_MADE)
     chooser = test.chooser
     if chooser and move is not Play.call_off:
         viewer = require_in_hand(actor, chooser)
@@ -120,6 +122,7 @@ def choose(*, actor: User, test: SkillTest, move: Move, die: DieSource = system_
     test.save()
 
     _ask_next(actor, test)
+    _tell_the_fallen(actor, test, own, other)
     if stood_in_for and test.chooser != stood_in_for:
         title, url = f"A Creator decided for {stood_in_for}", test.get_absolute_url()
         tell_player(actor=actor, act=act, character=stood_in_for, title=title, url=url)
@@ -135,23 +138,38 @@ def correct_test(
     version: int,
     modifier: int,
     reason: str,
+    counter_modifier: int = 0,
     die: DieSource = system_die,
 ) -> None:
-    """Move the target number, and keep the die. `version` is the one that the actor saw."""
+    """Move a target number, keep the dice, and adjust the sheets. `version` is the one shown."""
     act = test.act
     require_creator(actor, act.land)
     _lock(test)
-    if not modifier:
+    check_version(
+        version,
+        act.version,
+        "This test was changed while you looked at it. Check it, then try again.",
+    )
+    if not (modifier or counter_modifier):
         raise ValidationError({"modifier": "Give a modifier, such as −2."})
     if act.scene.closed_at:
         raise ValidationError(f"“{act.scene}” has been closed. Reopen it to correct a test.")
     play, own, other = _resume(test, die)
-    play.correct(modifier)
-    details = act.details | {"modifiers": [*act.details["modifiers"], ("Correction", modifier)]}
+    running = Round.objects.running_in(act.scene)
+    is_same_round = running is not None and running.pk == test.round_id
+    details, what = act.details, []
+    if modifier:
+        play.correct(modifier, is_same_round=is_same_round)
+        details = details | {"modifiers": [*details["modifiers"], ("Correction", modifier)]}
+        what.append(f"Modifier {signed(modifier)}")
+    if counter_modifier:
+        with _by_the_rules():
+            play.correct_counter(counter_modifier, is_same_round=is_same_round)
+        what.append(f"Counter’s modifier {signed(counter_modifier)}")
     change_act(
         actor=actor,
         act=act,
-        what=f"Modifier {signed(modifier)}",
+        what=", ".join(what),
         reason=reason,
         version=version,
         marks=[Judged("Difficulty", play.state.terms.modifier)],
@@ -159,6 +177,7 @@ def correct_test(
     )
     test.save()
     _ask_next(actor, test)
+    _tell_the_fallen(actor, test, own, other)
 
 
 def _lock(test: SkillTest) -> None:
@@ -211,6 +230,13 @@ def _ask_next(actor: User, test: SkillTest) -> None:
         tell_player(actor=actor, act=act, character=test.chooser, title=title, url=url, key=key)
     elif test.waiting_since:
         tell_creators(actor=actor, act=act, title=title, url=url, key=key)
+
+
+def _tell_the_fallen(actor: User, test: SkillTest, *sides: SheetSide | None) -> None:
+    """Standing choices can take a Character to 0 Health with nothing asked of their Player."""
+    for character in [side.character for side in sides if side and side.is_knocked_down]:
+        title, url = f"{character} is down, at 0 Health", test.get_absolute_url()
+        tell_player(actor=actor, act=test.act, character=character, title=title, url=url)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from acts.scenes.writes import lock
 from characters.sheets.models import Character
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
+from kh_site.web.versions import check_version
 
 ALLOWANCES = ("standard", "bonus", "move", "free_counter")
 
@@ -35,13 +36,25 @@ def end_rounds(*, actor: User, scene: Scene, after: int) -> None:
 
 @transaction.atomic
 def mark_turn(
-    *, actor: User, scene: Scene, number: int, character: Character, allowance: str, left: int
+    *,
+    actor: User,
+    scene: Scene,
+    number: int,
+    character: Character,
+    allowance: str,
+    left: int,
+    left_shown: str | None = None,
 ) -> None:
     """Spend what needed no test, such as a plain move, or give back what was spent in error."""
     running = _running(actor, scene, number)
     if running is None or allowance not in ALLOWANCES:
         raise ValidationError("Begin a round first.")
     turn = running.turn_of(character)
+    check_version(
+        left_shown,
+        getattr(turn, allowance),
+        f"What {character} has left has changed since this page was drawn. Look again.",
+    )
     setattr(turn, allowance, left)
     running.keep(character, turn)
 
@@ -50,6 +63,9 @@ def _running(actor: User, scene: Scene, round_shown: int) -> Round | None:
     require_creator(actor, scene.land)
     lock(scene)
     running = Round.objects.running_in(scene)
-    if (running.number if running else 0) != round_shown:
-        raise ValidationError("The round has changed since this page was drawn. Look again.")
+    check_version(
+        round_shown,
+        running.number if running else 0,
+        "The round has changed since this page was drawn. Look again.",
+    )
     return running

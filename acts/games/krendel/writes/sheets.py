@@ -3,12 +3,15 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 
 from acts.games.krendel.models import Item, OrderChoices, Sheet
+from acts.games.krendel.models.action import NAME_LIMIT
 from acts.games.sheet_access import lock_sheets, require_in_hand
 from acts.rules.krendel.fighter import MOST_KARMA
 from acts.rules.krendel.standing import Standing
 from acts.scenes.models import Order, Scene
+from acts.scenes.writes import lock
 from characters.sheets.models import Character
 from characters.sheets.writes import create_character, record_change
 from kh_site.accounts.models import User
@@ -82,6 +85,7 @@ def save_item(
     base_damage: int = 0,
     is_for_counters: bool = False,
     options: Sequence[Mapping[str, Any]] = (),
+    skills: Sequence[str] | None = None,
 ) -> Item:
     character = item.character
     require_creator(actor, character.land)
@@ -90,6 +94,7 @@ def save_item(
     summary = f"Equipment {'changed' if item.pk else 'gained'}: {name}, base damage {base_damage}"
     item.name, item.base_damage = name, base_damage
     item.is_for_counters, item.options = is_for_counters, list(options)
+    item.skills = item.skills if skills is None else list(skills)
     item.save()
     record_change(actor=actor, character=character, summary=summary)
     return item
@@ -106,7 +111,10 @@ def remove_item(*, actor: User, item: Item) -> None:
 def make_foe(
     *, actor: User, scene: Scene, name: str, level: int, health: int, base_damage: int = 0
 ) -> Character:
-    """A throwaway NPC for one scene, with one level for every skill."""
+    """A throwaway NPC for one scene, with one level for every skill. A second Guard is Guard 2."""
+    require_creator(actor, scene.land)
+    lock(scene)
+    name = _unused_name(scene, name)
     foe = create_character(actor=actor, land=scene.land, name=name, is_throwaway=True)
     Sheet.objects.create(
         character=foe, health=health, full_health=health, other_skills=level, made_for=scene
@@ -114,6 +122,19 @@ def make_foe(
     if base_damage:
         Item.objects.create(character=foe, name="Weapon", base_damage=base_damage)
     return foe
+
+
+def _unused_name(scene: Scene, name: str) -> str:
+    # Players see a foe's name, so its number must not betray an NPC whom they have not met.
+    met = Q(krendel_sheet__made_for=scene) | Q(is_known=True, is_throwaway=False, retired_at=None)
+    taken = {
+        one.casefold() for one in scene.land.characters.filter(met).values_list("name", flat=True)
+    }
+    unused, number = name, 1
+    while unused.casefold() in taken:
+        number += 1
+        unused = f"{name[: NAME_LIMIT - len(str(number)) - 1]} {number}"
+    return unused
 
 
 @transaction.atomic

@@ -22,9 +22,11 @@ class SheetSide:
     standing: Standing
     #: The round now running, when the fighter's turn is that of an earlier one.
     later_round: Round | None = None
+    is_knocked_down: bool = False
 
     def store(self, actor: User, action: str) -> None:
         sheet, fighter = self.sheet, self.fighter
+        self.is_knocked_down = sheet.health > 0 and fighter.is_down
         sheet.health, sheet.karma = fighter.health, fighter.karma
         sheet.power = min(fighter.power, sheet.full_power)
         sheet.save(update_fields=["health", "power", "karma"])

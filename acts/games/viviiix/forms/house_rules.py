@@ -2,14 +2,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from django import forms
 from django.http import QueryDict
+from django.utils.safestring import SafeString
 
 from acts.games.viviiix.forms.sheets import in_groups
 from acts.games.viviiix.models import NAME_LIMIT, HouseRules
 from acts.rules.viviiix.table import LEAST_SIDES, MOST_SIDES, RECONSTRUCTION, Row
 from kh_site.numbers import MINUS_SIGNS, plain, read_whole
 from kh_site.web.forms import LineField, WholeNumberField
+from kh_site.web.versions import VersionedForm, check_version, shown_field, shown_in, version_of
 
 
 class SidesField(WholeNumberField):
@@ -17,7 +18,7 @@ class SidesField(WholeNumberField):
         return super().to_python(re.sub(r"^\s*1?\s*[dD]", "", str(value or "")))
 
 
-class HouseRulesForm(forms.Form):
+class HouseRulesForm(VersionedForm):
     grows_after = WholeNumberField(
         label="Ask me after this many uses",
         least=1,
@@ -28,6 +29,7 @@ class HouseRulesForm(forms.Form):
     def __init__(self, data: QueryDict | None, rules: HouseRules) -> None:
         super().__init__(data, initial={"grows_after": rules.grows_after, **rules.names})
         self.restores = "restore" in self.data
+        self.table_version = version_of(rules.rows)
         self.stats, self.levels = list(rules.names), range(len(rules.table))
         for stat in self.stats:
             self.fields[stat] = LineField(label=stat.title(), limit=NAME_LIMIT)
@@ -45,6 +47,9 @@ class HouseRulesForm(forms.Form):
         self.groups = in_groups(self)
         self.rows = [(n, self[f"sides{n}"], self[f"over{n}"]) for n in self.levels]
 
+    def shown(self) -> SafeString:
+        return super().shown() + shown_field("table", self.table_version)
+
     def clean(self) -> None:
         data, taken = self.cleaned_data, set()
         for stat in [stat for stat in self.stats if stat in data]:
@@ -53,6 +58,12 @@ class HouseRulesForm(forms.Form):
                 self.add_error(stat, f"Another stat is called {name}.")
             taken.add(name.casefold())
         self.table = list(RECONSTRUCTION if self.restores else self._typed_table())
+        if self.restores:
+            check_version(
+                shown_in(self.data).get("table"),
+                self.table_version,
+                "The table was changed while you looked at it. Check it, then press again.",
+            )
 
     def _typed_table(self) -> Iterator[Row]:
         data = self.cleaned_data

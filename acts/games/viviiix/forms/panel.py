@@ -58,9 +58,10 @@ class PanelForm(RollForm):
         self.sheet = sheet_if_any(self.party("character"))
         self.opposing = sheet_if_any(self.party("opponent"))
         self.is_made_up = self["opponent"].value() == MADE_UP
-        others = [(key, one.name) for key, one in self.characters.items()]
+        others = self.names.items()
         offer(self, "opponent", [("", "A threshold"), (MADE_UP, "Someone made up now"), *others])
-        for field, sheet in [("skill", self.sheet), ("opponent_skill", self.opposing)]:
+        self.sheets = {"skill": self.sheet, "opponent_skill": self.opposing}
+        for field, sheet in self.sheets.items():
             ways = ways_to_act(sheet, self.rules) if sheet else {}
             labels = {
                 key: f"{name} {level}" if ":" in key else name
@@ -73,6 +74,13 @@ class PanelForm(RollForm):
     def at_hand(self) -> CharacterQuerySet:
         return super().at_hand().select_related("viviiix_sheet__unknown")
 
+    def numbers_shown(self) -> dict[str, int]:
+        return {
+            f"{sheet.character.public_id} skill:{skill['name']}": skill["level"]
+            for sheet in filter(None, self.sheets.values())
+            for skill in sheet.skills
+        }
+
     @property
     def without_stats(self) -> list[Character]:
         chosen = dict.fromkeys(self.party(field) for field in self.parties)
@@ -80,6 +88,10 @@ class PanelForm(RollForm):
 
     def clean(self) -> None:
         data = self.cleaned_data
+        for field, sheet in self.sheets.items():
+            if sheet and (way := data.get(field)):
+                label = f"{sheet.character}’s {way.removeprefix('skill:')}"
+                self.check_number(f"{sheet.character.public_id} {way}", label)
         needed = ["opponent_known", "opponent_unknown", "opponent_level"] if self.is_made_up else []
         needed += ["skill", "opponent_skill"] if self.opposing else ["skill"]
         needed += [] if self["opponent"].value() else ["threshold"]

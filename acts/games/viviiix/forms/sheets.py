@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from acts.games.rows import RowsForm
+from acts.games.rows import Row, RowsForm
 from acts.games.viviiix.models import NAME_LIMIT, HouseRules, Unknown
 from acts.rules.viviiix.stats import KNOWN_ABOVE, LEAST_STAT, MOST_SKILL, MOST_STAT, STATS
 from kh_site.web.forms import LineField, WholeNumberField
@@ -19,17 +19,15 @@ def in_groups(form: forms.BaseForm) -> list[tuple[forms.BoundField, list[forms.B
 
 
 class SheetForm(RowsForm):
-    """It saves only the stats changed on the page, so it cannot undo one that grew meanwhile."""
-
     most_rows = 60
     rows_are = "skills"
 
     def __init__(self, data: QueryDict | None, rules: HouseRules, secret: Unknown | None) -> None:
-        self.names, self.is_new = rules.names, secret is None
+        self.names = rules.names
         initial = secret.sheet.known | secret.stats if secret else {}
         super().__init__(data, rows=secret.sheet.skills if secret else [], initial=initial)
         for stat, name in self.names.items():
-            self.fields[stat] = stat_field(name, show_hidden_initial=True)
+            self.fields[stat] = stat_field(name)
         self.groups = in_groups(self)
 
     def row_fields(self) -> dict[str, forms.Field]:
@@ -40,11 +38,13 @@ class SheetForm(RowsForm):
             "stat": forms.ChoiceField(label="Hangs from", choices=[("", ""), *stats]),
         }
 
+    def row_in_words(self, row: Row) -> str:
+        return f"{row['name']} {row['level']}, from {self.names[row['stat']]}"
+
     @property
-    def changes(self) -> dict[str, Any]:
-        changed = self.names if self.is_new else self.changed_data
+    def values(self) -> dict[str, Any]:
         return {
-            "known": {stat: self.cleaned_data[stat] for stat in STATS if stat in changed},
-            "unknown": {stat: self.cleaned_data[stat] for stat in KNOWN_ABOVE if stat in changed},
+            "known": {stat: self.cleaned_data[stat] for stat in STATS},
+            "unknown": {stat: self.cleaned_data[stat] for stat in KNOWN_ABOVE},
             "skills": self.cleaned_rows,
         }

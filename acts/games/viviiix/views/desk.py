@@ -17,6 +17,7 @@ from acts.games.viviiix.writes.sheets import rule_on_growth
 from characters.sheets.models import Character
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
+from kh_site.web.versions import shown_number
 
 
 @signed_in_action
@@ -58,7 +59,13 @@ def grow(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = character_to_set_up(request.viewer, public_id, KEY)
     stat, agrees = request.POST.get("stat", ""), "agree" in request.POST
     try:
-        rule_on_growth(actor=request.user, character=character, stat=stat, agrees=agrees)
+        rule_on_growth(
+            actor=request.user,
+            character=character,
+            stat=stat,
+            agrees=agrees,
+            value_shown=shown_number(request.POST, "stat"),
+        )
     except ValidationError as refusal:
         return _back(request, character, refusal)
     return _back(request, character)
@@ -75,7 +82,7 @@ def correct(request: SignedInRequest, public_id: str) -> HttpResponse:
             correct_check(
                 actor=request.user,
                 act=act,
-                version=data["version"] or 0,
+                version=form.version,
                 modifier=data["modifier"] or 0,
                 threshold=data["threshold"],
                 reason=data["reason"],

@@ -12,16 +12,18 @@ from acts.games.viviiix.models import HouseRules, Unknown
 from acts.games.viviiix.writes.sheets import set_house_rules, set_sheet
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_form
+from kh_site.web.versions import lock_if_sent
 
 
 @signed_in_form
 def sheet(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = character_to_set_up(request.viewer, public_id, KEY)
+    lock_if_sent(request, character)
     secret = Unknown.objects.visible_to(request.viewer).filter(pk=character.pk).first()
     form = SheetForm(posted(request), HouseRules.of(character.land), secret)
     if form.is_valid():
         with refusals_on(form):
-            set_sheet(actor=request.user, character=character, **form.changes)
+            set_sheet(actor=request.user, character=character, **form.values)
             desk = request.GET.get("desk", "")
             came_from_desk = desk.isascii() and desk.isalnum()
             return redirect("desk_scene", desk) if came_from_desk else redirect(character)
@@ -31,6 +33,7 @@ def sheet(request: SignedInRequest, public_id: str) -> HttpResponse:
 @signed_in_form
 def house_rules(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_set_up(request.viewer, slug, KEY)
+    lock_if_sent(request, land)
     rules = HouseRules.of(land)
     form = HouseRulesForm(posted(request), rules)
     if form.is_valid():

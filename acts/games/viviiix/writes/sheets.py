@@ -13,6 +13,7 @@ from characters.sheets.writes import record_change
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
 from kh_site.lands.models import Land
+from kh_site.web.versions import check_version
 
 
 def locked_unknown(character: Character) -> Unknown | None:
@@ -66,13 +67,18 @@ def set_sheet(
 
 
 @transaction.atomic
-def rule_on_growth(*, actor: User, character: Character, stat: str, agrees: bool) -> None:
+def rule_on_growth(
+    *, actor: User, character: Character, stat: str, agrees: bool, value_shown: int | None = None
+) -> None:
     """Raise a stat that is due, or leave it. Either way its uses are counted afresh."""
     require_creator(actor, character.land)
     rules, secret = HouseRules.of(character.land), locked_unknown(character)
     if secret is None or stat not in secret.due(rules):
         raise ValidationError("That stat is no longer due to grow, so nothing was changed.")
     before, uses = secret.stats[stat], secret.uses.pop(stat)
+    check_version(
+        value_shown, before, f"{rules.names[stat]} is {before} now, so nothing was changed."
+    )
     secret.stats[stat] += agrees
     secret.save()
     moved = f"{before} → {before + 1}" if agrees else f"left at {before}"

@@ -3,6 +3,7 @@
 import pytest
 from django.urls import reverse
 
+from acts.games.krendel.models import Round
 from acts.notices.models import Notice
 from tests.support.tab import Tab
 
@@ -13,6 +14,10 @@ def correction(table, test):
 
 def correct(table, test, modifier):
     return correction(table, test).submit("Correct it", modifier=modifier, reason="Zfog lay thick.")
+
+
+def correct_counter(table, test, modifier):
+    return correction(table, test).submit("Correct it", counter_modifier=modifier, reason="Mud.")
 
 
 def test_a_hit_that_stays_a_hit_changes_only_the_record(cast, table):
@@ -61,12 +66,89 @@ def test_a_counter_stands_when_karma_turns_the_corrected_miss(cast, table, scrip
     assert tab.text.count("counters with") == 1
 
 
-def test_a_blow_that_has_landed_never_lands_again(table):
+def test_a_blow_that_has_landed_is_taken_back_and_never_lands_twice(table):
     test = table.attack(table.hero, table.first, 3, 9)
-    assert "Corrected to a miss" in correct(table, test, -5).text
+    assert "Hild has to answer a miss" in correct(table, test, -5).text
+    assert table.sheet(table.first).health == 12
+    assert "Succeeded: 5 damage" in correct(table, test, 5).text
+    assert table.sheet(table.first).health == 7
+    assert table.first.changes.filter(summary__startswith="Health 7 → 12: taken back").exists()
+
+
+def test_a_blow_from_release_1_0_stays_on_the_sheet_and_never_lands_again(table):
+    test = table.attack(table.hero, table.first, 3, 9)
+    del test.act.details["state"]["effects"]
+    test.act.save(update_fields=["details"])
+    page = correct(table, test, -5).text
+    assert "Corrected to a miss" in page
+    assert "correct the sheets by hand" in page
     assert "Corrected to a hit" in correct(table, test, 5).text
+    assert "Counter corrected to a hit" in correct_counter(table, test, 3).text
     assert table.sheet(table.first).health == 7
     assert table.first.changes.filter(summary__contains="damage").count() == 1
+
+
+def test_what_a_blow_bought_is_taken_back_with_it(cast, table):
+    table.give(table.hero, karma=1, full_power=2)
+    table.give(table.first, health=1)
+    test = table.attack(table.hero, table.first, 7, power=1, passive_defence=0)
+    player = table.in_scene(cast.player1).submit("Keep the 7")
+    player.submit("Spend them", damage=1, refund=1, action=1, karma=1)
+
+    def numbers():
+        hero, turn = table.sheet(table.hero), Round.objects.get().turn_of(table.hero)
+        return table.sheet(table.first).health, hero.karma, hero.power, turn.bonus
+
+    assert numbers() == (0, 0, 2, 1)
+    correct(table, test, -1)
+    assert numbers() == (1, 1, 1, 0)
+
+
+def test_a_wound_that_has_healed_is_not_given_back_again(table):
+    test = table.attack(table.hero, table.first, 3, 9)
+    table.give(table.first, health=11)
+    correct(table, test, -5)
+    assert table.sheet(table.first).health == 12
+
+
+def test_the_cost_of_an_alternate_result_is_taken_back_when_the_die_had_hit(
+    cast, table, script_dice
+):
+    test = table.attack(table.hero, table.first, 8)
+    table.in_scene(cast.player1).submit("Ask for an alternate result")
+    table.desk().submit("Give this result", damage=2, loses_action="on")
+    assert [table.sheet(one).health for one in (table.hero, table.first)] == [6, 8]
+    script_dice(9)
+    assert "Hild has to divide 8 successes" in correct(table, test, 1).text
+    assert [table.sheet(one).health for one in (table.hero, table.first)] == [8, 12]
+    assert Round.objects.get().turn_of(table.hero).standard == 0
+
+
+def test_a_counter_corrected_to_a_hit_stops_the_blow_and_back_again(table):
+    test = table.attack(table.hero, table.first, 3, 7)
+    assert table.sheet(table.first).health == 7
+    page = correct_counter(table, test, 1).text
+    assert "Counter’s modifier +1" in page
+    assert "Countered: no effect" in page
+    turn = Round.objects.get().turn_of(table.first)
+    assert (table.sheet(table.first).health, turn.bonus) == (12, 1)
+    correct_counter(table, test, -1)
+    turn = Round.objects.get().turn_of(table.first)
+    assert (table.sheet(table.first).health, turn.bonus, turn.free_counter) == (7, 0, 0)
+
+
+def test_a_counter_can_be_corrected_before_it_is_rolled(cast, table):
+    test = table.attack(table.first, table.hero, 3)
+    correct_counter(table, test, -2)
+    assert "Counter with Melee TN 5" in table.in_scene(cast.player1).text
+
+
+def test_a_test_with_no_counter_offers_none_to_correct(table):
+    test = table.attack(table.hero, None, 3)
+    tab = correction(table, test)
+    assert tab.value("counter_modifier") is None
+    method, url, data = tab.fill("Correct it", reason="Fog.")
+    assert "no counter to correct" in tab.send(method, url, data | {"counter_modifier": 1}).text
 
 
 def test_a_test_that_was_called_off_stays_off(cast, table):
