@@ -14,7 +14,7 @@ from kh_site.lands.access import land_to_run
 from kh_site.lands.models import Land
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
-from kh_site.web.versions import shown_in
+from kh_site.web.versions import lock_if_sent, shown_in
 
 PAGE = 50
 #: What a Creator's buttons under the reply do with its words.
@@ -58,13 +58,12 @@ def concept(request: SignedInRequest, public_id: str) -> HttpResponse:
 @signed_in_form
 def revise(request: SignedInRequest, public_id: str) -> HttpResponse:
     concept = _find(request, public_id, applicant=request.user)
+    lock_if_sent(request, concept)
     form = ConceptForm(posted(request), text=concept, name=concept.name)
     if form.is_ready():
         with refusals_on(form):
             writes.revise_concept(actor=request.user, concept=concept, **form.cleaned_data)
             return redirect(concept)
-        concept.refresh_from_db()
-        form.compare_with(concept)
     remarks = Remark.objects.visible_to(request.viewer).filter(concept=concept)
     last = remarks.filter(kind__in=[Remark.Kind.CHANGES, Remark.Kind.REVISED]).last()
     asked = last if last and last.kind == Remark.Kind.CHANGES else None
