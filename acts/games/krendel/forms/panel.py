@@ -59,7 +59,7 @@ class PanelForm(RollForm):
         everyone = [(k, f"{n} (down)" if k in self.down else n) for k, n in self.names.items()]
         offer(self, "character", everyone)
         offer(self, "target", [("", "Nobody"), *everyone])
-        self.item: Item | None = None
+        self.weapon: Item | None = None
         self.is_weapon_in_doubt = False
         if seat.entry:
             self.initial["is_open"] = all(one.private_to is None for one in seat.entry.passages)
@@ -98,12 +98,12 @@ class PanelForm(RollForm):
     def _choose_item(self, skill: str) -> None:
         data = self.cleaned_data
         if data["item"]:
-            self.item = self.items.get(data["item"])
+            self.weapon = self.items.get(data["item"])
             return
         action = self.actions[data["action"]]
         power = action.power if data["power"] is None else data["power"]
         try:
-            self.item = weapon_for(self.items.values(), action, skill, power)
+            self.weapon = weapon_for(self.items.values(), action, skill, power)
         except InDoubt:
             self.is_weapon_in_doubt = True
             if self.is_rolling:
@@ -111,8 +111,8 @@ class PanelForm(RollForm):
 
     def _check_shown(self, skill: str) -> None:
         self.check_number(f"{self['character'].value()} {skill}", skill)
-        if self.item:
-            self.check_number(self.item.public_id, f"{self.item}: base damage")
+        if self.weapon:
+            self.check_number(self.weapon.public_id, f"{self.weapon}: base damage")
         target, shown = self["target"].value(), shown_in(self.data).get("down")
         if self.is_rolling and target in self.down and shown is not None and target not in shown:
             fallen = f"{self.names[target]} has gone down, so no dice were thrown."
@@ -151,7 +151,7 @@ class PanelForm(RollForm):
             character=character,
             action=action,
             skill=on_sheet.get(typed.casefold(), typed),
-            item=self.item,
+            item=self.weapon,
             target=self.party("target"),
             picks=self.picker.picks,
             bonus=data["bonus"] or 0,
