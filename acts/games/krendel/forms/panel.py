@@ -54,7 +54,7 @@ class PanelForm(RollForm):
         self.items = {i.public_id: i for i in character.krendel_items.all()} if character else {}
         offer(self, "action", ((key, action.name) for key, action in self.actions.items()))
         held = [(key, f"{item} +{item.base_damage}") for key, item in self.items.items()]
-        offer(self, "item", [("", "The skill’s weapon"), (NOTHING, "Nothing"), *held])
+        offer(self, "item", [("", "By the skill"), (NOTHING, "Nothing"), *held])
         self.down = [key for key, one in self.characters.items() if not sheet_of(one).health]
         everyone = [(k, f"{n} (down)" if k in self.down else n) for k, n in self.names.items()]
         offer(self, "character", everyone)
