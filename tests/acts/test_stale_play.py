@@ -9,7 +9,7 @@ import pytest
 
 from acts.desk.models import Act
 from acts.scenes.models import Order, Post
-from acts.scenes.writes import bring_in
+from acts.scenes.writes import move_in
 from acts.turns.waiting import turn_in
 from characters.sheets.models import Character
 from characters.sheets.writes import create_character
@@ -53,7 +53,7 @@ class Play:
         cora = create_character(
             actor=cast.creator, land=cast.land, name="Cora", player=cast.stranger
         )
-        move(actor=cast.creator, scene=cast.scene, characters=[cora])
+        move_in(actor=cast.creator, scene=cast.scene, character=cora)
         self.characters = [cast.isolde, cast.bram, cora]
         self.clients = {user: Tab(user).client for user in self.creators + self.players}
         self.open_forms, self.words, self.outcomes = [], 0, Counter()
@@ -227,15 +227,16 @@ class Play:
                 assert act.question in at_desk(self.cast, act.order).html
 
     def check_turn(self):
-        """Every post here has an open part, so all that may differ is why an order is awaited."""
-        turns = [
-            {
-                status.character.pk: status.is_in
-                for status in turn_in(Viewer(user), self.cast.scene).statuses
+        """Every post here has an open part, so only a returned order is unknown to the others."""
+        whole = turn_in(Viewer(self.creators[0]), self.cast.scene).statuses
+        for user in self.creators + self.members():
+            expected = {
+                one.character.pk: one.is_in
+                or (one.is_returned and user not in (*self.creators, one.character.player))
+                for one in whole
             }
-            for user in self.creators + self.members()
-        ]
-        assert all(turn == turns[0] for turn in turns), turns
+            seen = turn_in(Viewer(user), self.cast.scene).statuses
+            assert {one.character.pk: one.is_in for one in seen} == expected, user
 
     def check_every_reader(self):
         for user in self.players:
