@@ -9,7 +9,6 @@ from allauth.account.utils import passthrough_next_redirect_url
 from allauth.core.exceptions import ImmediateHttpResponse
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
@@ -89,8 +88,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def confirm_email(self, request: HttpRequest, email_address: Any) -> bool:
         """Or the owner of a mistyped address could confirm it, and then reset the password."""
         if request.user != email_address.user:
-            messages.info(request, f"Sign in as {email_address.user} to confirm the address.")
-            raise ImmediateHttpResponse(redirect_to_login(request.path))
+            raise ImmediateHttpResponse(redirect(request.path))
         return bool(super().confirm_email(request, email_address))
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:

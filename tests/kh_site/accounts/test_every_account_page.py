@@ -9,6 +9,7 @@ from allauth.mfa.models import Authenticator
 from allauth.mfa.totp.internal.auth import TOTP, format_hotp_value, generate_totp_secret, hotp_value
 from django.core.cache import cache
 from django.core.management import call_command
+from django.test import Client
 from django.urls import resolve
 
 from kh_site.accounts import urls
@@ -127,8 +128,8 @@ def test_the_owner_of_a_mistyped_address_can_neither_reset_the_password_nor_conf
     cast, mailbox
 ):
     sign_up("typo@example.com")
-    stranger = Tab(url=last_link(mailbox)).submit("Confirm")
-    assert "Sign in as wren to confirm" in stranger.text
+    stranger = Tab(client=Client()).send("post", last_link(mailbox), {})
+    assert "Sign in to confirm it" in stranger.text
     mailbox.clear()
     stranger.get("/accounts/password/reset/").submit("Send the link", email="typo@example.com")
     run_jobs()
@@ -138,7 +139,7 @@ def test_the_owner_of_a_mistyped_address_can_neither_reset_the_password_nor_conf
 
 def test_an_address_is_confirmed_from_another_browser_by_signing_in_there(cast, mailbox):
     sign_up("wren@example.com")
-    phone = Tab(url=last_link(mailbox)).submit("Confirm")
+    phone = Tab(url=last_link(mailbox)).follow("Sign in to confirm it")
     phone.submit("Sign in", login="wren", password=PASSWORD).submit("Confirm")
     assert EmailAddress.objects.get(email="wren@example.com").verified
 
