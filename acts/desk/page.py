@@ -11,6 +11,7 @@ from django_htmx.http import reswap, retarget
 from acts.desk.edits import change_in
 from acts.desk.forms import ResultForm
 from acts.desk.models import Act
+from acts.desk.models.act import QUESTION_LIMIT
 from acts.desk.queue import count_waiting, next_elsewhere
 from acts.desk.queued import ORDERS_SHOWN
 from acts.desk.seat import NO_ORDER, Seat, desk_url, seat_at
@@ -24,6 +25,9 @@ def render_desk(request: Request, seat: Seat, **given: Any) -> HttpResponse:
     if context["has_panel"]:
         context |= seat.game.panel_context(seat)
     context |= given
+    if not context["has_panel"]:
+        # A roll was sent for an order that has gone, and its panel with it.
+        context["unrolled"] = request.POST.get("question", "")[:QUESTION_LIMIT]
     if not request.htmx:
         if "result_form" not in context:
             context["result_form"] = ResultForm(seat)

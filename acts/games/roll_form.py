@@ -179,3 +179,7 @@ class CorrectionForm(VersionedForm):
     def version(self) -> int:
         """The Act's version on the page."""
         return shown_number(self.data, "act") or 0
+
+    @property
+    def order_version(self) -> int | None:
+        return shown_number(self.data, "order")

@@ -85,7 +85,9 @@ def versioned_targets(html, url):
         if form is not None:
             buttons = form.select("[formaction]") + page.select(f"[form='{form.get('id')}']")
             targets = [form.get("action"), *(button.get("formaction") for button in buttons)]
-            paths = {urlsplit(urljoin(url, target or form.get("action"))).path for target in targets}
+            paths = {
+                urlsplit(urljoin(url, target or form.get("action"))).path for target in targets
+            }
             found |= {resolve(path).url_name for path in paths}
     return found
 

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import unescape
 
 import pytest
@@ -18,14 +18,14 @@ from kh_site.lands.writes import admit_player
 from tests.support.desk import at_desk, second_creator
 from tests.support.tab import Tab
 
-STEPS = 70
+STEPS = 90
 #: How often each kind of page is opened.
 MOVES = {
     "order": 7,
     "edit": 3,
     "roll": 4,
     "give_back": 2,
-    "publish": 5,
+    "publish": 7,
     "retract": 2,
     "withdraw": 1,
     "hand_over": 2,
@@ -46,7 +46,7 @@ class Form:
 
 class Play:
     def __init__(self, cast, seed):
-        self.cast, self.chance = cast, random.Random(seed)  # noqa: S311
+        self.cast, self.chance = cast, random.Random(seed)
         self.creators = [cast.creator, second_creator(cast)]
         self.players = [cast.player1, cast.player2, cast.stranger]
         admit_player(actor=cast.creator, land=cast.land, user=cast.stranger)
@@ -62,7 +62,7 @@ class Play:
         self.stored, self.rolls, self.answered_by = set(), {}, {}
 
     def step(self):
-        if self.chance.random() < len(self.open_forms) / 6:
+        if self.chance.random() < len(self.open_forms) / 4:
             self.send(self.open_forms.pop(self.chance.randrange(len(self.open_forms))))
         else:
             (name,) = self.chance.choices(list(MOVES), list(MOVES.values()))
@@ -155,9 +155,11 @@ class Play:
         creator = self.chance.choice(self.creators)
         return creator, at_desk(self.cast, order, creator)
 
+    def has_button(self, tab, label):
+        return any(button.text.strip().startswith(label) for button in tab.page.select("button"))
+
     def fill(self, name, user, tab, label, **typed):
-        buttons = [" ".join(button.text.split()) for button in tab.page.select("button")]
-        if any(button.startswith(label) for button in buttons):
+        if self.has_button(tab, label):
             is_typed = typed.keys() & {"body", "note", "question"}
             word = f"Word{self.words}x" if is_typed else ""
             self.open_forms.append(Form(name, user, tab, tab.fill(label, **typed), word))
@@ -172,6 +174,15 @@ class Play:
         self.check_answers(form)
         self.check_rolls()
         self.check_turn()
+        if form.word and tab.value("body") and form.word in tab.value("body"):
+            self.press_again(form)
+
+    def press_again(self, form):
+        """From the page that stopped them, at some later step, having read what it said."""
+        label = {"order": "Send order", "edit": "Save", "publish": "Publish"}[form.move]
+        ticks = {"as_well": "on"} if form.tab.page.select("[name=as_well]") else {}
+        if self.has_button(form.tab, label):
+            self.open_forms.append(replace(form, sending=form.tab.fill(label, **ticks)))
 
     def state(self):
         return [
@@ -207,7 +218,7 @@ class Play:
         standing = Post.objects.filter(kind=Post.Kind.RESULT, withdrawn_at=None)
         if form.move == "publish" and form.word in self.stored:
             result = standing.filter(passages__html__contains=form.word).distinct().get()
-            for key in form.sending[2]["answers"]:
+            for key in form.sending[2].get("answers", []):
                 assert not standing.filter(pk=self.answered_by.get(key)).exists(), "answered twice"
                 self.answered_by[key] = result.pk
         for order in Order.objects.select_related("post"):
@@ -250,7 +261,7 @@ def test_play_from_stale_pages_breaks_no_promise(cast, seed):
     play = Play(cast, seed)
     for step in range(1, STEPS + 1):
         play.step()
-        if step % 35 == 0:
+        if step % 45 == 0:
             play.check_every_reader()
             play.check_untold_rolls_are_at_the_desk()
     print(sorted(play.outcomes.items()))

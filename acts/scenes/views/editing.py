@@ -14,7 +14,7 @@ from acts.scenes.forms import EditForm
 from acts.scenes.models import Order, Post, Scene
 from acts.scenes.views.game_fields import attach, order_fields
 from acts.scenes.views.previewing import preview_fragment, wants_preview_alone, write_or_preview
-from acts.scenes.writes import edit_post, may_edit, pin_summary
+from acts.scenes.writes import edit_post, may_edit, pin_summary, source_to_edit
 from kh_site.web.forms import posted
 from kh_site.web.http import SignedInRequest, signed_in_form
 
@@ -24,7 +24,8 @@ def edit(request: SignedInRequest, public_id: str) -> HttpResponse:
     post = post_to_read(request.viewer, public_id)
     if not may_edit(request.viewer, post):
         raise Http404
-    form = EditForm(posted(request), initial={"body": post.source()}, version=post.version)
+    source = source_to_edit(request.viewer, post)
+    form = EditForm(posted(request), initial={"body": source}, version=post.version)
     order = Order.objects.filter(post=post).exclude(status=Order.Status.ANSWERED).first()
     game_form = order_fields(request, post.scene, order) if order else None
 
@@ -68,11 +69,13 @@ def _editor(
         return redirect(thread.address_of(request.viewer, saved))
     if wants_preview_alone(request):
         return preview_fragment(request, form, preview)
-    current = reading.entries(request.viewer, [post]) if post else []
     is_stale = form.has_error(NON_FIELD_ERRORS, "stale")
-    if post and is_stale:
-        # Having been shown the other version, the writer may now save over it.
+    if is_stale:
+        # Read afresh, since the other version may have been saved during this very request.
+        post = scene.posts.get(pk=post.pk) if post else scene.posts.get(kind=Post.Kind.SUMMARY)
+        # Having been shown it, the writer may now save over it.
         form.version = post.version
+    current = reading.entries(request.viewer, [post]) if post else []
     is_summary = post is None or post.kind == Post.Kind.SUMMARY
     context = {
         "land": scene.land,

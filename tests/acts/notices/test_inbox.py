@@ -110,7 +110,8 @@ def test_someone_removed_keeps_only_their_personal_notices(table):
     notify(to=[table.player1], title="Your download is ready", url="/")
     assert badge(table.player1) == 3
     remove_member(actor=table.creator, membership=table.player1.memberships.get())
-    assert (titles(table.player1), badge(table.player1)) == (["Your download is ready"], 1)
+    personal = ["You have been removed from Saltmere", "Your download is ready"]
+    assert (titles(table.player1), badge(table.player1)) == (personal, 2)
 
 
 def test_a_notice_is_shown_only_to_one_who_is_what_it_needs(table):

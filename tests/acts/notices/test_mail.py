@@ -156,7 +156,9 @@ def test_a_digest_holds_over_a_fresh_post_and_drops_a_lost_land(table, post_afte
     post_after(24 * 60)
     first, second = post_after(24 * 60)
     assert [("zzold" in m.body, "zzfresh" in m.body) for m in (first, second)] == [(1, 0), (0, 1)]
-    assert post_after(0, table.player2) == []
+    [last] = post_after(0, table.player2)
+    assert "You have been removed" in last.body
+    assert "zz" not in last.body
 
 
 def test_a_huge_digest_counts_what_it_leaves_out(table, post_after):

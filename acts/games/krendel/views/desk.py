@@ -6,6 +6,7 @@ from django import forms
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from acts.desk.edits import order_as_edited
 from acts.desk.models import Act
 from acts.desk.page import render_desk
 from acts.desk.seat import Seat
@@ -61,6 +62,7 @@ def correct(request: SignedInRequest, public_id: str) -> HttpResponse:
                 actor=request.user,
                 test=test,
                 version=form.version,
+                order_version=form.order_version,
                 modifier=data["modifier"] or 0,
                 counter_modifier=data["counter_modifier"] or 0,
                 reason=data["reason"],
@@ -68,6 +70,7 @@ def correct(request: SignedInRequest, public_id: str) -> HttpResponse:
             return redirect(test.act)
     act, card = test.act, Card(test, request.viewer)
     context = {"act": act, "card": card, "form": form, "land": act.land, "tab": "record"}
+    context["edited"] = order_as_edited(act)
     return render(request, "acts/games/krendel/correct.html", context)
 
 

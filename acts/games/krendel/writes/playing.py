@@ -53,7 +53,7 @@ def roll_test(
         raise PermissionDenied("A test is between Characters of one Land that plays Krendel.")
     if plan.target == plan.character:
         raise ValidationError({"target": "Choose someone else, or nobody."})
-    check_not_rolled(scene, order, seen)
+    check_not_rolled(scene, order, seen, plan.character)
     running = Round.objects.running_in(scene)
     if running is None and plan.target and plan.action.harms and plan.is_open:
         running = begin_round(actor=actor, scene=scene)
@@ -139,6 +139,7 @@ def correct_test(
     modifier: int,
     reason: str,
     counter_modifier: int = 0,
+    order_version: int | None = None,
     die: DieSource = system_die,
 ) -> None:
     """Move a target number, keep the dice, and adjust the sheets. `version` is the one shown."""
@@ -172,6 +173,7 @@ def correct_test(
         what=", ".join(what),
         reason=reason,
         version=version,
+        order_version=order_version,
         marks=[Judged("Difficulty", play.state.terms.modifier)],
         **_carry_on(actor, test, play, own, other, details),
     )

@@ -5,6 +5,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from acts.desk.edits import order_as_edited
 from acts.desk.models import Act
 from acts.desk.page import render_desk
 from acts.games.roll_form import same_seat, seat_playing
@@ -83,12 +84,14 @@ def correct(request: SignedInRequest, public_id: str) -> HttpResponse:
                 actor=request.user,
                 act=act,
                 version=form.version,
+                order_version=form.order_version,
                 modifier=data["modifier"] or 0,
                 threshold=data["threshold"],
                 reason=data["reason"],
             )
             return redirect(act)
     context = {"act": act, "check": check, "form": form, "land": act.land, "tab": "record"}
+    context["edited"] = order_as_edited(act)
     return render(request, "acts/games/viviiix/correct.html", context)
 
 

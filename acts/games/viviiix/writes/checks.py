@@ -48,7 +48,7 @@ def call_check(
     characters = {one.public_id: one for one in scene.land.characters.filter(public_id__in=ids)}
     if scene.land.game != KEY or len(characters) != len(ids):
         raise PermissionDenied("A check is between Characters of one Land that plays VI·VIII·X.")
-    check_not_rolled(scene, order, seen)
+    check_not_rolled(scene, order, seen, characters.get(check.sides[0].character))
     lock_sheets(*characters.values())
     for side in check.sides:
         if tosses_now or check.is_secret or not side.is_played:
@@ -119,7 +119,14 @@ def call_off(*, actor: User, act: Act) -> None:
 
 @transaction.atomic
 def correct_check(
-    *, actor: User, act: Act, version: int, modifier: int, threshold: int | None, reason: str
+    *,
+    actor: User,
+    act: Act,
+    version: int,
+    modifier: int,
+    threshold: int | None,
+    reason: str,
+    order_version: int | None = None,
 ) -> None:
     """Add a modifier that was forgotten, or move the threshold. The die stays as it fell."""
     require_creator(actor, act.land)
@@ -134,7 +141,15 @@ def correct_check(
     if not changes:
         raise ValidationError("Give a modifier, or another threshold.")
     what = ", ".join(changes)
-    change_act(actor=actor, act=act, what=what, reason=reason, version=version, **_fields(check))
+    change_act(
+        actor=actor,
+        act=act,
+        what=what,
+        reason=reason,
+        version=version,
+        order_version=order_version,
+        **_fields(check),
+    )
 
 
 def _locked(act: Act) -> Check:

@@ -3,8 +3,10 @@
 import pytest
 from django.urls import reverse
 
+from acts.desk.models import Act
 from acts.games.krendel.models import Round
 from acts.notices.models import Notice
+from acts.scenes.writes import edit_post
 from tests.support.tab import Tab
 
 
@@ -176,3 +178,16 @@ def test_a_correction_needs_a_modifier(table, modifier):
     tab = correct(table, test, modifier)
     assert "Give a modifier" in tab.text
     assert tab.url == reverse("krendel_correct", args=[test.act.public_id])
+
+
+def test_a_correction_judges_an_edit_of_the_order_only_once_it_has_shown_it(cast, table):
+    order = table.order()
+    test = table.attack(table.hero, table.first, 3, 9, order=order)
+    unaware = correction(table, test)
+    edit_post(actor=cast.player1, post=order.post, body="She feints first.")
+    unaware.submit("Correct it", modifier="1", reason="Fog.")
+    assert Act.objects.get().order_version == 1
+    aware = correction(table, test)
+    assert "feints" in aware.page.select_one("ins").text
+    aware.submit("Correct it", modifier="1", reason="The feint.")
+    assert Act.objects.get().order_version == 2
