@@ -91,6 +91,8 @@ class Server(MPServer):
 
 def _start_worker() -> Callable[..., Any]:
     """Runs in a new interpreter, where nothing may import a model before Django is set up."""
+    # The main process decides what a closed terminal means, and stops its workers if it must.
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     from kh_site.wsgi import application
 

@@ -29,7 +29,7 @@ def desk(scene):
 
 def roll(page, script_dice):
     script_dice(5)
-    with page.expect_response(lambda r: r.request.method == "GET" and "/desk/" in r.url):
+    with page.expect_response(lambda response: "rolled=" in response.url):
         page.get_by_role("button", name="Roll").first.click()
 
 

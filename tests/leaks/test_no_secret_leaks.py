@@ -13,6 +13,7 @@ from acts.notices.discord import calling
 from acts.notices.discord.writes import allow_hosts, connect
 from acts.scenes.models.passage import PassageQuerySet
 from kh_site import clock
+from kh_site.prepared import prepared
 from tests.leaks.game import PLAYERS, Game
 from tests.leaks.model import CREATOR
 from tests.leaks.outputs import MARKER, Output, Reader
@@ -91,5 +92,7 @@ def test_every_reader_gets_their_own_words_and_no_others(play, seed):
 
 
 def test_the_game_would_notice_a_door_left_open(play, monkeypatch):
+    # A prepared query would keep the rule from before the change, or keep the changed one after.
+    monkeypatch.setattr(prepared, "__call__", lambda self, *a, **k: list(self.build(*a, **k)))
     monkeypatch.setattr(PassageQuerySet, "addressed_to", lambda self, viewer: self)
     assert any("leaks" in fault for output in play(0, [0, 12]) for fault in output.faults())
