@@ -102,7 +102,7 @@ def test_a_lost_answer_and_one_more_word_do_not_make_two_orders(visit, cast):
 
 def test_a_standing_order_waits_for_its_writer(visit, cast):
     page = visit(cast.player1, "/away/")
-    page.wait_for_selector(".composer[data-awake]")
+    page.wait_for_selector(".composer[data-awake]", state="attached")
     page.get_by_label("Last day away").fill("2099-05-03")
     page.get_by_label("Standing order for Isolde").fill("Guard the stair.")
     expect(page.locator(".composer-saved")).to_have_text("Draft saved")

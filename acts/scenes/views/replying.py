@@ -1,5 +1,6 @@
 """Sending an order, or a word out of character."""
 
+import re
 from contextlib import nullcontext
 from datetime import datetime
 
@@ -63,7 +64,10 @@ def _check_nothing_was_missed(request: SignedInRequest, scene: Scene, form: Repl
     missed = _missed(request.viewer, scene, since, thread.from_cursor(shown.get("own")) or since)
     names = [post.byline for post in missed if post.author_id != request.user.pk]
     speaker = None if "talk" in request.POST else form.chosen_character()
-    if any(post.author_id == request.user.pk and post.character == speaker for post in missed):
+    own = [
+        post for post in missed if (post.author_id, post.character) == (request.user.pk, speaker)
+    ]
+    if any(_is_repeated(post.source(), form.cleaned_data["body"]) for post in own):
         raise Stale(
             "Not sent again: what you sent before has arrived, and is above. "
             "Edit it there, or send again to add this as another post."
@@ -73,6 +77,12 @@ def _check_nothing_was_missed(request: SignedInRequest, scene: Scene, form: Repl
             f"Not sent yet: {' and '.join(dict.fromkeys(names))} posted while you were writing. "
             "Read it above, then send again."
         )
+
+
+def _is_repeated(sent: str, body: str) -> bool:
+    """Whether most of what was sent is in the new text too."""
+    before, now = (set(re.findall(r"\w+", text.casefold())) for text in (sent, body))
+    return len(before & now) > len(before) / 2
 
 
 @prepared

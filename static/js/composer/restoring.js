@@ -84,6 +84,8 @@ export async function choose(root, button, { changed, save, branch }) {
     // What is here becomes the other draft, even if another tab had taken its place.
     changed();
     await save();
+    // Moving the focus saves, which must happen before the old text has the new draft's name.
+    partsOf(root).boxes[0].focus();
     branch(version);
     putBack(root, text, JSON.parse(fields));
     changed();
