@@ -8,7 +8,7 @@ from django.forms import BaseForm, BoundField
 from kh_site.accounts.models import User
 from kh_site.drafts.fields import joined
 from kh_site.drafts.models import Draft, drafts_in
-from kh_site.drafts.restoring import Restored, is_editing, restore
+from kh_site.drafts.restoring import Restored, is_editing, put, restore
 from kh_site.drafts.slots import Slot, digest, short_key
 from kh_site.ids import new_public_id
 
@@ -42,7 +42,8 @@ def open_form(
         return Opening(slot, others)
     changes = restore(parts, origin.fields, apart_from=slot.field)
     if len(boxes) == 1 and text != offered:
-        changes.replaced[slot.field], boxes[0].initial = [offered], text
+        changes.replaced[slot.field] = [offered]
+        put(boxes[0], [text])
     return Opening(slot, others, newest if changes.replaced else None, changes)
 
 

@@ -62,7 +62,7 @@ def restore(parts: Sequence[BaseForm], saved: Fields | None, apart_from: str) ->
                 continue
         if sorted(offered) != sorted(before := _values(one)):
             restored.replaced[one.html_name] = before
-            _put(one, offered)
+            put(one, offered)
     if is_editing(parts[0]):
         for form in filter(is_editing, parts):
             _rest_on(form, shown)
@@ -94,12 +94,10 @@ def _values(one: BoundField) -> list[str]:
     return [str(each) for each in several if each not in (None, "")]
 
 
-def _put(one: BoundField, values: list[str]) -> None:
+def put(one: BoundField, values: list[str]) -> None:
+    shown: object = values if _takes_several(one) else next(iter(values), "")
     # Not the form's `initial`, which stays what is stored.
-    if one.widget_type == "checkbox":
-        one.initial = bool(values)
-    else:
-        one.initial = values if _takes_several(one) else next(iter(values), "")
+    vars(one)["initial"] = bool(values) if one.widget_type == "checkbox" else shown
 
 
 def _version(values: list[str]) -> str:

@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from acts.desk.models import Act
 from acts.scenes.models import Order, Scene
-from characters.sheets.writes import create_character
 from kh_site.drafts.models import Draft
 from tests.browser.test_desk import comes_up, mark, settled
 from tests.browser.test_nothing_typed_is_lost import another_tab, type_and_save
@@ -188,7 +187,6 @@ def test_a_viviiix_panel_comes_back_with_another_characters_choices(visit, cast)
 
 
 def test_the_mark_and_the_question_follow_to_a_contest_and_an_answer_stays_private(visit, cast):
-    create_character(actor=cast.creator, land=cast.land, name="Guard")
     cast.order(cast.isolde, "She leaps. ((How far?))")
     page = visit(cast.creator, desk_path(cast))
     mark(page, "Writing", "+2")
@@ -196,7 +194,7 @@ def test_the_mark_and_the_question_follow_to_a_contest_and_an_answer_stays_priva
     page.get_by_label("Your answer").fill("Too far.")
     page.get_by_label("In private").check()
     page.locator("#mode-contest").click()
-    page.locator("#resolution").get_by_role("link", name="Guard").click()
+    page.locator("#resolution").get_by_role("button", name="Bram").click()
     expect(page.locator("[name=a-writing][value='2']")).to_be_checked()
     expect(page.locator("#question")).to_have_value("Far?")
     expect(page.get_by_label("Your answer")).to_have_value("Too far.")
