@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 
 from acts.desk.models import Act
 from acts.scenes.models import Order, Scene
-from characters.sheets.writes import create_character
 from kh_site.drafts.models import Draft
 from tests.browser.test_desk import comes_up, mark, settled
 from tests.browser.test_nothing_typed_is_lost import another_tab, type_and_save
@@ -102,7 +101,7 @@ def test_a_lost_answer_and_one_more_word_do_not_make_two_orders(visit, cast):
 
 def test_a_standing_order_waits_for_its_writer(visit, cast):
     page = visit(cast.player1, "/away/")
-    page.wait_for_selector(".composer[data-awake]")
+    page.wait_for_selector(".composer[data-awake]", state="attached")
     page.get_by_label("Last day away").fill("2099-05-03")
     page.get_by_label("Standing order for Isolde").fill("Guard the stair.")
     expect(page.locator(".composer-saved")).to_have_text("Draft saved")
@@ -188,7 +187,6 @@ def test_a_viviiix_panel_comes_back_with_another_characters_choices(visit, cast)
 
 
 def test_the_mark_and_the_question_follow_to_a_contest_and_an_answer_stays_private(visit, cast):
-    create_character(actor=cast.creator, land=cast.land, name="Guard")
     cast.order(cast.isolde, "She leaps. ((How far?))")
     page = visit(cast.creator, desk_path(cast))
     mark(page, "Writing", "+2")
@@ -196,7 +194,7 @@ def test_the_mark_and_the_question_follow_to_a_contest_and_an_answer_stays_priva
     page.get_by_label("Your answer").fill("Too far.")
     page.get_by_label("In private").check()
     page.locator("#mode-contest").click()
-    page.locator("#resolution").get_by_role("link", name="Guard").click()
+    page.locator("#resolution").get_by_role("button", name="Bram").click()
     expect(page.locator("[name=a-writing][value='2']")).to_be_checked()
     expect(page.locator("#question")).to_have_value("Far?")
     expect(page.get_by_label("Your answer")).to_have_value("Too far.")
