@@ -35,12 +35,12 @@ def show_scene(
     story_only = "story" in request.GET and scene.is_story and form is None
     thread = Thread(viewer, scene, story_only)
     page = thread.before() if form else _page_asked_for(request, thread)
-    left = mark or Unread()
+    left = before = mark or Unread()
     # Story only leaves words out, so it reads nothing.
     if not story_only and request.method != "HEAD":
-        left = unread.mark_shown(viewer, scene, page.posts, left)
+        left = unread.mark_shown(viewer, scene, page.posts, before)
     participation = participation_in(viewer, scene)
-    new = (post for post in page.posts if mark and post.posted_at in mark)
+    new = (post for post in page.posts if post.posted_at in before)
     first_new = next((post for post in new if unread.may_be_unread(viewer, post)), None)
     context = {
         "land": scene.land,
@@ -51,7 +51,8 @@ def show_scene(
         "summary": reading.entries(viewer, _summary(viewer, scene)) if has_summary else [],
         "page": page,
         "entries": page.entries,
-        "first_new": first_new,
+        # On a first visit everything is new, and a mark would say nothing.
+        "first_new": first_new if mark else None,
         "first_unread": viewer.owner and _first_unread_link(scene, page, first_new, left),
         "story_only": story_only,
         "keep": "&story" if story_only else "",

@@ -76,7 +76,7 @@ def test_first_unread_is_right_at_the_end_of_a_page(cast):
     posts = fill(cast, 60, secret_every=PAGE_SIZE - 1)
     tab = Tab(cast.player2, cast.scene.get_absolute_url())
     assert line_for(cast.player2, cast.scene).unread == 36
-    tab.follow("First unread")
+    tab.get(tab.url).follow("First unread")
     assert tab.url.endswith(f"#post-{posts[PAGE_SIZE - 1].public_id}")
     assert "Post 25." in tab.page.select_one(".new-mark + .post").text
 

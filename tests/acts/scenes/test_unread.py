@@ -42,6 +42,13 @@ def test_first_unread_on_the_first_page_is_the_first_of_the_sixty(cast, bram):
     assert count(cast) == 36
 
 
+def test_first_unread_on_a_first_visit_is_the_first_post(cast):
+    opening = cast.scene.posts.get()
+    fill(cast, 26)
+    tab = Tab(cast.player2, cast.scene.get_absolute_url())
+    assert leads_to(tab.follow("First unread"), opening)
+
+
 @pytest.mark.parametrize("way", ["notice", "search", "quote", "reply"])
 def test_jumping_to_a_late_post_leaves_those_never_shown_unread(cast, bram, way):
     posts = fill(cast, 60)
@@ -135,7 +142,7 @@ def test_what_one_is_let_read_back_is_unread(cast):
     writes.move_in(actor=cast.creator, scene=crypt, character=cast.bram)
     cast.result(scene=crypt)
     tab = Tab(cast.player2, crypt.get_absolute_url())
-    assert "First unread" not in tab.text
+    assert "First unread" not in tab.get(tab.url).text
     writes.move_in(actor=cast.creator, scene=crypt, character=cast.bram, reads_back=True)
     assert count(cast, scene=crypt) == 1
     assert leads_to(tab.get(crypt.first_unread_url), crypt.posts.earliest("posted_at"))
