@@ -217,7 +217,7 @@ def test_the_database_does_no_more_work_in_a_longer_scene(cast):
         tab.get(f"{cast.scene.get_absolute_url()}?page=last").follow("First unread")
         assert "99+ new" in tab.get("/lands/saltmere/").text
 
-    for first, last in [(1, 300), (300, 3000)]:
+    for first, last in [(1, 300), (300, 20_000)]:
         moments = [opening.posted_at + timedelta(seconds=n) for n in range(first, last)]
         create_all(Post, [Post(public_id=new_public_id(), posted_at=m, **fields) for m in moments])
         ReadMark.objects.all().delete()
