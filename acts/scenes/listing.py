@@ -51,10 +51,10 @@ def with_news(viewer: Viewer, scenes: SceneQuerySet) -> SceneQuerySet:
         return scenes
     marks = ReadMark.objects.filter(user=viewer.owner, scene=OuterRef(OuterRef("pk")))
     since = Coalesce(Subquery(marks.values("read_to")), Value(START))
+    others = posts.exclude(author=viewer.owner).values("pk")
     # Without an order, PostgreSQL reads the whole table in the hope of an early hundred.
-    others = posts.exclude(author=viewer.owner).order_by("posted_at").values("pk")
-    later = others.filter(scene=OuterRef("pk"), posted_at__gt=since)
-    # Counted gap by gap, so that each is a short range of the scene's index.
+    later = others.filter(scene=OuterRef("pk"), posted_at__gt=since).order_by("posted_at")
+    # Counted gap by gap, each a range of the index. With an order, it would sort the whole gap.
     in_gap = others.filter(
         scene=OuterRef("mark__scene"),
         posted_at__gt=OuterRef("after"),

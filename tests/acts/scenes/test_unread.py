@@ -202,7 +202,7 @@ def work_of(action):
     fetched = """SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables
         WHERE relname = 'scenes_post'"""
     with connection.cursor() as cursor:
-        cursor.execute("ANALYZE scenes_post")
+        cursor.execute("ANALYZE")
         [before] = cursor.execute(fetched).fetchone()
         action()
         return cursor.execute(fetched).fetchone()[0] - before
