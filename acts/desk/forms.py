@@ -40,15 +40,15 @@ class ResultForm(forms.Form):
             field = self.fields[name]
             assert isinstance(field, forms.ChoiceField)
             field.choices = [("", "Myself"), *choices]
-        self.shown = shown_in(self.data)
+        self.versions = shown_in(self.data)
 
     @property
     def last_result_at(self) -> datetime | None:
         """Results that were put before the Creator count as read once they tick, or rewrite."""
-        is_rewritten = self.shown.get("text", self.text_version) != self.text_version
+        is_rewritten = self.versions.get("text", self.text_version) != self.text_version
         has_read = is_rewritten or "as_well" in self.data
-        read = from_cursor(self.shown.get("other-results")) if has_read else None
-        return read or from_cursor(self.shown.get("results"))
+        read = from_cursor(self.versions.get("other-results")) if has_read else None
+        return read or from_cursor(self.versions.get("results"))
 
     @cached_property
     def other_results(self) -> OtherResults:
@@ -61,7 +61,7 @@ class ResultForm(forms.Form):
 
     def versions_of(self, kind: str) -> dict[str, str]:
         """The version shown of each order, or of each Act, by id."""
-        named = ((name.partition("-"), version) for name, version in self.shown.items())
+        named = ((name.partition("-"), version) for name, version in self.versions.items())
         return {key: version for (prefix, _, key), version in named if prefix == kind}
 
     def character(self, field: str) -> Character | None:
