@@ -136,7 +136,9 @@ class EntryRow(Row):
     def version(self) -> str:
         """Changes with what the entry comes to, and not with its wording or its notes."""
         ruling = self.ruling
-        per, beyond = (amount(Decimal(number)) if number else "" for number in (ruling.per, ruling.beyond))
+        per, beyond = (
+            amount(Decimal(number)) if number else "" for number in (ruling.per, ruling.beyond)
+        )
         return version_of(ruling.modifier, per, ruling.unit, beyond)
 
     def _read(self) -> Pick:
