@@ -293,7 +293,7 @@ def test_the_question_and_the_writing_mark_follow_to_a_contest_and_a_party(visit
     page.fill("#question", "Who is first?")
     page.check("[name=writing][value='2']")
     page.click("#mode-contest")
-    page.get_by_role("button", name="Bram").click()
+    page.get_by_role("button", name="Bram", exact=True).click()
     expect(page.locator("[name=a-writing][value='2']")).to_be_checked()
     expect(page.locator("#question")).to_have_value("Who is first?")
     settled(page)
