@@ -66,7 +66,7 @@ LINKS = [
     shared("scenes.Scene.opened_by", "threads-opened", "land kind title opened_at"),
     Link("scenes.ReadMark.user", ERASED, "read-marks", "scene read_to"),
     Link("pictures.Picture.uploaded_by", KEPT, "pictures", "public_id land alt uploaded_at"),
-    Link("drafts.Draft.user", ERASED, "drafts", "key text saved_at"),
+    Link("drafts.Draft.user", ERASED, "drafts", "key text fields saved_at"),
     # Characters.
     Link("sheets.Character.player", KEPT, "characters"),
     Link("sheets.Note.owner", ERASED, "character-notes", "character source"),

@@ -50,7 +50,7 @@ def restore(parts: Sequence[BaseForm], saved: Fields | None, apart_from: str) ->
         values = _saved_values(one, saved)
         if values is None and one.is_hidden:
             continue
-        if values is not None and shown.get(one.html_name) == _version(values):
+        if values is not None and shown.get(one.html_name) == versions.version_of_texts(values):
             # The writer left it alone, so it shows what is stored now.
             del shown[one.html_name]
             continue
@@ -98,10 +98,6 @@ def put(one: BoundField, values: list[str]) -> None:
     shown: object = values if _takes_several(one) else next(iter(values), "")
     # Not the form's `initial`, which stays what is stored.
     vars(one)["initial"] = bool(values) if one.widget_type == "checkbox" else shown
-
-
-def _version(values: list[str]) -> str:
-    return versions.version_of(sorted(value.strip() for value in values))
 
 
 def _shown_in(saved: Fields) -> dict[str, str]:

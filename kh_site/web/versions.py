@@ -34,6 +34,11 @@ def version_of(value: object, *more: object) -> str:
     return hashlib.sha256(repr((value, *more)).encode()).hexdigest()[:12]
 
 
+def version_of_texts(texts: Iterable[str]) -> str:
+    """The version of one field's value, as a browser would send it."""
+    return version_of(sorted(text.replace("\r\n", "\n").strip() for text in texts))
+
+
 def shown_field(name: str, version: object) -> SafeString:
     return format_html('<input type="hidden" name="{}" value="{}={}">', FIELD, name, version)
 
@@ -95,7 +100,7 @@ class VersionedForm(forms.Form):
             if key not in stored or shown.get(key) == stored[key]:
                 continue
             # A field that was not yet on the page counts as left alone.
-            if typed[key] == shown.get(key, version_of(_comparable(field, None))):
+            if typed[key] == shown.get(key, version_of_texts(_texts(field, None))):
                 self._take_stored(name)
             elif typed[key] != stored[key]:
                 clashes.append(name)
@@ -103,7 +108,7 @@ class VersionedForm(forms.Form):
 
     def _versions(self, value_of: Any) -> dict[str, str]:
         return {
-            self.add_prefix(name): version_of(_comparable(field, value_of(field, name)))
+            self.add_prefix(name): version_of_texts(_texts(field, value_of(field, name)))
             for name, field in self.fields.items()
             if name not in self.unversioned and not field.widget.is_hidden
         }
@@ -128,7 +133,3 @@ def _texts(field: forms.Field, value: Any) -> list[str]:
     value = field.prepare_value(value)
     several = value if isinstance(value, list | tuple) else [value]
     return [str(one) for one in several if one not in (None, "")]
-
-
-def _comparable(field: forms.Field, value: Any) -> list[str]:
-    return sorted(text.replace("\r\n", "\n").strip() for text in _texts(field, value))
