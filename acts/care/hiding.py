@@ -9,7 +9,8 @@ from django.db import transaction
 from acts.care.models import Report, ReportQuerySet
 from acts.notices import events
 from acts.notices.sending import notify
-from acts.scenes.models import Post
+from acts.scenes.models import Post, ReadMark
+from acts.scenes.models.read_mark import Span
 from acts.scenes.writes import lock
 from kh_site import clock
 from kh_site.accounts.models import User
@@ -106,6 +107,9 @@ def _set_hidden(post: Post, is_hidden: bool) -> None:
     if bool(post.hidden_at) != is_hidden:
         post.hidden_at = clock.now() if is_hidden else None
         post.save(update_fields=["hidden_at"])
+        if not is_hidden:
+            # Those who read on while it was hidden have never been shown it.
+            ReadMark.objects.covering(post).make_unread(Span.of(post.posted_at))
         events.post_changed(post)
 
 

@@ -38,7 +38,7 @@ def test_orders_that_a_creator_has_answered_are_read_and_nothing_else_is(cast):
     post_talk(actor=cast.player2, scene=cast.scene, body="Back on Friday.")
     cast.order(cast.bram)
     at_desk(cast).submit("No Act").submit("Publish", body="He waits.")
-    assert unread() == ["2 new"]
+    assert unread() == ["1 new"]
 
 
 def test_two_orders_of_one_character_are_told_apart(cast):

@@ -8,6 +8,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from acts.care.hiding import hide_post, restore_post
 from acts.notices.models import Notice
 from acts.scenes import unread, writes
 from acts.scenes.access import scene_with_read_mark
@@ -232,3 +233,12 @@ def test_a_post_edited_since_the_page_showed_it_is_not_taken_back_unseen(cast):
     assert "was edited after you opened" in tab.submit("Retract it").text
     assert "Snow." in tab.text
     assert "Retracted" in tab.submit("Retract it").text
+
+
+def test_a_post_that_was_passed_while_hidden_is_unread_once_it_is_restored(cast, bram):
+    hidden, _ = fill(cast, 2)
+    hide_post(actor=cast.creator, post=hidden)
+    bram.get(cast.scene.get_absolute_url())
+    assert count(cast) == 0
+    restore_post(actor=cast.creator, post=hidden)
+    assert count(cast) == 1
