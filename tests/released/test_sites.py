@@ -70,7 +70,8 @@ def playing_on(site, release, smtp):
         left = UNFINISHED_JOBS.format(began=kept_at)
         wait_until(lambda: site.python(left) == "[]", "the kept jobs to be done")
         assert any("It waited in the outbox." in words_of(mail) for mail in smtp.messages)
-        assert "A gull cries." in discord.channel()
+        # A kept job queues this one, so it is not among those that were waited for.
+        wait_until(lambda: "A gull cries." in discord.channel(), "the kept result's announcement")
         player = site.enter("player1")
         assert "She was about to say “wait”" in player.get("/drafts/").text
         assert "gull cries" in player.get("/search/?q=gull+cries").page.main.get_text()
