@@ -238,12 +238,19 @@ class Play:
                 assert act.question in at_desk(self.cast, act.order).html
 
     def check_turn(self):
-        """Every post here has an open part, so only a returned order is unknown to the others."""
+        """An order's standing is for its Player and the Creators. The rest go by the story."""
+        posts = self.cast.scene.posts.filter(withdrawn_at=None)
+        last_result = posts.filter(kind=Post.Kind.RESULT).latest("posted_at")
+        since = posts.filter(kind=Post.Kind.ORDER, posted_at__gt=last_result.posted_at)
+        have_posted = set(since.values_list("character", flat=True))
+        queued = Order.objects.waiting().values_list("post__character", flat=True)
         whole = turn_in(Viewer(self.creators[0]), self.cast.scene).statuses
+        assert all(one.is_in for one in whole if one.character.pk in queued)
         for user in self.creators + self.members():
             expected = {
                 one.character.pk: one.is_in
-                or (one.is_returned and user not in (*self.creators, one.character.player))
+                if user in self.creators or user.pk == one.character.player_id
+                else one.character.pk in have_posted
                 for one in whole
             }
             seen = turn_in(Viewer(user), self.cast.scene).statuses
