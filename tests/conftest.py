@@ -23,12 +23,13 @@ settings.load_profile("seeded")
 # Parsed pages are large and full of cycles, so collecting them often is slow.
 gc.set_threshold(50_000)
 
-#: These start whole sites, drive a browser, or ask for every page as every reader.
+#: These start whole sites, drive a browser, play at length, or ask for every page as every reader.
 SLOW = (
     "tests/access/test_every_route.py::test_a_route_serves",
     "tests/acts/chronicle/test_chronicle.py::test_the_epub_passes_epubcheck",
     "tests/acts/demo/",
     "tests/acts/games/viviiix/test_two_worlds.py",
+    "tests/acts/test_stale_play.py",
     "tests/browser/",
     "tests/deploy/",
     "tests/kh_site/backups/",

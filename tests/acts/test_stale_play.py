@@ -271,4 +271,6 @@ def test_play_from_stale_pages_breaks_no_promise(cast, seed):
         if step % 45 == 0:
             play.check_every_reader()
             play.check_untold_rolls_are_at_the_desk()
-    print(sorted(play.outcomes.items()))
+    for move in ("order", "roll", "publish"):
+        assert play.outcomes[move, "done"], f"this seed never plays {move}"
+        assert play.outcomes[move, "stopped"], f"this seed has no stale {move}"
