@@ -41,13 +41,10 @@ def publish_from_desk(
     require_creator(actor, scene.land)
     lock(scene)
     told = list(acts_told(actor, scene, list(orders), tells).select_related("character"))
-    news = [
-        *_new_results(actor, scene, last_result_at, caught_up_at),
-        *_edited_orders(orders),
-        *_changed_acts(told, acts_seen),
-    ]
-    if news:
-        raise Stale(f"{' '.join(news)} Nothing was published: take a look, then publish again.")
+    results = _new_results(actor, scene, last_result_at, caught_up_at)
+    if news := [*results, *_edited_orders(orders), *_changed_acts(told, acts_seen)]:
+        way_on = "change yours or tick the box" if results else "publish again"
+        raise Stale(f"{' '.join(news)} Nothing was published: take a look, then {way_on}.")
     result = publish_result(actor=actor, scene=scene, body=body, orders=orders, speaker=speaker)
     Act.objects.filter(pk__in=[act.pk for act in told]).update(told_in=result)
     _note_missed(actor, result)

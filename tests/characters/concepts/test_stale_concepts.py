@@ -76,3 +76,19 @@ def test_a_request_for_changes_is_not_mailed_after_approval(cast, mailbox, conce
     subjects = " ".join(one.subject for one in mailbox if one.to == [cast.player1.email])
     assert "Odo is approved" in subjects
     assert "asks for changes" not in subjects
+
+
+def test_a_draft_of_a_reply_brings_back_the_name_for_the_sheet(cast, concept):
+    Tab(cast.creator, concept.get_absolute_url()).submit("Preview", body="Welcome.", name="Otho")
+    back = Tab(cast.creator, concept.get_absolute_url())
+    assert (back.value("body"), back.value("name")) == ("Welcome.", "Otho")
+
+
+def test_a_revision_from_an_old_tab_keeps_a_new_name_and_stops_once_for_new_text(cast, concept):
+    first, second = (Tab(cast.player1, f"{concept.get_absolute_url()}revise/") for _ in range(2))
+    first.submit("Send it back", name="Otho", body="A friar.")
+    second.submit("Send it back", body="An abbot.")
+    assert ("A friar." in second.text, second.value("body")) == (True, "An abbot.")
+    second.submit("Send it back")
+    concept.refresh_from_db()
+    assert (concept.name, concept.source) == ("Otho", "An abbot.")
