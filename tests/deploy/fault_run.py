@@ -60,9 +60,12 @@ class Writer:
             onward = self._write(f"order {turn}", self.player, "Send order", **typed)
             order = onward.partition("#post-")[2]
             self._read(self.creator, f"/desk{self.scene}?order={order}")
-            self._write(f"roll {turn}", self.creator, "Roll", question=turn)
+            onward = self._write(f"roll {turn}", self.creator, "Roll", question=turn)
+            self._read(self.creator, onward)
             body = f"{turn} Over.\n\n[private={self.name}]Barely.[/private]\n\nThe gate holds."
-            self._write(f"result {turn}", self.creator, "Publish", body=body, answers=order)
+            # Nor a result: several writers share a scene and its Creator.
+            typed = {"body": body, "answers": order, "shown": ""}
+            self._write(f"result {turn}", self.creator, "Publish", **typed)
 
     def _read(self, tab, url):
         self._until_answered(lambda: tab.get(url).response)

@@ -76,6 +76,10 @@ def test_one_of_several_results_for_an_order_is_published_and_the_rest_keep_thei
         tabs = creators_tabs(site, f"/desk{site.scene}?order={order}")
         texts = [f"Result {turn} from tab {number}." for number in range(TABS)]
         typed = [{"body": text, "answers": order} for text in texts]
+        for tab, form in zip(tabs, typed, strict=True):
+            # A draft that lost the last round comes back under the result that won it.
+            if tab.page.select("[name=as_well]"):
+                form["as_well"] = "on"
         send_together(*zip(tabs, ["Publish"] * TABS, typed, strict=True))
         story = player.get(f"{site.scene}?page=last").text
         assert sum(text in story for text in texts) == 1
