@@ -5,7 +5,7 @@ tags cost more than everything else on a scene's page.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from django import template
 from django.template import Context
@@ -50,7 +50,6 @@ def posts(context: Context, entries: Sequence[Entry]) -> SafeString:
         voice = (post.author_id, post.character_id, post.kind, post.is_by_proxy, post.scene_id)
         if voice not in bylines:
             bylines[voice] = _byline(viewer, post)
-        menu = _menu(tuple(_actions(viewer, entry)))
         articles.append(
             format_html(
                 BARE if is_bare else LINKED,
@@ -60,7 +59,7 @@ def posts(context: Context, entries: Sequence[Entry]) -> SafeString:
                 byline=bylines[voice],
                 marks=_joined(_marks(entry, is_linked=not is_bare)),
                 when=moment(post.posted_at, zone),
-                menu=EMPTY if is_bare else format_html(menu, id=post.public_id),
+                menu=EMPTY if is_bare else _menu(post.public_id, tuple(_actions(viewer, entry))),
                 words=as_prose(entry.passages) + _return_note(viewer, entry),
             )
         )
@@ -127,8 +126,13 @@ def _marks(entry: Entry, *, is_linked: bool) -> Iterator[SafeString]:
         yield format_html(link, post.public_id)
 
 
+@lru_cache(4096)
+def _menu(public_id: str, actions: tuple[tuple[str, str], ...]) -> SafeString:
+    return format_html(_menu_format(actions), id=public_id)
+
+
 @cache
-def _menu(actions: tuple[tuple[str, str], ...]) -> str:
+def _menu_format(actions: tuple[tuple[str, str], ...]) -> str:
     """A format string, for the post's `id`. There are few, and making one for each post is slow."""
     links = format_html_join("", '<a href="/posts/{{id}}/{}/">{}</a>', actions)
     menu = '<details class="menu"><summary aria-label="More for this post">⋯</summary>'

@@ -1,7 +1,7 @@
 """Tags and filters that every template has without loading them."""
 
 import secrets
-from datetime import datetime, tzinfo
+from datetime import UTC, datetime, tzinfo
 from functools import cache, lru_cache
 from pkgutil import resolve_name
 
@@ -65,7 +65,12 @@ def slot(context: Context, name: str) -> SafeString:
 @register.filter
 def moment(when: datetime, zone: tzinfo | None = None) -> SafeString:
     """A time in the reader's zone: "3 May 2026, 19:05"."""
-    local = when.astimezone(zone or timezone.get_current_timezone())
+    return _moment(when.astimezone(UTC), zone or timezone.get_current_timezone())
+
+
+@lru_cache(4096)  # a scene's latest posts are drawn again and again
+def _moment(when: datetime, zone: tzinfo) -> SafeString:
+    local = when.astimezone(zone)
     return format_html(
         '<time datetime="{}" title="{}, {}">{}, {}</time>',
         *(local.isoformat(timespec="seconds"), _day(local.date(), "l"), local.tzname()),
