@@ -20,12 +20,15 @@ from kh_site.web.http import Request
 
 
 def render_desk(request: Request, seat: Seat, **given: Any) -> HttpResponse:
-    """`given` overrides the context: a form with its errors, say, or a `refusal`."""
-    context = side_columns(seat) | _middle_column(seat)
-    if context["has_panel"]:
+    """`given` overrides the context: a form with its errors, say, or a `refusal`.
+
+    With `middle`, that template fills the middle column in place of an order and its panel.
+    """
+    context = side_columns(seat) | ({} if "middle" in given else _middle_column(seat))
+    if context.get("has_panel"):
         context |= seat.game.panel_context(seat)
     context |= given
-    if not context["has_panel"]:
+    if not context.get("has_panel"):
         # A roll was sent for an order that has gone, and its panel with it.
         context["unrolled"] = request.POST.get("question", "")[:QUESTION_LIMIT]
     if not request.htmx:

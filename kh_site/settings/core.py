@@ -9,18 +9,22 @@ _package = Path(__file__).resolve().parent.parent
 ASSETS_DIR = _package if (_package / "templates").is_dir() else _package.parent
 
 INSTALLED_APPS = [
+    "acts.binder",
     "acts.care",
     "acts.chronicle",
     "acts.composer",
     "acts.demo",
     "acts.desk",
     "acts.difficulty",
+    "acts.fights",
     "acts.games.kingdoms",
     "acts.games.krendel",
     "acts.games.viviiix",
     "acts.home",
     "acts.leaving",
+    "acts.links",
     "acts.notices",
+    "acts.preparing",
     "acts.scenes",
     "acts.search",
     "acts.turns",

@@ -38,6 +38,10 @@ SLOTS = {
         "acts/desk/_below_posts.html",
         "acts/turns/_waiting_on.html",
     ],
+    "desk_assets": ["acts/fights/_assets.html", "acts/binder/_assets.html"],
+    "beside_desk": ["acts/binder/_link.html"],
+    "desk_column": ["acts/fights/_column.html"],
+    "above_order": ["acts/fights/_above_order.html"],
 }
 
 #: The tasks that send and settle notices, for the layers below `acts.notices`.

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.urls import resolve, reverse
 
 from kh_site.web.versions import FIELD
-from tests.access.table import SIGNED_IN, every_route
+from tests.access.table import SIGNED_IN, every_route, modules
 from tests.access.test_every_route import ask, world  # noqa: F401
 
 #: By the row of the table of routes whose page has the form. `None` is the route's own page.
@@ -70,6 +70,11 @@ WITHOUT = {
     """,
     "A draft has a counter of its own, and a clash keeps both texts.": "save_draft discard_draft",
 }
+# A `routes_*.py` may list its own forms, under the same two names.
+for module in modules():
+    for table, name in [(VERSIONED, "VERSIONED"), (WITHOUT, "WITHOUT")]:
+        for key, names in getattr(module, name, {}).items():
+            table[key] = f"{table.get(key, '')} {names}"
 
 
 def test_every_route_that_takes_a_form_has_a_version_or_a_reason():
