@@ -6,14 +6,16 @@ from django.db.models import Q
 from django.urls import reverse
 
 from acts.difficulty.matching.words import likeness_of
-from acts.difficulty.ruling import FIELDS, LIMITS, Ruling
-from acts.scenes.models import Order
+from acts.difficulty.ruling import FIELDS, LIMITS, Ruling, key_of
+from acts.scenes.models import Order, Scene
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.ids import PublicModel
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
+from kh_site.numbers import signed
 from kh_site.sharing.models import Shareable, ShareableQuerySet
+from kh_site.web.versions import version_of
 
 
 def new_stamp() -> str:
@@ -166,3 +168,34 @@ class Use(models.Model):
         indexes = [
             models.Index(fields=["land", "-id"], condition=~Q(terms=""), name="uses_to_learn_from")
         ]
+
+
+class SceneModifierQuerySet(models.QuerySet["SceneModifier"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        return self.filter(scene__land__in=viewer.creator_of)
+
+
+class SceneModifier(PublicModel):
+    """A difficulty that stands for a whole scene, such as light rain. Lifting it deletes it."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="modifiers")
+    label = models.TextField()
+    #: As it was ruled. A later change to the entry leaves it alone.
+    value = models.IntegerField()
+    entry = models.ForeignKey(Entry, models.SET_NULL, null=True, related_name="+")
+
+    objects = SceneModifierQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.label} {signed(self.value)}"
+
+    @property
+    def version(self) -> str:
+        return version_of(self.public_id, self.value)
+
+    def is_for(self, label: str, entry: Entry | None) -> bool:
+        """Whether a modifier with this label, or from this entry, is the same situation."""
+        return key_of(label) == key_of(self.label) or bool(entry and entry.pk == self.entry_id)

@@ -7,9 +7,10 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 
 from acts.difficulty.finding import Finder
-from acts.difficulty.models import Entry
+from acts.difficulty.models import Entry, SceneModifier
 from acts.difficulty.picker_rows import EntryRow, OfferRow, Row, RulingRow
 from acts.difficulty.ruling import key_of
+from acts.difficulty.scene_ticks import SceneTicks
 from acts.difficulty.uses import Pick, entries_called
 from kh_site.lands.models import Land
 from kh_site.numbers import amount
@@ -27,6 +28,7 @@ class Picker:
     """Reads the picks from a panel's data, and holds what `_picker.html` shows.
 
     `text` is the order to suggest from. `offers` are the panel's own (label, value) chips.
+    `standing` are the scene's modifiers, and None where there is no scene to set one for.
     """
 
     def __init__(
@@ -37,9 +39,14 @@ class Picker:
         text: str = "",
         prefix: str = "difficulty",
         offers: Sequence[tuple[str, int]] = (),
+        standing: Sequence[SceneModifier] | None = None,
     ) -> None:
         self.land, self.text, self.prefix = land, text, prefix
         self.data = data if data is not None else QueryDict()
+        self.has_scene = standing is not None
+        self.scene_ticks = SceneTicks(
+            standing or (), data if self.has_scene else None, f"{prefix}-scene"
+        )
         self.offers = [OfferRow(self.data, prefix, *offer) for offer in dict.fromkeys(offers)]
         self.query = self.data.get(f"{prefix}-find", "").strip()
         self._ticked = list(dict.fromkeys(self.data.getlist(f"{prefix}-pick")))
@@ -64,10 +71,14 @@ class Picker:
         return data
 
     def is_valid(self) -> bool:
-        return not self.error and not any(row.errors for row in self.active)
+        return not (self.error or self.scene_ticks.error or any(row.errors for row in self.active))
 
     @property
     def picks(self) -> list[Pick]:
+        return self.scene_ticks.picks + self.own_picks
+
+    @property
+    def own_picks(self) -> list[Pick]:
         return [row.pick for row in self.active if row.pick]
 
     @property
@@ -78,6 +89,9 @@ class Picker:
             return "An entry that you ticked has been deleted. Go on without it."
         if set(self.data.getlist(f"{self.prefix}-offer")) - {row.key for row in self.offers}:
             return "A condition that you ticked has changed or gone. Check the rest, and go on."
+        for modifier in self.scene_ticks.ticked:
+            if any(modifier.is_for(pick.label, pick.entry) for pick in self.own_picks):
+                return f"{modifier} stands for the scene, and would count twice. Untick one."
         return ""
 
     @property
@@ -102,10 +116,12 @@ class Picker:
     def groups(self) -> dict[str, list[EntryRow]]:
         """The entries on offer, each in the first group that has it."""
         finder = Finder(self.land)
-        suggested = finder.suggest(self.text)
+        standing = {one.entry_id for one in self.scene_ticks.standing}
+        suggested = [each for each in finder.suggest(self.text) if each.entry.pk not in standing]
         rows = {"suggested": [self._row(each.entry, each.quantity) for each in suggested]}
         shown = {each.entry.key for each in suggested}
         usual = [entry for entry in finder.most_used() if entry.key not in shown]
+        usual = [entry for entry in usual if entry.pk not in standing]
         rows["usual"] = [self._row(entry) for entry in usual[:MOST_USED]]
         shown = {row.key for group in rows.values() for row in group}
         rows["chosen"] = [row for key, row in self._picked.items() if key not in shown]

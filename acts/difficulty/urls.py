@@ -1,6 +1,6 @@
 from django.urls import path
 
-from acts.difficulty.views import browse, compare, entry, find, lists
+from acts.difficulty.views import browse, compare, entry, find, lists, scene
 
 LAND = "lands/<slug:slug>/difficulty/"
 LIST = f"{LAND}lists/<slug:public_id>/"
@@ -8,6 +8,7 @@ ENTRY = f"{LAND}entries/<slug:public_id>/"
 
 urlpatterns = [
     path(f"desk/{LAND}find/", find.find, name="difficulty_find"),
+    path("desk/scenes/<slug:public_id>/lift/", scene.lift, name="scene_modifier_lift"),
     path(LAND, browse.entries, name="difficulty"),
     path(f"{LAND}history/", browse.history, name="difficulty_history"),
     path(f"{LAND}duplicates/", browse.duplicates, name="difficulty_duplicates"),

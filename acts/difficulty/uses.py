@@ -31,6 +31,8 @@ class Pick:
     entry: Entry | None = None
     quantity: Decimal | None = None
     ruling: Ruling | None = None
+    #: A scene modifier was noted once, when it was set, and is no new precedent.
+    from_scene: bool = False
 
 
 @transaction.atomic
@@ -47,6 +49,7 @@ def record_uses(
 ) -> None:
     """Note an Act's modifiers, in place of any that were noted for it before."""
     require_creator(actor, land)
+    picks = [pick for pick in picks if not pick.from_scene]
     earlier = list(Use.objects.filter(land=land, act=act).select_related("entry"))
     if earlier:
         Use.objects.filter(pk__in=[use.pk for use in earlier]).delete()

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, Self, cast
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.http import Http404, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import render
@@ -17,9 +18,11 @@ from acts.desk.models.act import QUESTION_LIMIT, REASON_LIMIT
 from acts.desk.page import render_desk
 from acts.desk.seat import NO_ORDER, Seat, back_to_desk, desk_url, seat_at
 from acts.difficulty.picker import Picker
+from acts.difficulty.scene_modifiers import standing_in
+from acts.difficulty.whole_scene import after_whole_scene
 from characters.sheets.models import Character, CharacterQuerySet
 from kh_site.web.forms import LineField, WholeNumberField
-from kh_site.web.http import Request
+from kh_site.web.http import Request, SignedInRequest
 from kh_site.web.versions import (
     Stale,
     VersionedForm,
@@ -75,6 +78,16 @@ class RollForm(forms.Form):
         self.initial["character"] = first
         offer(self, "character", self.names.items())
         self.is_redrawn = data is not None and data.get("drawn_for") != self.drawn_for
+
+    @classmethod
+    def sent(cls, request: SignedInRequest, seat: Seat) -> Self:
+        """The panel as it was sent, once a scene modifier that it asks for has been set."""
+        try:
+            return cls(seat, after_whole_scene(request.user, seat.scene, request.POST))
+        except ValidationError as refusal:
+            panel = cls(seat, request.POST)
+            panel.add_error(None, refusal)
+            return panel
 
     def forget(self, field: str) -> None:
         """Drop a choice that was made for whoever took part before."""
@@ -139,6 +152,7 @@ class RollForm(forms.Form):
             cast(QueryDict, self.data) if self.is_bound else None,
             text=self.order_text,
             offers=[(one.name, one.difficulty) for one in ailing if one.difficulty],
+            standing=standing_in(self.seat.scene),
         )
 
     def is_valid(self) -> bool:

@@ -67,6 +67,7 @@ class Attempt:
             creativity=self.creativity,
             creation=self.creation if self.creativity else "",
             rulings=tuple(Item(pick.label, pick.value) for pick in self.difficulties),
+            from_scene=tuple(pick.label for pick in self.difficulties if pick.from_scene),
             conditions=tuple(self.conditions),
             opponents=tuple(self.opponents),
             is_contest=self.is_contest,

@@ -30,6 +30,8 @@ class RollBreakdown:
     rulings: tuple[Item, ...]
     conditions: tuple[Item, ...]
     opponents: tuple[Item, ...]
+    #: The labels of the rulings that were the scene's modifiers.
+    from_scene: tuple[str, ...] = ()
     is_contest: bool = False
     #: The other side of a contest. For Creators only, so it is in no summary.
     foe: str = ""
@@ -45,6 +47,7 @@ class RollBreakdown:
         rebuilt: dict[str, Any] = {
             "dice": Dice(**details["dice"]),
             "faces": tuple(details["faces"]),
+            "from_scene": tuple(details.get("from_scene", ())),
             **{name: tuple(Item(**item) for item in details[name]) for name in ITEMISED},
         }
         return cls(**{**details, **rebuilt})

@@ -6,6 +6,7 @@ from acts.desk.access import act_to_run, back_from_act
 from acts.desk.models import Act
 from acts.desk.page import refuse_for_act, render_desk, render_drawer
 from acts.desk.seat import NO_ORDER, Seat, back_to_desk, desk_url, seat_at
+from acts.difficulty.whole_scene import after_whole_scene
 from acts.games.kingdoms.panel import panel_for
 from acts.games.kingdoms.panel.correction import Correction
 from acts.games.kingdoms.panel.forms import ThrowawayForm
@@ -19,7 +20,11 @@ from kh_site.web.versions import shown_number
 @signed_in_action
 def roll(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat = _seat_at(request, public_id)
-    panel, refusal = panel_for(seat, request.POST), ""
+    try:
+        data, refusal = after_whole_scene(request.user, seat.scene, request.POST), ""
+    except ValidationError as error:
+        data, refusal = request.POST, error.messages[0]
+    panel = panel_for(seat, data)
     if "update" not in request.POST and panel.sides and panel.is_valid():
         try:
             return back_to_desk(seat.scene, rolled=panel.roll(request.user)[0])

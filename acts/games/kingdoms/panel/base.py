@@ -8,6 +8,8 @@ from django.http import QueryDict
 from acts.desk.models import Act
 from acts.desk.queued import QueuedOrder
 from acts.desk.seat import Seat
+from acts.difficulty.models import SceneModifier
+from acts.difficulty.scene_modifiers import standing_in
 from acts.games.kingdoms.panel.forms import QuestionForm
 from acts.games.kingdoms.panel.sheets import Sheets
 from acts.games.kingdoms.panel.side import Side
@@ -80,6 +82,10 @@ class Panel:
         return {act.character: act for group in groups for act in group}
 
     @cached_property
+    def standing(self) -> list[SceneModifier]:
+        return standing_in(self.seat.scene)
+
+    @cached_property
     def who(self) -> Character | None:
         return self.seat.character or self.character_called("who")
 
@@ -137,6 +143,8 @@ class Panel:
         queued: QueuedOrder | None,
         prefix: str,
         text: str,
+        *,
+        has_picker: bool = True,
     ) -> Side:
         """An order has one Writing mark, so a mark that was left alone is the order's."""
         acts = self.seat.acts_of(queued) if queued else []
@@ -144,7 +152,14 @@ class Panel:
         if acts and (self.is_fresh or self.data.get(field) == shown_in(self.data).get(field)):
             self.data[field] = str(acts[0].details["writing"])
         return Side(
-            character, sheets, self.data, prefix=prefix, queued=queued, acts=acts, text=text
+            character,
+            sheets,
+            self.data,
+            prefix=prefix,
+            queued=queued,
+            acts=acts,
+            text=text,
+            standing=self.standing if has_picker else None,
         )
 
     def give_rank(self, character: Character, sheets: Sheets, *fields: str) -> None:

@@ -64,7 +64,7 @@ class ContestPanel(Panel):
         )
 
     def _go_on(self, one: Character, other: Character, sheets: Sheets, prefix: str) -> None:
-        carry_over(self.data, self.earlier[one], sheets, prefix)
+        carry_over(self.data, self.earlier[one], sheets, self.standing, prefix)
         # A defence is on record only in the Act that was rolled against it.
         met = {item.label for item in RollBreakdown.read(self.earlier[other].details).opponents}
         skills = sheets.skills[one.pk]

@@ -44,6 +44,11 @@ class Correction:
         attempt, given = self.side.attempt, self.form.cleaned_data
         if [one.value for one in attempt.opponents] == [one.value for one in self.old.opponents]:
             attempt = replace(attempt, opponents=self.old.opponents)
+        picks = [
+            replace(pick, from_scene=pick.label in self.old.from_scene)
+            for pick in attempt.difficulties
+        ]
+        attempt = replace(attempt, difficulties=picks)
         return correct_act(
             actor=actor,
             act=self.act,

@@ -25,7 +25,14 @@ class PartyPanel(Panel):
         self.members = self.data.getlist("members")
         sheets = Sheets(self.land, cast)
         self._go_on([self.earlier[one] for one in cast if one in self.earlier], sheets)
-        self.shared = Side(cast[0], sheets, self.data, prefix="all", text=words_of(self.seat.entry))
+        self.shared = Side(
+            cast[0],
+            sheets,
+            self.data,
+            prefix="all",
+            text=words_of(self.seat.entry),
+            standing=self.standing,
+        )
         orders = [self.queued_for(one, one.public_id) for one in cast]
         read = entries(self.seat.viewer, [queued.order.post for queued in orders if queued])
         words = {entry.post.public_id: entry for entry in read}
@@ -34,7 +41,9 @@ class PartyPanel(Panel):
             if self.is_fresh and queued and queued is self.seat.queued:
                 self.data[f"{one.public_id}-with_order"] = "on"
             entry = words.get(queued.id) if queued else None
-            side = self.add_side(one, sheets, queued, one.public_id, words_of(entry))
+            side = self.add_side(
+                one, sheets, queued, one.public_id, words_of(entry), has_picker=False
+            )
             side.entry = entry
             sides.append(side)
         return sides
@@ -76,8 +85,8 @@ class PartyPanel(Panel):
 
     def _go_on(self, acts: list[Act], sheets: Sheets) -> None:
         for act in acts:
-            carry_over(self.data, act, sheets, f"{act.character.public_id}-")
+            carry_over(self.data, act, sheets, self.standing, f"{act.character.public_id}-")
         if acts:
             # Strategy and Difficulty are the same in each Act. The rest is nobody's to share.
-            carry_over(self.data, acts[0], sheets, "all-")
+            carry_over(self.data, acts[0], sheets, self.standing, "all-")
             del self.data["all-skills"], self.data["all-conditions"]

@@ -7,7 +7,7 @@ from django.http import QueryDict
 
 from acts.desk.models import Act
 from acts.desk.seat import NO_ORDER
-from acts.difficulty.models import Use
+from acts.difficulty.models import SceneModifier, Use
 from acts.difficulty.picker import Pick, Picker
 from acts.games.kingdoms.breakdown import RollBreakdown
 from acts.games.kingdoms.panel.sheets import Sheets
@@ -27,7 +27,9 @@ def again_query(group: Sequence[Act]) -> str:
     return urlencode({"order": order.post.public_id if order else NO_ORDER} | params)
 
 
-def carry_over(data: QueryDict, act: Act, sheets: Sheets, prefix: str = "") -> None:
+def carry_over(
+    data: QueryDict, act: Act, sheets: Sheets, standing: Sequence[SceneModifier], prefix: str = ""
+) -> None:
     """Fill in one side as it was. A creation earns Creativity once, so that is left out."""
     old = RollBreakdown.read(act.details)
     uses = Use.objects.filter(land=sheets.land, act=act.public_id).select_related("entry")
@@ -37,6 +39,11 @@ def carry_over(data: QueryDict, act: Act, sheets: Sheets, prefix: str = "") -> N
         if one.label in used
         else Pick(one.label, one.value)
         for one in old.rulings
+        if one.label not in old.from_scene
+    ]
+    # The scene's modifiers are today's, and one of them may have been this Act's own ruling.
+    picks = [
+        pick for pick in picks if not any(one.is_for(pick.label, pick.entry) for one in standing)
     ]
     own = fill_in(Picker.data_for(picks), old, sheets, act.character)
     unlifted = [one for one in old.conditions if one in sheets.conditions[act.character_id]]

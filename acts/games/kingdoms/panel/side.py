@@ -10,6 +10,7 @@ from django.http import QueryDict
 
 from acts.desk.models import Act
 from acts.desk.queued import QueuedOrder
+from acts.difficulty.models import SceneModifier
 from acts.difficulty.picker import Picker
 from acts.games.kingdoms import past_marks
 from acts.games.kingdoms.attempt import Attempt, against_rank
@@ -41,6 +42,7 @@ class Side:
         text: str = "",
         correcting: Act | None = None,
         more_conditions: Sequence[Item] = (),
+        standing: Sequence[SceneModifier] | None = None,
     ) -> None:
         self.character, self.sheets, self.queued, self.text = character, sheets, queued, text
         self.prefix, self.correcting = f"{prefix}-" if prefix else "", correcting
@@ -57,7 +59,9 @@ class Side:
         )
         self.form.is_valid()
         self.given = self.form.cleaned_data
-        self.picker = Picker(sheets.land, data, text=text, prefix=f"{self.prefix}difficulty")
+        self.picker = Picker(
+            sheets.land, data, text=text, prefix=f"{self.prefix}difficulty", standing=standing
+        )
         #: What the mode adds to the attempt, such as an opponent.
         self.added: dict[str, Any] = {}
         self.no_dice = ""
@@ -66,6 +70,7 @@ class Side:
     def problems(self) -> list[str]:
         problems = [str(errors[0]) for errors in self.form.errors.values()]
         problems += self.changed_ranks
+        problems += filter(None, [self.picker.scene_ticks.error])
         return problems if self.picker.is_valid() else [*problems, "A difficulty needs mending."]
 
     def shown(self, name: str) -> int | None:

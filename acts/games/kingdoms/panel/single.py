@@ -15,7 +15,7 @@ class SinglePanel(Panel):
             return []
         seat, sheets = self.seat, Sheets(self.land, [self.who])
         if act := self.earlier.get(self.who):
-            carry_over(self.data, act, sheets)
+            carry_over(self.data, act, sheets, self.standing)
         self.give_rank(self.who, sheets, "skills")
         return [self.add_side(self.who, sheets, seat.queued, "", words_of(seat.entry))]
 

@@ -28,7 +28,7 @@ from kh_site.web.versions import shown_in, shown_number
 @signed_in_action
 def roll(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat = seat_playing(request, public_id, KEY)
-    panel = PanelForm(seat, request.POST)
+    panel = PanelForm.sent(request, seat)
     if panel.is_rolling and panel.plan:
         with refusals_on(panel):
             test = roll_test(actor=request.user, plan=panel.plan, **panel.occasion)

@@ -23,7 +23,7 @@ from kh_site.web.versions import shown_number
 
 @signed_in_action
 def roll(request: SignedInRequest, public_id: str) -> HttpResponse:
-    panel = PanelForm(seat_playing(request, public_id, KEY), request.POST)
+    panel = PanelForm.sent(request, seat_playing(request, public_id, KEY))
     if panel.is_rolling and panel.check:
         data = panel.cleaned_data
         with refusals_on(panel):
