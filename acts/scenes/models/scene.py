@@ -29,6 +29,10 @@ class SceneQuerySet(models.QuerySet["Scene"]):
     def in_play(self) -> Self:
         return self.stories().filter(closed_at=None)
 
+    def group_names(self) -> list[str]:
+        names = self.exclude(group="").values_list("group", flat=True).distinct()
+        return sorted(names, key=str.casefold)
+
 
 class Scene(PublicModel):
     """A thread of posts. Table talk and lore are threads too, so one door serves all three."""
@@ -41,6 +45,8 @@ class Scene(PublicModel):
     land = models.ForeignKey(Land, models.CASCADE, related_name="scenes")
     kind = models.CharField(max_length=5, choices=Kind, default=Kind.STORY)
     title = models.CharField(max_length=120)
+    #: The name of a scene's Adventure, or of a lore page's group. Its readers see it.
+    group = models.CharField(max_length=80, blank=True, default="")
     is_private = models.BooleanField(default=False)
     opened_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     opened_at = models.DateTimeField(default=clock.now)

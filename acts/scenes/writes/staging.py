@@ -14,6 +14,7 @@ from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator, require_member
 from kh_site.lands.models import Land
+from kh_site.web.grouping import group_name
 
 OPENING_POST = {
     Scene.Kind.STORY: Post.Kind.RESULT,
@@ -32,13 +33,17 @@ def open_scene(
     cast: Iterable[Character] = (),
     is_private: bool = False,
     kind: Scene.Kind = Scene.Kind.STORY,
+    group: str = "",
 ) -> Scene:
-    """Any member may start table talk for the whole Land. The rest is for Creators."""
+    """Any member may start table talk for the whole Land. The rest is for Creators.
+
+    `group` names a scene's Adventure, or a lore page's group.
+    """
     is_table_talk = kind == Scene.Kind.TALK and not is_private
     viewer = (require_member if is_table_talk else require_creator)(actor, land)
-    scene = Scene.objects.create(
-        land=land, kind=kind, title=title, is_private=is_private, opened_by=actor
-    )
+    scene = Scene(land=land, kind=kind, title=title, is_private=is_private, opened_by=actor)
+    scene.group = _group_for(scene, group)
+    scene.save()
     for character in cast:
         enter(scene, character, reads_back=True)
     announce(add_post(viewer, scene, OPENING_POST[kind], body, parse_body(viewer, scene, body)))
@@ -46,12 +51,17 @@ def open_scene(
 
 
 @transaction.atomic
-def revise_scene(*, actor: User, scene: Scene, title: str, is_private: bool) -> None:
+def revise_scene(
+    *, actor: User, scene: Scene, title: str, is_private: bool, group: str | None = None
+) -> None:
     require_creator(actor, scene.land)
     lock(scene)
     was_private = scene.is_private
     scene.title, scene.is_private = title, is_private
     scene.save(update_fields=["title", "is_private"])
+    if group is not None:
+        scene.group = _group_for(scene, group)
+        scene.save(update_fields=["group"])
     if is_private and not was_private:
         events.scene_made_private(scene)
 
@@ -112,6 +122,13 @@ def enter(scene: Scene, character: Character, *, reads_back: bool) -> None:
     if reads_from < stay.reads_from:
         stay.reads_from = reads_from
         stay.save(update_fields=["reads_from"])
+
+
+def _group_for(scene: Scene, typed: str) -> str:
+    if not typed or scene.kind == Scene.Kind.TALK:
+        return ""
+    others = scene.land.scenes.filter(kind=scene.kind).exclude(pk=scene.pk or 0)
+    return group_name(typed, others.group_names())
 
 
 def _make_the_past_unread(scene: Scene, player_id: int) -> None:

@@ -56,6 +56,10 @@ class Character(PublicModel):
     is_known = models.BooleanField(default=True)
     #: Made at the desk for one Act, and kept off the roster.
     is_throwaway = models.BooleanField(default=False)
+    #: The group that an NPC is listed under, such as a household.
+    group = models.CharField(max_length=80, blank=True, default="")
+    #: Whether the Players know that they belong to it. Until then only Creators see it.
+    is_group_known = models.BooleanField(default=False)
     voice = models.PositiveSmallIntegerField(default=0)
     portrait = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="portrait_of")
     created_at = models.DateTimeField(default=clock.now)
