@@ -1,5 +1,6 @@
 from typing import Any
 
+from acts.desk.models import Act
 from acts.desk.seat import Seat
 from acts.games.base import Game
 from acts.games.kingdoms.panel import panel_for
@@ -17,6 +18,9 @@ class Kingdoms(Game):
     advice_template = "acts/games/kingdoms/_advice.html"
     assets_template = "acts/games/kingdoms/_assets.html"
     keys_template = "acts/games/kingdoms/_keys.html"
+
+    def opponent_of(self, act: Act) -> str:
+        return str(act.details.get("foe", ""))
 
     def panel_context(self, seat: Seat) -> dict[str, Any]:
         # A callable, so that a view which brings its own panel does not pay for a fresh one.

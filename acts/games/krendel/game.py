@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.http import QueryDict
 from django.urls import reverse
 
+from acts.desk.models import Act
 from acts.desk.seat import Seat
 from acts.games.base import Game, Owed
 from acts.games.krendel import KEY
@@ -37,6 +38,10 @@ class Krendel(Game):
         "krendel_test__target__krendel_sheet",
         "krendel_test__round",
     )
+
+    def opponent_of(self, act: Act) -> str:
+        target = act.krendel_test.target
+        return target.name if target else ""
 
     def panel_context(self, seat: Seat) -> dict[str, Any]:
         return {"panel": PanelForm(seat), "foe_form": FoeForm()}

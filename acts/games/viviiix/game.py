@@ -4,9 +4,11 @@ from typing import Any
 from django.db.models import Q
 from django.urls import reverse
 
+from acts.desk.models import Act
 from acts.desk.seat import Seat
 from acts.games.base import Game, Owed
 from acts.games.viviiix import KEY
+from acts.games.viviiix.check import Check
 from acts.games.viviiix.forms.panel import PanelForm
 from acts.games.viviiix.models import Toss
 from acts.scenes.models import Scene
@@ -27,6 +29,9 @@ class ViViiiX(Game):
     keys_template = "acts/games/_keys.html"
     scene_template = "acts/games/viviiix/_tosses.html"
     assets_template = "acts/games/viviiix/_assets.html"
+
+    def opponent_of(self, act: Act) -> str:
+        return next((side.name for side in Check.from_data(act.details).sides[1:]), "")
 
     def panel_context(self, seat: Seat) -> dict[str, Any]:
         return {"panel": PanelForm(seat)}
