@@ -11,8 +11,9 @@ from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from django.http import Http404, HttpResponseRedirect, QueryDict
 from django.urls import reverse
 
-from acts.desk.models import Act
+from acts.desk.models import Act, Change
 from acts.desk.models.act import UNTOLD
+from acts.desk.models.change import version_of_changes
 from acts.desk.queued import QueuedOrder, queued_in
 from acts.desk.writes import rolls_so_far
 from acts.games.base import Game, game_of
@@ -20,6 +21,7 @@ from acts.scenes.access import scene_to_run
 from acts.scenes.models import Order, Scene
 from acts.scenes.reading import Entry, entries
 from characters.sheets.models import Character
+from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 from kh_site.web.http import Request
@@ -89,6 +91,16 @@ class Seat:
     @cached_property
     def cast(self) -> list[Character]:
         return _cast(self.scene)
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """What this Creator's next result does to sheets and scenes."""
+        assert self.viewer.user is not None
+        return _changes(self.viewer.user, self.scene)
+
+    @property
+    def changes_version(self) -> str:
+        return version_of_changes(self.changes)
 
     @cached_property
     def open_acts(self) -> list[Act]:
@@ -161,13 +173,13 @@ class Seat:
 
     @property
     def stamp(self) -> str:
-        """Changes whenever the queue or the open Acts do."""
+        """Changes whenever the queue, the open Acts or the result's changes do."""
         orders = [
             (s.id, s.order.post.version, s.judged_version, s.is_ticked) for s in self.queued_orders
         ]
         waiting = {queued.order.pk for queued in self.queued_orders}
         acts = [(a.pk, a.version) for a in self.open_acts if a.is_untold or a.order_id in waiting]
-        return hashlib.sha256(repr((orders, acts)).encode()).hexdigest()[:16]
+        return hashlib.sha256(repr((orders, acts, self.changes_version)).encode()).hexdigest()[:16]
 
 
 def seat_at(request: Request, scene_id: str) -> Seat:
@@ -199,6 +211,11 @@ def back_to_desk(
 @prepared
 def _cast(scene: Scene) -> QuerySet[Character]:
     return Character.objects.active().filter(presences__scene=scene, presences__left_at=None)
+
+
+@prepared
+def _changes(creator: User, scene: Scene) -> QuerySet[Change]:
+    return Change.objects.staged_by(creator, scene)
 
 
 @cache

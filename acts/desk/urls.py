@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from acts.desk.views import desk, drawers, orders, record, result, sheet, telling
+from acts.desk.views import changes, desk, drawers, orders, record, result, telling
 
 in_scene = [
     path("", desk.scene_desk, name="desk_scene"),
@@ -10,10 +10,11 @@ in_scene = [
     path("return/", orders.hand_back, name="desk_return"),
     path("answer/", orders.answer, name="desk_answer"),
     path("publish/", result.publish, name="desk_publish"),
+    path("changes/drop/", changes.drop, name="desk_drop_change"),
     path("previous/", drawers.previous, name="desk_previous"),
     path("notes/", drawers.notes, name="desk_notes"),
     path("plain-rolls/", drawers.plain_rolls, name="desk_plain_rolls"),
-    path("characters/<slug:character_id>/", sheet.sheet, name="desk_sheet"),
+    path("characters/<slug:character_id>/", changes.sheet, name="desk_sheet"),
     path("characters/<slug:character_id>/order/", drawers.stand_in, name="desk_stand_in"),
 ]
 

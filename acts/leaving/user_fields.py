@@ -77,6 +77,7 @@ LINKS = [
     # A Creator's work.
     Link("desk.SceneNotes.creator", ERASED, "scene-notes", "scene text"),
     Link("desk.Handling.creator", ERASED),
+    shared("desk.Change.creator", "unpublished-changes", "scene character kind name", ERASED),
     Link("desk.MissedResult.creator", ERASED),
     Link("desk.Act.rolled_by", KEPT, "acts"),
     Link("desk.Act.player", KEPT, "acts"),

@@ -78,3 +78,10 @@ document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
 document.getElementById("id_view_as").addEventListener("change", () => {
   document.getElementById("preview-result").click();
 });
+
+// A condition that is left out of the result is no longer offered, or shown on its sheet.
+document.getElementById("desk").addEventListener("changes-dropped", () => {
+  if (drawer.querySelector("[data-sheet]")) close();
+  document.querySelector("#resolution [data-refresh]")?.click();
+  document.querySelector(".with-result button, #publish").focus();
+});

@@ -65,6 +65,7 @@ ROUTES = [
     Route("desk_return", scene, post=CREATOR, data=sending(note="Which stair?")),
     Route("desk_answer", scene, post=CREATOR, data=sending(answer="It is.")),
     Route("desk_publish", scene, post=CREATOR, data=lambda world: {"body": "She climbs."}),
+    Route("desk_drop_change", scene, post=CREATOR),
     Route("desk_previous", scene, get=CREATOR),
     Route("desk_notes", scene, get=CREATOR, post=CREATOR, data=lambda world: {"notes": "Rats."}),
     Route("desk_plain_rolls", scene, get=CREATOR, post=CREATOR, data=lambda world: {"dice": "d6"}),

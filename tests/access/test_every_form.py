@@ -61,6 +61,7 @@ WITHOUT = {
     """,
     "It adds or removes the items that it names, and leaves the rest as they are.": """
         account_email character_conditions character_possessions desk_sheet land_species move
+        desk_drop_change
     """,
     "The write checks under its lock that it is still allowed and not yet done.": """
         administration_rescue hand_over_land viviiix_toss viviiix_grow nudge desk_stand_in

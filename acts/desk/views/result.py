@@ -66,6 +66,7 @@ def _publish(request: SignedInRequest, form: ResultForm, *, with_news: bool) -> 
         last_result_at=form.last_result_at if with_news else None,
         tells=request.POST.getlist("tells"),
         acts_seen=form.versions_of("act") if with_news and form.last_result_at else None,
+        changes_seen=form.versions.get("changes") if with_news else None,
     )
 
 

@@ -6,8 +6,10 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Q
 
-from acts.desk.models import Act, MissedResult
+from acts.desk.models import Act, Change, MissedResult
+from acts.desk.models.change import version_of_changes
 from acts.desk.other_results import draft_key, drafts_for
+from acts.desk.writes.changes import carry_out
 from acts.desk.writes.telling import acts_told
 from acts.scenes.models import Order, Post, Scene
 from acts.scenes.writes import lock, publish_result
@@ -31,18 +33,24 @@ def publish_from_desk(
     last_result_at: datetime | None = None,
     tells: Collection[str] | None = None,
     acts_seen: Mapping[str, str] | None = None,
+    changes_seen: str | None = None,
 ) -> Post:
     """Publish a result, unless something that it rests on has changed.
 
     `orders` and `acts_seen` give the version of each order and Act that the Creator has read,
     where it is known. Any result after `last_result_at` stops it, and so does another Creator's
     after `caught_up_at`. `tells` names the Acts that it tells beside those of its orders.
+    The actor's staged changes go out with it, if they are those of `changes_seen`.
     """
     require_creator(actor, scene.land)
     lock(scene)
     told = list(acts_told(actor, scene, list(orders), tells).select_related("character"))
     results = _new_results(actor, scene, last_result_at, caught_up_at)
-    if news := [*results, *_edited_orders(orders), *_changed_acts(told, acts_seen)]:
+    changes = list(Change.objects.staged_by(actor, scene))
+    news = [*results, *_edited_orders(orders), *_changed_acts(told, acts_seen)]
+    if changes_seen not in (None, version_of_changes(changes)):
+        news.append("What goes out with this result was changed in another tab.")
+    if news:
         way_on = "change yours or tick the box" if results else "publish again"
         raise Stale(f"{' '.join(news)} Nothing was published: take a look, then {way_on}.")
     result = publish_result(actor=actor, scene=scene, body=body, orders=orders, speaker=speaker)
@@ -50,6 +58,7 @@ def publish_from_desk(
     _note_missed(actor, result)
     if due_at:
         set_deadline(actor=actor, result=result, due_at=due_at)
+    carry_out(actor, result, changes)
     return result
 
 

@@ -22,16 +22,20 @@ POSSESSION_NAME_LIMIT = 120
 POSSESSIONS_LIMIT = 300
 
 
+def a_difficulty(difficulty: int) -> int:
+    if abs(difficulty) > DIFFICULTY_LIMIT:
+        cause = f"Give a whole number from −{DIFFICULTY_LIMIT} to {DIFFICULTY_LIMIT}."
+        raise ValidationError({"difficulty": cause})
+    return difficulty
+
+
 @transaction.atomic
 def note_condition(
     *, actor: User, character: Character, name: str, difficulty: int = 0
 ) -> Condition:
     """Noting it again sets its difficulty."""
     open_as_creator(actor, character)
-    name = a_name(name, CONDITION_NAME_LIMIT)
-    if abs(difficulty) > DIFFICULTY_LIMIT:
-        cause = f"Give a whole number from −{DIFFICULTY_LIMIT} to {DIFFICULTY_LIMIT}."
-        raise ValidationError({"difficulty": cause})
+    name, difficulty = a_name(name, CONDITION_NAME_LIMIT), a_difficulty(difficulty)
     standing = list(Condition.objects.filter(character=character, lifted_at=None))
     condition = find_named(name, standing)
     if condition is None:

@@ -80,8 +80,10 @@ def test_an_order_for_a_vanished_player_is_marked_and_comes_up_at_once(cast):
 
 def test_possessions_are_given_and_taken_from_the_desk(cast):
     tab = at_desk(cast).follow("Isolde").submit("Give it", possession="A brass key")
+    at_desk(cast).submit("Publish", body="She finds a key.")
     assert cast.isolde.possessions.get().name == "A brass key"
     tab.submit("Take A brass key")
+    at_desk(cast).submit("Publish", body="She drops it.")
     assert not cast.isolde.possessions.exists()
 
 
