@@ -32,7 +32,7 @@ class PostQuerySet(models.QuerySet["Post"]):
             )
             in_reach |= is_player & present
             addressed |= is_player & Q(Exists(secrets))
-            own = is_player & Q(author=viewer.user)
+            own = is_player & Q(author=viewer.user, kind__in=OWN_WORDS)
         standing = Q(withdrawn_at=None, hidden_at=None)
         return self.filter(
             Q(scene__land__in=viewer.creator_of) | in_reach & (own | standing & addressed)
@@ -103,6 +103,10 @@ class Post(PublicModel):
     def source(self, version: int | None = None) -> str:
         """What was typed, secrets and all: for its author and the Creators only."""
         return self.revisions.get(version=version or self.version).source
+
+
+#: What stays its author's to read. Any Creator may add to the rest, and its author may leave.
+OWN_WORDS = (Post.Kind.ORDER, Post.Kind.TALK)
 
 
 class Revision(models.Model):

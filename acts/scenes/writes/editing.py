@@ -9,7 +9,7 @@ from django.db import transaction
 from acts.notices import events
 from acts.scenes.models import Order, Post, Scene
 from acts.scenes.writes import inheriting
-from acts.scenes.writes.orders import measure, steered_by
+from acts.scenes.writes.orders import measure, steers
 from acts.scenes.writes.posting import (
     add_post,
     check_recipients_are_here,
@@ -34,7 +34,7 @@ def may_edit(viewer: Viewer, post: Post) -> bool:
         return False
     if post.kind in NARRATION:
         return land_id in viewer.creator_of
-    return steered_by(post) == viewer.owner.pk and not post.hidden_at
+    return steers(viewer, post) and not post.hidden_at
 
 
 @transaction.atomic

@@ -50,10 +50,15 @@ def steered_by(post: Post) -> int | None:
     return player if is_inherited else post.author_id
 
 
-def may_withdraw(viewer: Viewer, post: Post) -> bool:
-    if viewer.owner is None or post.kind != Post.Kind.ORDER:
+def steers(viewer: Viewer, post: Post) -> bool:
+    """An order for an absent Player is its writer's only while they are a Creator."""
+    if viewer.owner is None or steered_by(post) != viewer.owner.pk:
         return False
-    return steered_by(post) == viewer.owner.pk
+    return not (post.is_by_proxy and post.character) or post.character.land_id in viewer.creator_of
+
+
+def may_withdraw(viewer: Viewer, post: Post) -> bool:
+    return post.kind == Post.Kind.ORDER and steers(viewer, post)
 
 
 @transaction.atomic
