@@ -1,6 +1,5 @@
 """The state of the desk for one request: its scene, its queue and the chosen order."""
 
-import hashlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -16,6 +15,8 @@ from acts.desk.models.act import UNTOLD
 from acts.desk.models.change import version_of_changes
 from acts.desk.queued import QueuedOrder, queued_in
 from acts.desk.writes import rolls_so_far
+from acts.difficulty.models import SceneModifier
+from acts.difficulty.scene_modifiers import standing_in
 from acts.games.base import Game, game_of
 from acts.scenes.access import scene_to_run
 from acts.scenes.models import Order, Scene
@@ -25,6 +26,7 @@ from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 from kh_site.web.http import Request
+from kh_site.web.versions import version_of
 
 #: In place of an order's id, for an Act that answers none.
 NO_ORDER = "none"
@@ -91,6 +93,10 @@ class Seat:
     @cached_property
     def cast(self) -> list[Character]:
         return _cast(self.scene)
+
+    @cached_property
+    def scene_modifiers(self) -> list[SceneModifier]:
+        return standing_in(self.scene)
 
     @cached_property
     def changes(self) -> list[Change]:
@@ -173,13 +179,14 @@ class Seat:
 
     @property
     def stamp(self) -> str:
-        """Changes whenever the queue, the open Acts or the result's changes do."""
+        """Changes whenever anything around the middle column does."""
         orders = [
             (s.id, s.order.post.version, s.judged_version, s.is_ticked) for s in self.queued_orders
         ]
         waiting = {queued.order.pk for queued in self.queued_orders}
         acts = [(a.pk, a.version) for a in self.open_acts if a.is_untold or a.order_id in waiting]
-        return hashlib.sha256(repr((orders, acts, self.changes_version)).encode()).hexdigest()[:16]
+        modifiers = [one.version for one in self.scene_modifiers]
+        return version_of(orders, acts, modifiers, self.changes_version)
 
 
 def seat_at(request: Request, scene_id: str) -> Seat:

@@ -33,16 +33,29 @@ SLOTS = {
     "above_roster": ["characters/concepts/_undecided.html"],
     "below_sheet": ["characters/concepts/_link.html"],
     "above_skills": ["characters/concepts/_beside_skills.html"],
+    "sheet_text": ["acts/links/_sheet_text.html"],
+    "mentioned_in": ["acts/links/_mentioned_in.html"],
     "below_posts": [
         "acts/care/_pause_asked.html",
         "acts/desk/_below_posts.html",
         "acts/turns/_waiting_on.html",
     ],
+    "below_scenes": ["acts/preparing/_prepared.html"],
+    "below_retraction": ["acts/desk/_undo.html"],
     "desk_assets": ["acts/fights/_assets.html", "acts/binder/_assets.html"],
     "beside_desk": ["acts/binder/_link.html"],
-    "desk_column": ["acts/fights/_column.html"],
+    "desk_column": ["acts/fights/_column.html", "acts/preparing/_desk_pins.html"],
     "above_order": ["acts/fights/_above_order.html"],
 }
+
+#: The functions that give search the notes of the layers above it.
+SEARCHED_NOTES = ["acts.binder.notes:searched_notes"]
+
+#: The functions that name the places of higher layers' drafts, for the page of all drafts.
+DRAFT_PLACES = ["acts.preparing.places.in_prepared"]
+
+#: What undoes the changes that went out with a result, as it is retracted.
+UNDO_CHANGES = "acts.desk.writes.undoing.undo_changes"
 
 #: The tasks that send and settle notices, for the layers below `acts.notices`.
 NOTICE_TASKS = {

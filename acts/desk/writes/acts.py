@@ -1,6 +1,6 @@
 """Writes that record, change and reveal Acts, for any game."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -83,35 +83,57 @@ def record_act(
     waiting_on: str = "",
 ) -> Act:
     """Put an Act on the record, and tick its order. `order_version` is the one on the page."""
-    require_creator(actor, scene.land)
-    if not scene.is_story or character.land_id != scene.land_id:
-        raise PermissionDenied("An Act is for one of the Land’s Characters, in a scene.")
-    if order and order.scene_id != scene.pk:
-        raise PermissionDenied("That order belongs to another scene.")
-    check_length(question, QUESTION_LIMIT)
-    check_not_rolled(scene, order, None)
-    if order:
-        order_version = note_judged(actor, order, order_version, ticked=not waiting_on)
-    act = Act.objects.create(
-        land=scene.land,
-        scene=scene,
+    act = Act(
         order=order,
-        order_version=order_version if order else None,
-        order_text=order.post.source(order_version) if order else "",
+        order_version=order_version,
         character=character,
-        player_id=character.player_id,
         question=question,
         skill=skill,
         group=group,
         waiting_on=waiting_on,
-        game=scene.land.game,
         details=details,
         summary=summary,
         public_summary=public_summary,
-        rolled_by=actor,
     )
-    _store_marks(act, marks)
-    return act
+    return record_acts(actor=actor, scene=scene, acts=[(act, marks)])[0]
+
+
+@transaction.atomic
+def record_acts(
+    *, actor: User, scene: Scene, acts: Sequence[tuple[Act, Iterable[Judged]]]
+) -> list[Act]:
+    """Any number, with the reads of one. Each is unsaved, and has what `record_act` takes."""
+    require_creator(actor, scene.land)
+    for act, _ in acts:
+        if not scene.is_story or act.character.land_id != scene.land_id:
+            raise PermissionDenied("An Act is for one of the Land’s Characters, in a scene.")
+        if act.order and act.order.scene_id != scene.pk:
+            raise PermissionDenied("That order belongs to another scene.")
+        check_length(act.question, QUESTION_LIMIT)
+    check_not_rolled(scene, None, None)
+    typed = _typed_in([act.order for act, _ in acts if act.order])
+    for act, marks in acts:
+        if order := act.order:
+            version = note_judged(actor, order, act.order_version, ticked=not act.waiting_on)
+            act.order_version, act.order_text = version, typed[order.pk, version]
+        else:
+            act.order_version = None
+        act.land, act.scene, act.game = scene.land, scene, scene.land.game
+        act.player_id, act.rolled_by = act.character.player_id, actor
+        act.save()
+        _store_marks(act, marks)
+    return [act for act, _ in acts]
+
+
+def _typed_in(orders: list[Order]) -> dict[tuple[int, int], str]:
+    """Every version of these orders, which must all be waiting. The scene must be locked."""
+    rows = _revisions([order.pk for order in orders]) if orders else []
+    standing = {pk: (status, latest) for pk, status, latest, _, _ in rows}
+    for order in orders:
+        order.status, order.post.version = standing[order.pk]
+        if order.status != Order.Status.WAITING:
+            require_waiting(order)
+    return {(pk, version): source for pk, _, _, version, source in rows}
 
 
 @transaction.atomic
@@ -224,3 +246,10 @@ def _store_marks(act: Act, marks: Iterable[Judged]) -> None:
 def _count_acts(scene: Scene, order: Order | None) -> QuerySet[Any, int]:
     acts = Act.objects.filter(scene=scene, order=order).values("scene")
     return acts.annotate(count=Count("pk")).values_list("count", flat=True)
+
+
+@prepared
+def _revisions(orders: list[int]) -> QuerySet[Order, tuple[int, str, int, int, str]]:
+    return Order.objects.filter(pk__in=orders).values_list(
+        "pk", "status", "post__version", "post__revisions__version", "post__revisions__source"
+    )
