@@ -6,17 +6,17 @@ The version is a result's `posted_at`, which grows within a scene whatever the c
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, QuerySet, Subquery
+from django.db.models import Exists, QuerySet
 
-from acts.desk.models import MissedResult
 from acts.scenes.models import Post, Scene
 from acts.scenes.reading import Entry, entries
-from acts.scenes.thread import to_cursor
+from acts.scenes.thread import from_cursor, to_cursor
 from acts.scenes.writes.posting import TICK
 from kh_site.accounts.models import User
-from kh_site.drafts.models import Draft, DraftQuerySet
+from kh_site.drafts.models import Draft, DraftQuerySet, drafts_in
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
+from kh_site.web.versions import versions_in
 
 RESULTS_SHOWN = 3
 
@@ -46,8 +46,10 @@ def drafts_for(key: str) -> DraftQuerySet:
 def results_missed(viewer: Viewer, scene: Scene) -> OtherResults:
     """For a newly opened result box: none, unless its draft is older than a result."""
     assert viewer.user is not None
-    for latest, missed in _latest_and_missed(viewer.user, scene, draft_key(scene)):
-        return results_since(viewer, scene, missed - TICK) if missed else OtherResults(latest, [])
+    for latest, has_draft in _latest(viewer.user, scene, draft_key(scene)):
+        drafts = drafts_in(viewer.user, draft_key(scene)) if has_draft else []
+        begun = min((_begun_after(draft) for draft in drafts if draft.text), default=latest)
+        return results_since(viewer, scene, begun) if begun < latest else OtherResults(latest, [])
     return OtherResults(scene.opened_at - TICK, [])
 
 
@@ -66,9 +68,12 @@ def _since(viewer: Viewer, scene: Scene, version: datetime) -> QuerySet[Post]:
 
 
 @prepared
-def _latest_and_missed(creator: User, scene: Scene, key: str) -> QuerySet[Any, Any]:
+def _latest(creator: User, scene: Scene, key: str) -> QuerySet[Any, Any]:
     has_draft = Exists(drafts_for(key).filter(user=creator))
-    missed = MissedResult.objects.filter(has_draft, creator=creator, result__scene=scene)
-    first = missed.order_by("result__posted_at").values("result__posted_at")[:1]
     results = Post.objects.filter(scene=scene, kind=Post.Kind.RESULT).order_by("-posted_at")
-    return results.annotate(missed=Subquery(first)).values_list("posted_at", "missed")[:1]
+    return results.annotate(has_draft=has_draft).values_list("posted_at", "has_draft")[:1]
+
+
+def _begun_after(draft: Draft) -> datetime:
+    """A draft that holds only its text has no version, and the clock must do."""
+    return from_cursor(versions_in(draft.fields or {}).get("results")) or draft.saved_at

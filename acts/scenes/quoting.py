@@ -20,6 +20,6 @@ def with_quote(viewer: Viewer, participation: Participation, public_id: str | No
     posts = participation.scene.posts.visible_to(viewer).standing()
     post = posts.filter(public_id=public_id).first()
     draft = next(iter(drafts_in(viewer.owner, participation.draft)), None)
-    if post is None or (draft and (draft.fields or {}).get("quoted") == [public_id]):
+    if post is None or (draft and draft.text and (draft.fields or {}).get("quoted") == [public_id]):
         return None
     return f"{draft.text if draft else ''}\n\n{quote_of(viewer, post)}".lstrip()

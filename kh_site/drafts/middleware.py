@@ -43,7 +43,9 @@ class DraftMiddleware:
         if request.method == "POST":
             slots = slots_in(request.POST)
             request.META[_SLOTS] = [
-                slot for slot in slots if any(name in request.POST for name in slot.text_fields)
+                slot
+                for slot in slots
+                if not slot.field or any(name in request.POST for name in slot.text_fields)
             ]
             when_sent(request, lambda: _close(request))
 
@@ -56,6 +58,9 @@ def _close(request: Request) -> None:
 
 def _save(request: Request) -> None:
     for actor, slot, text in _take_slots(request):
+        if not slot.field:
+            # Its script saves only what was touched.
+            continue
         # Under htmx the page lives on, and may already have saved newer words.
         stamp, fields = 1 if request.htmx else None, fields_sent(request.POST.lists(), slot)
         save_slot(actor=actor, slot=slot, text=text, stamp=stamp, fields=fields)

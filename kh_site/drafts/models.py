@@ -1,6 +1,7 @@
 from typing import Self
 
 from django.db import models
+from django.db.models import Q
 
 from kh_site import clock
 from kh_site.accounts.models import User
@@ -20,6 +21,10 @@ class DraftQuerySet(models.QuerySet["Draft"]):
 
     def unsent_by(self, user: User) -> Self:
         return self.filter(user=user).exclude(text="").order_by("-saved_at", "-pk")
+
+    def without_text(self) -> Self:
+        """Those that hold only choices, such as a roll panel's."""
+        return self.filter(text="", fields__isnull=False)
 
 
 class Draft(models.Model):
@@ -57,5 +62,7 @@ class Draft(models.Model):
 
 @prepared
 def drafts_in(user: User, key: str) -> DraftQuerySet:
-    """A writer's unsent texts for one box, newest first."""
-    return Draft.objects.unsent_by(user).filter(key=key)[:DRAFTS_SHOWN]
+    """A writer's drafts of one form, newest first, and last any that has no text yet."""
+    kept = Draft.objects.filter(~Q(text="") | Q(fields__isnull=False), user=user, key=key)
+    is_blank = models.ExpressionWrapper(Q(text=""), models.BooleanField())
+    return kept.order_by(is_blank, "-saved_at", "-pk")[:DRAFTS_SHOWN]

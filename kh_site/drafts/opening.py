@@ -8,7 +8,7 @@ from django.forms import BaseForm, BoundField
 from kh_site.accounts.models import User
 from kh_site.drafts.fields import joined
 from kh_site.drafts.models import Draft, drafts_in
-from kh_site.drafts.restoring import Restored, is_editing, put, restore
+from kh_site.drafts.restoring import AUDIENCE, Restored, is_editing, put, restore
 from kh_site.drafts.slots import Slot, digest, short_key
 from kh_site.ids import new_public_id
 
@@ -33,7 +33,7 @@ def open_form(
     offered = text_of(boxes)
     base = digest(offered)
     newest = next((draft for draft in drafts if base in ("", draft.base)), None)
-    text = newest.text if newest else offered
+    text = (newest and newest.text) or offered
     origin = newest or next((draft for draft in drafts if draft.is_within(text)), None)
     slot = new_slot(key, boxes)._replace(origin=origin.version if origin else "", base=base)
     others = [draft for draft in drafts if not draft.is_within(text)]
@@ -41,6 +41,8 @@ def open_form(
     if origin is None or (newest is None and is_editing(parts[0])):
         return Opening(slot, others)
     changes = restore(parts, origin.fields, apart_from=slot.field)
+    if not origin.text:
+        changes.shown.pop(AUDIENCE, None)
     if len(boxes) == 1 and text != offered:
         changes.replaced[slot.field] = [offered]
         put(boxes[0], [text])

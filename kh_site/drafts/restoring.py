@@ -1,20 +1,21 @@
 """Puts a draft's fields back into a form that has not been drawn yet.
 
 A form names in `safe_choices` what a field gets when its value cannot come back. One that edits
-something, and so has `shown`, takes back the versions that the draft rested on.
+something, and so has `shown`, takes back the versions that the draft rested on. Any form takes back
+the version called `AUDIENCE`.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from django import forms
 from django.forms import BaseForm, BoundField
-from django.http import QueryDict
-from django.utils.html import format_html_join
 
 from kh_site.drafts.fields import Fields
 from kh_site.web import versions
+
+#: The name of the version that says who could read a text when it was begun.
+AUDIENCE = "audience"
 
 
 @dataclass
@@ -23,6 +24,8 @@ class Restored:
     replaced: Fields = field(default_factory=dict)
     #: The labels of the fields that could not come back.
     lost: list[str] = field(default_factory=list)
+    #: The versions that the draft rested on, by name.
+    shown: dict[str, str] = field(default_factory=dict)
 
 
 def kept_fields(parts: Sequence[BaseForm], apart_from: str) -> Iterator[BoundField]:
@@ -45,7 +48,7 @@ def is_editing(form: BaseForm) -> bool:
 
 def restore(parts: Sequence[BaseForm], saved: Fields | None, apart_from: str) -> Restored:
     """`saved` is None for a draft that holds only its text."""
-    restored, shown = Restored(), _shown_in(saved or {})
+    restored, shown = Restored(), versions.versions_in(saved or {})
     for one in kept_fields(parts, apart_from):
         values = _saved_values(one, saved)
         if values is None and one.is_hidden:
@@ -60,12 +63,12 @@ def restore(parts: Sequence[BaseForm], saved: Fields | None, apart_from: str) ->
             offered = offered or safe_choice(one) or []
             if not offered and safe_choice(one) is None:
                 continue
-        if sorted(offered) != sorted(before := _values(one)):
+        if sorted(offered) != sorted(before := versions.texts_of(one.field, one.value())):
             restored.replaced[one.html_name] = before
             put(one, offered)
-    if is_editing(parts[0]):
-        for form in filter(is_editing, parts):
-            _rest_on(form, shown)
+    restored.shown = {
+        name: version for name, version in shown.items() if is_editing(parts[0]) or name == AUDIENCE
+    }
     return restored
 
 
@@ -86,31 +89,7 @@ def _takes_several(one: BoundField) -> bool:
     return bool(getattr(one.field.widget, "allow_multiple_selected", False))
 
 
-def _values(one: BoundField) -> list[str]:
-    value = one.value()
-    if one.widget_type == "checkbox":
-        return ["on"] if value else []
-    several = value if isinstance(value, list | tuple) else [value]
-    return [str(each) for each in several if each not in (None, "")]
-
-
 def put(one: BoundField, values: list[str]) -> None:
     shown: object = values if _takes_several(one) else next(iter(values), "")
     # Not the form's `initial`, which stays what is stored.
     vars(one)["initial"] = bool(values) if one.widget_type == "checkbox" else shown
-
-
-def _shown_in(saved: Fields) -> dict[str, str]:
-    data = QueryDict(mutable=True)
-    data.setlist(versions.FIELD, saved.get(versions.FIELD, []))
-    return versions.shown_in(data)
-
-
-def _rest_on(form: Any, shown: dict[str, str]) -> None:
-    """Draw the draft's versions after the page's own. Of two with one name, the later counts."""
-    pairs = ((versions.FIELD, *pair) for pair in shown.items())
-    older = format_html_join(
-        "", '<input type="hidden" name="{}" value="{}={}" data-drafted>', pairs
-    )
-    both = form.shown() + older
-    form.shown = lambda: both

@@ -23,6 +23,7 @@ class Slot(NamedTuple):
     origin: str = ""
     base: str = ""
     #: The name of the field that holds the text, or of several with spaces between.
+    #: A `form_draft` has none.
     field: str = "body"
 
     @property

@@ -43,7 +43,11 @@ def autosave(request: SignedInRequest) -> HttpResponse:
             return JsonResponse({"state": "refused", "cause": refusal.messages[0]})
         if draft.stamp == SENT:
             state = "sent"
-        elif draft.stamp != stamp or (text.strip() and not draft.text):
+        elif (
+            draft.stamp != stamp
+            or (text.strip() and not draft.text)
+            or (fields and not draft.fields)
+        ):
             state = "overtaken"
     elif is_origin_gone(request.user, slot):
         state = "overtaken"

@@ -1,7 +1,9 @@
 import json
+from collections.abc import Collection
 
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
+from django.db.models import QuerySet
 
 from kh_site import clock
 from kh_site.accounts.models import User
@@ -52,8 +54,10 @@ def save_slot(
     _take_over(actor, slot, text)
     if text and not draft.text and Draft.objects.unsent_by(actor).count() >= DRAFTS_LIMIT:
         raise ValidationError(f"You have {DRAFTS_LIMIT} drafts, which is the limit. Discard some.")
+    if fields is not None and not text and (draft.text or draft.fields is None):
+        _make_room_for_choices(actor)
     draft.text, draft.base, draft.saved_at = text, slot.base, clock.now()
-    draft.fields = fields if text else None
+    draft.fields = fields
     draft.stamp = draft.stamp + 1 if stamp is None else stamp
     draft.save()
     return draft
@@ -70,6 +74,18 @@ def close_slot(*, actor: User, slot: Slot, text: str) -> None:
         update_fields=["text", "fields", "stamp", "saved_at"],
     )
     _take_over(actor, slot, _tidied(text))
+
+
+def close_drafts(*, writers: QuerySet[User], keys: Collection[str]) -> None:
+    """For forms that have lost their purpose. Tabs that still show them are turned away."""
+    drafts = Draft.objects.filter(user__in=writers, key__in=keys).exclude(stamp=SENT)
+    drafts.update(text="", fields=None, stamp=SENT)
+
+
+def _make_room_for_choices(actor: User) -> None:
+    """Drafts with no text are not listed, so the oldest go by themselves."""
+    own = Draft.objects.filter(user=actor).without_text().order_by("-saved_at", "-pk")
+    Draft.objects.filter(pk__in=own.values("pk")[DRAFTS_LIMIT - 1 :]).update(fields=None)
 
 
 def _lock(actor: User) -> None:

@@ -6,6 +6,7 @@ stored values is a `VersionedForm`, which does all this for each of its fields.
 """
 
 import hashlib
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -17,6 +18,8 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 FIELD = "shown"
+#: The same, from a restored draft. These count before the page's own.
+DRAFTED = "shown_earlier"
 CHANGED = "This was changed while you were writing. Send yours again to replace it:"
 
 
@@ -45,8 +48,15 @@ def shown_field(name: str, version: object) -> SafeString:
 
 def shown_in(data: Mapping[str, Any] | None) -> dict[str, str]:
     """The version of each thing that a sent form had shown, by name."""
-    sent = data.getlist(FIELD) if isinstance(data, QueryDict) else []
-    return dict(pair.rpartition("=")[::2] for pair in sent)
+    if not isinstance(data, QueryDict):
+        return {}
+    return versions_in({name: data.getlist(name) for name in (FIELD, DRAFTED)})
+
+
+def versions_in(fields: Mapping[str, list[str]]) -> dict[str, str]:
+    """The same, for the fields that a draft holds."""
+    pairs = [*fields.get(FIELD, ()), *fields.get(DRAFTED, ())]
+    return dict(pair.rpartition("=")[::2] for pair in pairs)
 
 
 def shown_number(data: Mapping[str, Any] | None, name: str) -> int | None:
@@ -61,6 +71,12 @@ def check_version(shown: object, current: object, message: str, *, now: str = ""
     """A caller that was shown nothing, such as a program, passes None and is not stopped."""
     if shown is not None and str(shown) != str(current):
         raise Stale(message, now=now)
+
+
+def is_repeated(sent: str, text: str) -> bool:
+    """Whether most of what was sent is in a new text too, as when the site's answer was lost."""
+    before, now = (set(re.findall(r"\w+", one.casefold())) for one in (sent, text))
+    return len(before & now) > len(before) / 2
 
 
 def lock_if_sent(request: HttpRequest, row: models.Model) -> None:
@@ -100,7 +116,7 @@ class VersionedForm(forms.Form):
             if key not in stored or shown.get(key) == stored[key]:
                 continue
             # A field that was not yet on the page counts as left alone.
-            if typed[key] == shown.get(key, version_of_texts(_texts(field, None))):
+            if typed[key] == shown.get(key, version_of_texts(texts_of(field, None))):
                 self._take_stored(name)
             elif typed[key] != stored[key]:
                 clashes.append(name)
@@ -108,7 +124,7 @@ class VersionedForm(forms.Form):
 
     def _versions(self, value_of: Any) -> dict[str, str]:
         return {
-            self.add_prefix(name): version_of_texts(_texts(field, value_of(field, name)))
+            self.add_prefix(name): version_of_texts(texts_of(field, value_of(field, name)))
             for name, field in self.fields.items()
             if name not in self.unversioned and not field.widget.is_hidden
         }
@@ -116,17 +132,17 @@ class VersionedForm(forms.Form):
     def _take_stored(self, name: str) -> None:
         assert isinstance(self.data, QueryDict)
         self.data = self.data.copy()
-        self.data.setlist(self.add_prefix(name), _texts(self.fields[name], self[name].initial))
+        self.data.setlist(self.add_prefix(name), texts_of(self.fields[name], self[name].initial))
 
     def _in_words(self, name: str) -> str:
         field, stored = self.fields[name], self[name].initial
         if isinstance(field, forms.BooleanField):
             return "Ticked" if stored else "Not ticked"
         labels = {str(key): str(label) for key, label in getattr(field, "choices", [])}
-        return ", ".join(labels.get(text, text) for text in _texts(field, stored))
+        return ", ".join(labels.get(text, text) for text in texts_of(field, stored))
 
 
-def _texts(field: forms.Field, value: Any) -> list[str]:
+def texts_of(field: forms.Field, value: Any) -> list[str]:
     """A value as a browser would send it."""
     if isinstance(field, forms.BooleanField):
         return ["on"] if field.to_python(value) else []

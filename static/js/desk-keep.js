@@ -3,6 +3,7 @@
 // A form takes part by `data-panel-draft`, or by a box with `data-keep`. Only what the Creator has
 // touched is kept, so defaults and versions are always those of the fresh page.
 
+import "./form-drafts.js";
 import { addHidden, put, unfold, valuesOf } from "./form-fields.js";
 
 const FORMS = "form[data-panel-draft], form:has([data-keep])";

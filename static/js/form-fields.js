@@ -19,9 +19,7 @@ export function put(form, name, values) {
 
 /** Adds a hidden field. It comes last, so the site takes it before any other of its name. */
 export function addHidden(form, name, value) {
-  const field = Object.assign(document.createElement("input"), { type: "hidden", name, value });
-  field.dataset.drafted = "";
-  form.append(field);
+  form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
 }
 
 /** So that no restored choice is out of sight. */

@@ -13,6 +13,8 @@ function stored(use) {
 
 const read = (name) => stored((storage) => JSON.parse(storage.getItem(name)));
 
+export const newTab = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+
 /** Returns whether the browser took it. */
 export function keep(draft) {
   const name = PREFIX + draft.draft_tab;

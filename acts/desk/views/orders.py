@@ -10,7 +10,7 @@ from acts.desk.seat import Seat, back_to_desk, seat_at
 from acts.scenes.models import Order
 from kh_site.web.forms import refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action
-from kh_site.web.versions import shown_number
+from kh_site.web.versions import check_version, shown_in, shown_number
 
 
 @signed_in_action
@@ -54,6 +54,11 @@ def answer(request: SignedInRequest, public_id: str) -> HttpResponse:
     form = AnswerForm(request.POST)
     if form.is_valid():
         with refusals_on(form):
+            check_version(
+                shown_in(request.POST).get("answered"),
+                seat.queued and seat.queued.is_ooc_answered,
+                "Not sent again: an answer of yours has arrived. Send again to add this to it.",
+            )
             writes.answer_question(
                 actor=request.user,
                 order=order,

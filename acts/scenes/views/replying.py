@@ -1,6 +1,5 @@
 """Sending an order, or a word out of character."""
 
-import re
 from contextlib import nullcontext
 from datetime import datetime
 
@@ -18,11 +17,12 @@ from acts.scenes.views.game_fields import attach, order_fields
 from acts.scenes.views.previewing import preview_fragment, wants_preview_alone, write_or_preview
 from acts.scenes.views.scene import show_scene
 from acts.scenes.writes import post_talk, submit_order
+from acts.scenes.writes.drafts import check_still_private
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 from kh_site.web.http import SignedInRequest, signed_in_action
 from kh_site.web.refusals import form_is_at
-from kh_site.web.versions import Stale, shown_in
+from kh_site.web.versions import Stale, is_repeated, shown_in
 
 MISSED_READ = 20
 
@@ -38,6 +38,7 @@ def reply(request: SignedInRequest, public_id: str) -> HttpResponse:
     def write() -> Post:
         body = form.cleaned_data["body"]
         if "preview" not in request.POST:
+            check_still_private(scene, shown_in(request.POST))
             _check_nothing_was_missed(request, scene, form)
         if "talk" in request.POST or ("preview" in request.POST and not participation.characters):
             return post_talk(actor=request.user, scene=scene, body=body)
@@ -67,7 +68,7 @@ def _check_nothing_was_missed(request: SignedInRequest, scene: Scene, form: Repl
     own = [
         post for post in missed if (post.author_id, post.character) == (request.user.pk, speaker)
     ]
-    if any(_is_repeated(post.source(), form.cleaned_data["body"]) for post in own):
+    if any(is_repeated(post.source(), form.cleaned_data["body"]) for post in own):
         raise Stale(
             "Not sent again: what you sent before has arrived, and is above. "
             "Edit it there, or send again to add this as another post."
@@ -77,12 +78,6 @@ def _check_nothing_was_missed(request: SignedInRequest, scene: Scene, form: Repl
             f"Not sent yet: {' and '.join(dict.fromkeys(names))} posted while you were writing. "
             "Read it above, then send again."
         )
-
-
-def _is_repeated(sent: str, body: str) -> bool:
-    """Whether most of what was sent is in the new text too."""
-    before, now = (set(re.findall(r"\w+", text.casefold())) for text in (sent, body))
-    return len(before & now) > len(before) / 2
 
 
 @prepared

@@ -6,6 +6,7 @@ from django.db import transaction
 from acts.notices import events
 from acts.scenes.models import Order, Post, Scene
 from acts.scenes.writes import lookups
+from acts.scenes.writes.drafts import close_drafts_about
 from acts.scenes.writes.posting import add_post, announce, find_echo, lock, parse_body, require_open
 from acts.scenes.writes.staging import enter
 from characters.sheets.models import Character
@@ -75,6 +76,7 @@ def withdraw_order(*, actor: User, order: Order) -> None:
     order.save(update_fields=["status"])
     order.post.withdrawn_at = clock.now()
     order.post.save(update_fields=["withdrawn_at"])
+    close_drafts_about(order.scene, [order])
 
 
 @transaction.atomic
@@ -87,6 +89,7 @@ def return_order(*, actor: User, order: Order, note: str) -> None:
         raise ValidationError(f"That order has already been {order.status}.")
     order.status, order.return_note = Order.Status.RETURNED, note
     order.save(update_fields=["status", "return_note"])
+    close_drafts_about(order.scene, [order])
     events.order_returned(order)
 
 

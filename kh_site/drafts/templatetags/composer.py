@@ -7,16 +7,27 @@ from django import template
 from django.forms import BaseForm, BoundField
 from django.template import Context
 from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
+from kh_site.drafts.models import drafts_in
 from kh_site.drafts.opening import Opening, new_slot, open_form, others_than, text_of
 from kh_site.drafts.restoring import is_editing, kept_fields, safe_choice
 from kh_site.drafts.slots import owner_mark, short_key, slots_in
+from kh_site.ids import new_public_id
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.encoding import BYTES_LIMIT
 from kh_site.pictures.forms import ACCEPT
 
 register = template.Library()
 register.filter("json", json.dumps)
+
+FORM_DRAFT = (
+    '<input type="hidden" name="draft_key" value="{}" data-form-draft="{}">'
+    '<input type="hidden" name="draft_tab" value="{}">'
+    '<input type="hidden" name="draft_origin" value="{}">'
+    '<input type="hidden" name="draft_base"><input type="hidden" name="draft_field">'
+)
 
 
 @dataclass(frozen=True)
@@ -69,6 +80,31 @@ def restore_draft(
         )
     draft: FormDraft = vars(form)["_draft"]
     return draft
+
+
+@register.simple_tag(takes_context=True)
+def form_draft(
+    context: Context, kind: str, *about: str | None, text: str = "", is_filled: object = False
+) -> SafeString:
+    """Give a draft to a form that is drawn by hand. `static/js/form-drafts.js` keeps and restores it.
+
+    Its key is `kind` and the ids in `about`. `text` names a box whose words are listed in Your
+    drafts. With `is_filled` the site has filled the form in, which then replaces the draft.
+    """
+    owner = context["viewer"].owner
+    if owner is None:
+        return SafeString()
+    key = short_key(f"{kind}:{''.join(filter(None, about))}")
+    draft = next(iter(drafts_in(owner, key)), None)
+    state = {
+        "owner": owner_mark(owner),
+        "box": text,
+        "fields": draft and draft.fields,
+        "isFilled": bool(is_filled) or key in context["request"].POST.getlist("draft_key"),
+    }
+    return format_html(
+        FORM_DRAFT, key, json.dumps(state), new_public_id(), draft.version if draft else ""
+    )
 
 
 @register.simple_tag(takes_context=True)

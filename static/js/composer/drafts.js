@@ -1,6 +1,6 @@
 // Saves a form as it is filled in: in this browser at once, and on the site after a pause.
 
-import { forget, keep, leftBehind, send } from "../kept-drafts.js";
+import { forget, keep, leftBehind, newTab, send } from "../kept-drafts.js";
 
 const PAUSE = 1_000;
 const LONGEST_WAIT = 8_000;
@@ -11,8 +11,6 @@ const TROUBLE = {
   foreign: "Someone else has signed in on this browser, so this draft is not being saved.",
   overtaken: "This was carried on or sent elsewhere, so what is here is not saved. Type to keep it.",
 };
-
-const newTab = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
 /** `tools` fetches the code that puts a draft back. */
 export function saveDrafts(root, tools) {

@@ -16,9 +16,12 @@ function askToCheck(root, why, labels) {
   root.querySelector(".composer-lost").textContent = labels.length ? words : "";
 }
 
+const versionsIn = (saved) => [...(saved?.shown ?? []), ...(saved?.shown_earlier ?? [])];
+const audienceIn = (saved) => versionsIn(saved).filter((one) => one.startsWith("audience="));
+
 function restOn(form, versions) {
-  for (const old of form.querySelectorAll("[name=shown][data-drafted]")) old.remove();
-  for (const version of versions) addHidden(form, "shown", version);
+  for (const old of fieldsCalled(form, "shown_earlier")) old.remove();
+  for (const version of versions) addHidden(form, "shown_earlier", version);
 }
 
 /** `saved` is null for a draft that holds only its text. */
@@ -36,9 +39,9 @@ export function putBack(root, text, saved, { quietly = false } = {}) {
     }
     unfold(form, name);
   }
-  if ("editing" in key.dataset) restOn(form, saved?.shown ?? []);
+  restOn(form, "editing" in key.dataset ? versionsIn(saved) : audienceIn(saved));
   askToCheck(root, "Part of this draft could not be restored.", lost);
-  if (boxes.length > 1) return;
+  if (boxes.length > 1 || !text) return;
   if (!quietly) return replace(boxes[0], 0, boxes[0].value.length, text);
   boxes[0].value = text;
   boxes[0].dispatchEvent(new InputEvent("input", { bubbles: true }));
@@ -51,6 +54,7 @@ function add(root, text, saved) {
   const isChosen = (name) => fieldsCalled(form, name).some(({ type }) => type !== "hidden");
   const unsure = fields.filter(([name, , safe]) => safe && isChosen(name) && (!saved || differs(name)));
   for (const [name, , safe] of unsure) put(form, name, safe);
+  for (const version of audienceIn(saved)) addHidden(form, "shown_earlier", version);
   askToCheck(root, "The two drafts differ.", unsure.map(([, label]) => label));
   for (const box of boxes) {
     insertBlock(box, boxes.length > 1 ? (saved?.[box.name]?.[0] ?? "") : text, box.value.length);
