@@ -10,6 +10,7 @@ from typing import Any
 from django.db.models import QuerySet, prefetch_related_objects
 from django.utils.safestring import SafeString, mark_safe
 
+from acts.links.anchors import addresses_in
 from acts.scenes.models import Order, Passage, Post, Scene
 from acts.scenes.participation import participation_in
 from characters.sheets.models import Character
@@ -22,9 +23,17 @@ from kh_site.prepared import prepared
 class VisiblePassage:
     """A private passage, or a run of open ones joined so that no seam marks a hidden one."""
 
+    #: With each link to a Character or lore page as its plain words, so it can be sent anywhere.
     html: SafeString
     #: None when it is open. Otherwise who is named: nobody means the Creators only.
     private_to: tuple[str, ...] | None
+    #: With the links that this reader may follow, if it has any. They are no part of its version.
+    linked: SafeString | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def shown(self) -> SafeString:
+        """For this reader's own page."""
+        return self.linked or self.html
 
     @property
     def label(self) -> str:
@@ -108,24 +117,39 @@ def _visible_passages(
 ) -> dict[int, dict[int, list[VisiblePassage]]]:
     """What the viewer may read of each post, by version."""
     found: dict[int, dict[int, list[VisiblePassage]]] = defaultdict(dict)
+    every_row = _passages(viewer, post_ids)
+    addresses = _addresses(viewer, every_row)
     # A passage comes once for each Character that it names.
-    for (post_id, version, _), same in groupby(_passages(viewer, post_ids), key=lambda r: r[:3]):
+    for (post_id, version, pk), same in groupby(every_row, key=lambda row: row[:3]):
         rows = list(same)
-        is_private, html, story_html, land_id = rows[0][3:7]
+        html, story_html, _, is_private, land_id = rows[0][3:8]
         passages = found[post_id].setdefault(version, [])
         if story_only and story_html is not None:
             html = story_html
         if not html:
             continue
+        linked = prose.fill_links(html, addresses[pk].get) if pk in addresses else None
+        html, private_to = prose.without_links(html), None
         if is_private:
             knows_all = land_id in viewer.creator_of
             names = (name for *_, name, is_known in rows if name and (is_known or knows_all))
-            passages.append(VisiblePassage(mark_safe(html), tuple(sorted(names))))
+            private_to = tuple(sorted(names))
         elif passages and passages[-1].private_to is None:
-            passages[-1] = VisiblePassage(mark_safe(passages[-1].html + html), None)
-        else:
-            passages.append(VisiblePassage(mark_safe(html), None))
+            before = passages.pop()
+            if linked or before.linked:
+                linked = before.shown + (linked or html)
+            html = before.html + html
+        passages.append(
+            VisiblePassage(mark_safe(html), private_to, mark_safe(linked) if linked else None)
+        )
     return found
+
+
+def _addresses(viewer: Viewer, rows: Sequence[Any]) -> dict[int, dict[int, str]]:
+    """An earlier version's links stay words, so that an edit can take one back."""
+    passages = (row[2:6] for row in rows)
+    linking = [pk for pk, html, _, is_current in passages if is_current and prose.has_links(html)]
+    return addresses_in(viewer, linking) if linking else {}
 
 
 @prepared
@@ -134,8 +158,8 @@ def _passages(viewer: Viewer, post_ids: Sequence[int]) -> QuerySet[Passage, Any]
         Passage.objects.filter(post__in=post_ids)
         .addressed_to(viewer)
         .values_list(
-            *("post_id", "version", "position"),
-            *("is_private", "html", "story_html", "audience__land"),
+            *("post_id", "version", "pk"),
+            *("html", "story_html", "is_current", "is_private", "audience__land"),
             *("audience__name", "audience__is_known"),
         )
     )

@@ -3,14 +3,16 @@
 Secrets are cut out first (`secrets`), so nothing later can let one through, and a mistyped one is
 refused (`malformed_tags`, `labels`, `unknown_tags`). Each remaining text goes through `tokens`,
 `pairing`, `blocks` and `runs` to a `tree`, which is written out as HTML (`drawing`), as plain text
-(`tree`) and as markup for quoting (`markup`).
+(`tree`) and as markup for quoting (`markup`). A link to a Character or lore page is left for
+each reader's page to fill in (`page_links`).
 """
 
 from kh_site.prose.limits import NESTING_LIMIT, POST_LIMIT, SECRETS_LIMIT, ProseError
 from kh_site.prose.manual import render_manual
 from kh_site.prose.markup import picture_markup, quote
+from kh_site.prose.page_links import fill_links, has_links, without_links
 from kh_site.prose.passages import Passage, parse, parse_again, render
 from kh_site.prose.plain import for_mail, to_text
 
 #: Raise it whenever a text would be drawn differently, and a job redraws the older passages.
-RENDERER_VERSION = 1
+RENDERER_VERSION = 2

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from kh_site.prose.limits import NESTING_LIMIT, ProseError
 from kh_site.prose.links import safe_address
+from kh_site.prose.page_links import link_run
 from kh_site.prose.pairing import pair
 from kh_site.prose.runs import Piece, make_runs
 from kh_site.prose.tokens import Token, tokenise
@@ -74,6 +75,8 @@ class _Builder:
             self._add(Run(token.name.strip(), is_code=True))
         elif kind == "picture":
             self._add(_picture(token))
+        elif kind == "page_link":
+            self._add(link_run(token.name, token.value))
         elif kind == "address_alone":
             address = safe_address(token.value)
             self._add(Run(token.value, (Mark("url", address),) if address else ()))

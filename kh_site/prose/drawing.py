@@ -17,7 +17,7 @@ _SANITISER = nh3.Cleaner(
     attributes={
         "a": {"href", "class"},
         "img": {"src", "alt", "width", "height", "loading"},
-        "span": {"class", "tabindex"},
+        "span": {"class", "tabindex", "data-link"},
         "pre": {"tabindex"},
         **{tag: {"class"} for tag in ("p", "div", "details")},
     },
@@ -52,6 +52,8 @@ def _block(block: Block) -> str:
 
 def _run(run: Run) -> str:
     text = escape(run.text)
+    if run.link:
+        return f'<span data-link="{escape(run.link)}">{text}</span>'
     if run.picture is None:
         return f"<code>{text}</code>" if run.is_code else text.replace("\n", "<br>")
     address = f"/pictures/{run.picture.public_id}/"

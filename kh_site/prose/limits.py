@@ -3,6 +3,8 @@ POST_LIMIT = 50_000
 NESTING_LIMIT = 20
 #: Private passages in one post.
 SECRETS_LIMIT = 100
+#: Characters and lore pages that one post links to.
+LINKS_LIMIT = 1_000
 
 
 class ProseError(ValueError):

@@ -90,6 +90,9 @@ def _is_malformed(found: re.Match[str], names: Names) -> bool:
     run_together = re.fullmatch(r"(?:private|note)(.+)", word)
     if is_square and run_together and _addresses(run_together[1], names):
         return True
+    if is_square and rest.startswith("|"):
+        # As a link, "[[secret|the butler did it]]" would show its second half to everyone.
+        return is_secret_word and word not in ("pirate", "primate")
     if not rest or rest == "/":
         is_unfinished = word == "note" and found["end"] != "]"
         return word == "private" or is_unfinished or (is_square and word in _TELLING)

@@ -1,7 +1,8 @@
 """Writes a tree back as markup, for quoting.
 
 What was typed would not do: a cut secret leaves spaces and empty tags behind, and a stray
-"[/quote]" would end the quote early. This spelling has neither.
+"[/quote]" would end the quote early. This spelling has neither. A link is written as its words
+alone, since whoever quotes it may not know what it names.
 """
 
 import re
@@ -13,9 +14,11 @@ from kh_site.prose.tokens import HTML_TAGS, TAGS, clean
 from kh_site.prose.tree import Block, Branch, Mark, Node, Run, are_blocks, nest
 
 _LEADS = {"h2": "# ", "h3": "### ", "li": "• "}
+#: Marks that are found in the words, and never typed.
+_FOUND = ("speech", "mention")
 _SPECIAL = re.compile(
     rf"""[\\`*|]|~(?=~)|(?<=~)~|(?<![^\W_])_|_(?![^\W_])
-    |\[(?=/?(?:{"|".join(TAGS)}|hr)\b)|<(?=/?(?:{HTML_TAGS})>)
+    |(?<=\[)\[|\[(?=/?(?:{"|".join(TAGS)}|hr)\b)|<(?=/?(?:{HTML_TAGS})>)
     |(?<=[(\]])\(|\A\((?=http|/)|\((?=\(|OOC)
     |^[>\#•]|^[-=~](?=[-=~—– ]{{2}})|(?<=^OOC):|(?<=^OOC[ ])[:-]""",
     re.I | re.M | re.X,
@@ -57,7 +60,7 @@ def _block(block: Block) -> str:
         fence = _fence(block.runs[0].text, least=3)
         return f"{fence}\n{block.runs[0].text}\n{fence}"
     typed = merge(
-        run._replace(marks=tuple(m for m in run.marks if m.kind not in ("speech", "mention")))
+        run._replace(marks=tuple(m for m in run.marks if m.kind not in _FOUND), link="")
         for run in block.runs
     )
     return _LEADS.get(block.tag, "") + write_markup(nest(typed))

@@ -9,6 +9,7 @@ from kh_site.prose.limits import POST_LIMIT, ProseError, refusal
 from kh_site.prose.malformed_tags import find_malformed_tag
 from kh_site.prose.markup import write_markup
 from kh_site.prose.names import Names
+from kh_site.prose.page_links import check_count, number_links, without_links
 from kh_site.prose.runs import tidy
 from kh_site.prose.secrets import TAG, Secret, audience_of, cut_checked_secrets, cut_secrets
 from kh_site.prose.speech import pick_out
@@ -34,6 +35,8 @@ class Passage:
     pictures: frozenset[str] = frozenset()
     #: The text of each out-of-character aside.
     ooc: tuple[str, ...] = ()
+    #: What each numbered link in the HTML names, as it was typed.
+    links: tuple[str, ...] = ()
 
 
 def parse(source: str, names: Mapping[str, int]) -> list[Passage]:
@@ -44,7 +47,9 @@ def parse(source: str, names: Mapping[str, int]) -> list[Passage]:
     """
     known = Names(names)
     text, secrets = cut_checked_secrets(_checked(source), known)
-    return _passages(text, secrets, [audience_of(secret, known) for secret in secrets], known)
+    passages = _passages(text, secrets, [audience_of(secret, known) for secret in secrets], known)
+    check_count(len({named for passage in passages for named in passage.links}))
+    return passages
 
 
 def parse_again(
@@ -90,7 +95,7 @@ def render(source: str, *, is_confidential: bool = False) -> str:
     passage = _passage(read_blocks(text)[0], None, nobody)
     if passage.pictures:
         raise ProseError("A picture cannot go here. Pictures belong in posts and lore pages.")
-    return passage.html
+    return without_links(passage.html)
 
 
 def _checked(source: str) -> str:
@@ -108,7 +113,7 @@ def _share_a_frame(before: Block, after: Block) -> bool:
 
 
 def _passage(blocks: list[Block], audience: frozenset[int] | None, names: Names) -> Passage:
-    blocks = [pick_out(block, names) for block in blocks]
+    blocks, links = number_links([pick_out(block, names) for block in blocks])
     tree = nest(blocks)
     has_ooc = any(has(block.marks, "ooc") or _has_aside(block) for block in blocks)
     unquoted = [run for block in blocks if not has(block.marks, "quote") for run in block.runs]
@@ -122,6 +127,7 @@ def _passage(blocks: list[Block], audience: frozenset[int] | None, names: Names)
         mentions=named if audience is None else named & audience,
         pictures=frozenset(r.picture.public_id for b in blocks for r in b.runs if r.picture),
         ooc=tuple(filter(None, asides_of(tree))),
+        links=links,
     )
 
 

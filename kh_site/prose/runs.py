@@ -44,9 +44,9 @@ def tidy(runs: Iterable[Run]) -> list[Run]:
 
 def merge(runs: Iterable[Run]) -> list[Run]:
     merged: list[Run] = []
-    for (marks, is_words), group in groupby(runs, lambda run: (run.marks, run.is_words)):
+    for (marks, link, is_words), group in groupby(runs, lambda r: (r.marks, r.link, r.is_words)):
         alike = list(group)
-        merged += [Run("".join(run.text for run in alike), marks)] if is_words else alike
+        merged += [Run("".join(run.text for run in alike), marks, link=link)] if is_words else alike
     return merged
 
 

@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from kh_site.prose import page_links
 from kh_site.prose.links import ADDRESS, BARE, trim_address
 from kh_site.prose.tree import Mark
 
@@ -33,6 +34,7 @@ _MARKUP = re.compile(
     |(?P<shrug>¯\\_\(ツ\)_/¯)
     |(?P<escape>\\[!-/:-@\[-`{{-~•])
     |(?P<ticks>`++)
+    |(?P<page_link>(?!\[\[(?a:{"|".join(TAGS)})[\]=]){page_links.PATTERN})
     |(?P<tag>\[(?P<closes>/)?(?P<name>(?a:{"|".join(TAGS)}))
         (?:(?:[ ]?|(?<=quote)[ ]author)=(?P<value>[^\[\]\n]{{0,2000}}+))?\](?!\((?:https?:|/)))
     |(?P<html><(?P<html_closes>/)?(?P<html_name>(?a:{HTML_TAGS}))>)
@@ -67,7 +69,7 @@ class Token:
     kind: str
     start: int
     end: int
-    #: For a tag, the kind of mark. For code or a picture, its text.
+    #: For a tag, the kind of mark. For code or a picture, its text. For a link, what it names.
     name: str = ""
     value: str = ""
     #: Set by `pairing`, on both tokens of a pair.
@@ -124,6 +126,8 @@ def _read(found: re.Match[str], ticks: "_Ticks") -> Iterator[Token]:
     elif kind == "html":
         side = "close" if found["html_closes"] else "open"
         yield Token(side, start, end, TAGS[found["html_name"].lower()])
+    elif kind == "page_link":
+        yield Token(kind, start, end, found["named"], found["words"] or "")
     elif kind == "picture":
         yield Token(kind, start, end, found["alt"], f"{found['id']} {found['size'] or ''}")
     elif kind == "address_alone" and found[0][0] != "<":

@@ -30,6 +30,8 @@ class Run(NamedTuple):
     marks: Marks = ()
     is_code: bool = False
     picture: Picture | None = None
+    #: What these words name, if they were typed in double square brackets.
+    link: str = ""
 
     @property
     def is_words(self) -> bool:

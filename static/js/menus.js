@@ -18,3 +18,14 @@ document.addEventListener("keydown", (event) => {
 for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
   tab.parentElement.scrollLeft = tab.offsetLeft - tab.parentElement.clientWidth / 2;
 }
+
+// A link in prose has a card, whose script is fetched on first use. A tap only shows the card.
+let isTouch;
+for (const kind of ["pointerover", "focusin", "click"]) {
+  document.addEventListener(kind, (event) => {
+    if (kind === "pointerover") isTouch = event.pointerType === "touch";
+    if (!event.target.matches?.(".linked") || event.defaultPrevented) return;
+    if (isTouch && event.detail) event.preventDefault();
+    import("./link-cards.js").then((cards) => cards.offer(event));
+  });
+}

@@ -35,7 +35,7 @@ def with_its_secrets(post: Post, body: str) -> tuple[str, list[prose.Passage]]:
     """
     rows = post.passages.filter(is_current=True, is_private=True)
     sources, kept = [body], []
-    for row in rows.prefetch_related("audience", "mentions", "pictures"):
+    for row in rows.prefetch_related("audience", "mentions", "pictures", "links"):
         names = ", ".join(one.name for one in row.audience.all())
         sources.append(f"[private{names and '='}{names}]{row.source}[/private]")
         kept.append(
@@ -48,6 +48,7 @@ def with_its_secrets(post: Post, body: str) -> tuple[str, list[prose.Passage]]:
                 mentions=frozenset(one.pk for one in row.mentions.all()),
                 pictures=frozenset(one.public_id for one in row.pictures.all()),
                 ooc=tuple(row.ooc),
+                links=tuple(link.typed for link in row.links.all()),
             )
         )
     return "\n\n".join(sources), kept

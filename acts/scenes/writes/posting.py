@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q
 
+from acts.links.index import index_links
 from acts.notices import events
 from acts.scenes.models import Passage, Post, Revision, Scene
 from acts.scenes.writes import lookups
@@ -124,7 +125,9 @@ def store_version(
     pictures = _pictures_for(viewer, post.scene, passages)
     if shown := {public_id for passage in kept for public_id in passage.pictures}:
         pictures |= Picture.objects.in_bulk(shown, field_name="public_id")
-    index_post(post, store_passages(post, post.version, [*passages, *kept], pictures))
+    stored = store_passages(post, post.version, [*passages, *kept], pictures)
+    index_post(post, stored)
+    index_links(viewer, post, stored, [*passages, *kept])
 
 
 def store_passages(

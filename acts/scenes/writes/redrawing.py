@@ -11,6 +11,9 @@ from itertools import groupby
 
 from django.db import DatabaseError, transaction
 
+from acts.links.index import held_by, store_links
+from acts.links.targets import Ids, Targets, key_of
+from acts.notices.land_wide import LandWideViewer
 from acts.scenes.models import Order, Passage, Post
 from acts.scenes.writes.orders import measure
 from acts.scenes.writes.posting import lock, store_passages
@@ -42,7 +45,7 @@ def _redraw(post: Post) -> None:
     """Every version at once, or they would differ and the post would seem to be edited."""
     lock(post.scene)
     post.refresh_from_db(fields=["version"])
-    rows = list(post.passages.prefetch_related("audience", "mentions", "pictures"))
+    rows = list(post.passages.prefetch_related("audience", "mentions", "pictures", "links"))
     post.passages.all().delete()
     for version, same in groupby(rows, lambda row: row.version):
         old = list(same)
@@ -50,6 +53,7 @@ def _redraw(post: Post) -> None:
         pictures = {one.public_id: one for row in old for one in row.pictures.all()}
         is_sealed = any(row.is_sealed for row in old)
         stored = store_passages(post, version, new, pictures, is_sealed=is_sealed)
+        store_links(stored, new, _targets(post, old, new))
         # A Character who has been renamed is no longer found by the name that was typed.
         for was, row in zip(old, stored, strict=False):
             if was.is_private == row.is_private and len(old) == len(stored):
@@ -77,7 +81,26 @@ def _parse_again(source: str, old: Sequence[Passage]) -> list[prose.Passage]:
     typed = set(re.findall(r"\w+", re.sub(r"\[[^\[\]]*\]", " ", source.casefold())))
     if any((before[audience] & typed) - words for audience, words in after.items()):
         raise prose.ProseError("A word would be lost.")
+    shown = _words_by_audience((None, passage.text) for passage in new)[None]
+    named = _words_by_audience((None, typed) for passage in new for typed in passage.links)[None]
+    if (named & _words_by_audience((None, row.text) for row in old)[None]) - shown:
+        raise prose.ProseError("A word would be lost in a link.")
     return new
+
+
+def _targets(post: Post, old: Sequence[Passage], new: Sequence[prose.Passage]) -> dict[str, Ids]:
+    """Brackets that made no link before make one only if the whole Land knows what they name.
+
+    Anything else may have been an aside, and to tell the two apart would give a secret name away.
+    """
+    held = held_by(link for row in old for link in row.links.all())
+    if fresh := {typed for one in new for typed in one.links if key_of(typed) not in held}:
+        known = Targets(LandWideViewer([post.scene.land_id]), post.scene.land_id)
+        for typed in fresh:
+            if not (meant := known.meant_by(typed)):
+                raise prose.ProseError("Its brackets would be lost.")
+            held[key_of(typed)] = meant.ids
+    return held
 
 
 def _words_by_audience(sources: Iterable[tuple[Audience, str]]) -> dict[Audience, set[str]]:

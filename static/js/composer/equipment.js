@@ -1,7 +1,7 @@
 // All that a composer needs only once someone starts to write.
 
 import { count } from "./count.js";
-import { completeMentions } from "./mentions.js";
+import { completeNames, links, mentions } from "./mentions.js";
 import { tidyPastes } from "./paste.js";
 import { addPictures } from "./pictures.js";
 import { pickReaders } from "./readers.js";
@@ -14,19 +14,28 @@ export function equip(root, box) {
   count(root, box);
   wireTools(root, box);
   tidyPastes(box);
-  if (!root.dataset.names) return;
-  const characters = charactersAt(root.dataset.names);
-  // Fetched early, so that the picker still works if the network goes.
-  characters();
-  pickReaders(root, box, characters);
-  completeMentions(root, box, characters);
-  addPictures(root, box);
+  const kinds = [];
+  if (root.dataset.links) {
+    let targets = listAt(root.dataset.links, "targets");
+    // A lore page may have been written in another tab meanwhile.
+    box.addEventListener("focus", () => (targets = listAt(root.dataset.links, "targets")));
+    kinds.push(links(() => targets()));
+  }
+  if (root.dataset.names) {
+    const characters = listAt(root.dataset.names, "characters");
+    // Fetched early, so that the picker still works if the network goes.
+    characters();
+    pickReaders(root, box, characters);
+    kinds.push(mentions(characters));
+    addPictures(root, box);
+  }
+  if (kinds.length) completeNames(root, box, kinds);
 }
 
-function charactersAt(url) {
+function listAt(url, name) {
   let asked = null;
   return () =>
     (asked ??= fetch(url, { headers: { "HX-Request": "true" } })
-      .then(async (response) => (await response.json()).characters)
+      .then(async (response) => (await response.json())[name])
       .catch(() => (asked = null)));
 }

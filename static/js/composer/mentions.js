@@ -1,4 +1,4 @@
-// Offers Characters' names after an "@".
+// Offers Characters' names after an "@", and Characters and lore pages after "[[".
 
 import { replace } from "./editing.js";
 
@@ -19,9 +19,37 @@ function placeOf(box, at) {
   return { top, left };
 }
 
-export function completeMentions(root, box, characters) {
+const startsAWordOf = (name, typed) => ` ${fold(name)}`.includes(` ${fold(typed)}`);
+
+export const mentions = (characters) => ({
+  sign: "@",
+  pattern: /(?<![\p{L}\p{N}@/])@((?:[^\s@][^\n@]{0,58})?)$/u,
+  all: characters,
+  // Once the name is whole, Enter is a new line again.
+  fits: (one, typed) =>
+    !typed.endsWith(" ") && startsAWordOf(one.name, typed) && fold(one.name) !== fold(typed),
+  finish: (box, start, one) => replace(box, start, box.selectionEnd, `${one.name} `),
+});
+
+export const links = (targets) => ({
+  sign: "[[",
+  pattern: /(?<!\\)\[\[([^[\]|\n]{0,130})$/,
+  all: targets,
+  fits: (one, typed) =>
+    startsAWordOf(one.name, typed) ||
+    (typed.includes(":") && startsAWordOf(`${one.kind}:${one.name}`, typed)),
+  finish(box, start, one) {
+    // Within a link that is already closed, only its name changes.
+    const rest = box.value.slice(box.selectionEnd).match(/^([^[\]|\n]{0,130})(\|[^[\]|\n]*)?\]\]/);
+    const end = box.selectionEnd + (rest?.[0].length ?? 0);
+    replace(box, start, end, `${one.typed}${rest?.[2] ?? ""}]]`);
+  },
+});
+
+/** `kinds` are the things to complete, of which the first that fits the text is offered. */
+export function completeNames(root, box, kinds) {
   const list = root.querySelector(".composer-mentions");
-  let start = 0;
+  let offered = null;
   let current = 0;
   box.setAttribute("aria-autocomplete", "list");
   box.setAttribute("aria-controls", list.id);
@@ -39,40 +67,46 @@ export function completeMentions(root, box, characters) {
   }
 
   function typed() {
-    const before = box.value.slice(Math.max(0, box.selectionEnd - 60), box.selectionEnd);
-    return before.match(/(?<![\p{L}\p{N}@/])@((?:[^\s@][^\n@]*)?)$/u)?.[1];
+    const before = box.value.slice(Math.max(0, box.selectionEnd - 140), box.selectionEnd);
+    const kind = kinds.find(({ pattern }) => pattern.test(before));
+    return { kind, name: kind && before.match(kind.pattern)[1] };
+  }
+
+  function optionFor(one, n) {
+    const option = Object.assign(document.createElement("li"), {
+      id: `${list.id}_${n}`,
+      role: "option",
+      textContent: one.name,
+    });
+    if (one.kind === "lore") {
+      option.append(" ", Object.assign(document.createElement("small"), { textContent: "lore" }));
+    }
+    return option;
   }
 
   async function offer() {
-    if (typed() === undefined) return hide();
-    const all = (await characters()) ?? [];
-    const name = typed();
-    if (name === undefined || document.activeElement !== box) return hide();
-    // Once the name is whole, Enter is a new line again.
-    const found = all.filter(
-      (one) => ` ${fold(one.name)}`.includes(` ${fold(name)}`) && fold(one.name) !== fold(name),
-    );
-    if (!found.length || name.endsWith(" ")) return hide();
-    start = box.selectionEnd - name.length;
-    list.replaceChildren(
-      ...found.slice(0, SHOWN).map((one, n) =>
-        Object.assign(document.createElement("li"), {
-          id: `${list.id}_${n}`,
-          role: "option",
-          textContent: one.name,
-        }),
-      ),
-    );
+    const { kind } = typed();
+    if (!kind) return hide();
+    const all = (await kind.all()) ?? [];
+    const { kind: still, name } = typed();
+    if (still !== kind || document.activeElement !== box) return hide();
+    const found = all.filter((one) => kind.fits(one, name));
+    if (!found.length) return hide();
+    const isLikely = (one) => fold(one.name).startsWith(fold(name));
+    found.sort((one, other) => isLikely(other) - isLikely(one));
+    offered = { kind, found, start: box.selectionEnd - name.length };
+    list.replaceChildren(...found.slice(0, SHOWN).map(optionFor));
     list.hidden = false;
-    const { top, left } = placeOf(box, start - 1);
+    const { top, left } = placeOf(box, offered.start - kind.sign.length);
     list.style.top = `${top + 4}px`;
     list.style.left = `${Math.max(0, Math.min(left, box.clientWidth - list.offsetWidth))}px`;
     highlight(0);
+    list.scrollIntoView({ block: "nearest" });
   }
 
   function accept(option) {
     hide();
-    replace(box, start, box.selectionEnd, `${option.textContent} `);
+    offered.kind.finish(box, offered.start, offered.found[[...list.children].indexOf(option)]);
   }
 
   box.addEventListener("input", offer);
@@ -93,5 +127,5 @@ export function completeMentions(root, box, characters) {
     act();
   });
   list.addEventListener("mousedown", (event) => event.preventDefault());
-  list.addEventListener("click", ({ target }) => target.matches("li") && accept(target));
+  list.addEventListener("click", ({ target }) => target.closest("li") && accept(target.closest("li")));
 }

@@ -1,0 +1,48 @@
+"""Fills in the links of prose for one reader, with those whose targets they may know."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache, partial
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.safestring import SafeString, mark_safe
+
+from acts.links.models import Link
+from acts.links.targets import Targets
+from characters.sheets.models.texts import Written
+from kh_site import prose
+from kh_site.lands.viewer import Viewer
+
+#: Text that an earlier renderer drew keeps its brackets until it is edited.
+FIRST_RENDERER = 2
+
+
+def addresses_in(viewer: Viewer, passage_ids: Sequence[int]) -> dict[int, dict[int, str]]:
+    """By passage and by the link's number, for passages that the viewer may read."""
+    found: dict[int, dict[int, str]] = defaultdict(dict)
+    known_in = cache(partial(Targets, viewer))
+    for passage_id, number, land_id, key, character_id, lore_id in _links(passage_ids):
+        if target := known_in(land_id).followed((character_id, lore_id), key):
+            found[passage_id][number] = target.address
+    return found
+
+
+def linked_text(viewer: Viewer, land_id: int, text: Written) -> SafeString:
+    """A description or a note. Its links are not stored, and go by the names of today."""
+    if "[[" not in text.source or text.renderer < FIRST_RENDERER:
+        return mark_safe(text.html)
+    return linked_prose(viewer, land_id, prose.parse_again(text.source, [], {})[0])
+
+
+def linked_prose(viewer: Viewer, land_id: int, passage: prose.Passage) -> SafeString:
+    """A passage that is not stored as part of a post."""
+    meant = map(Targets(viewer, land_id).meant_by, passage.links) if passage.links else []
+    addresses = {number: target.address for number, target in enumerate(meant) if target}
+    return mark_safe(prose.fill_links(passage.html, addresses.get))
+
+
+def _links(passage_ids: Sequence[int]) -> QuerySet[Link, Any]:
+    land = "passage__post__scene__land"
+    links = Link.objects.filter(passage__in=passage_ids).order_by()
+    return links.values_list("passage", "number", land, "key", "character", "lore")
