@@ -3,7 +3,7 @@ from typing import Self
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 
-from acts.scenes.models.post import Post
+from acts.scenes.models.post import OWN_WORDS, Post
 from characters.sheets.models import Character
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
@@ -27,7 +27,8 @@ class PassageQuerySet(models.QuerySet["Passage"]):
                 passage=OuterRef("pk"), character__player=viewer.user
             )
             rule |= Q(post__scene__land__in=viewer.player_in) & (
-                Q(post__author=viewer.user) | Q(Exists(named), is_sealed=False)
+                Q(post__author=viewer.user, post__kind__in=OWN_WORDS)
+                | Q(Exists(named), is_sealed=False)
             )
         return self.filter(rule)
 
