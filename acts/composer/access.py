@@ -4,14 +4,15 @@ from django.db.models import Exists, OuterRef, Q
 from django.shortcuts import get_object_or_404
 
 from acts.scenes.models import Passage
+from acts.scenes.pictures import held_for
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
 
 
 def picture_to_see(viewer: Viewer, public_id: str) -> Picture:
-    """A picture is for its uploader, and for those who may read a passage that shows it."""
+    """A picture is for its uploader, and for those who may read a passage or pin that shows it."""
     shown = Passage.objects.ever_visible_to(viewer).filter(pictures=OuterRef("pk"))
-    rule = Q(Exists(shown))
+    rule = Q(Exists(shown)) | held_for(viewer)
     if viewer.owner:
         rule |= Q(uploaded_by=viewer.owner)
     return get_object_or_404(Picture.objects.filter(rule), public_id=public_id)

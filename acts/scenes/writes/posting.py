@@ -12,6 +12,7 @@ from django.db.models import Q
 from acts.links.index import index_links
 from acts.notices import events
 from acts.scenes.models import Passage, Post, Revision, Scene
+from acts.scenes.pictures import held_for
 from acts.scenes.writes import lookups
 from acts.search.index import index_post
 from characters.sheets.models import Character
@@ -173,7 +174,9 @@ def _pictures_for(
     if not wanted:
         return {}
     usable = Picture.objects.filter(
-        Q(uploaded_by=viewer.user) | Q(passages__in=Passage.objects.visible_to(viewer)),
+        Q(uploaded_by=viewer.user)
+        | Q(passages__in=Passage.objects.visible_to(viewer))
+        | held_for(viewer),
         land=scene.land_id,
         public_id__in=wanted,
     )
