@@ -86,7 +86,7 @@ def restore_draft(
 def form_draft(
     context: Context, kind: str, *about: str | None, text: str = "", is_filled: object = False
 ) -> SafeString:
-    """Give a draft to a form that is drawn by hand. `static/js/form-drafts.js` keeps and restores it.
+    """Give a draft to a form that is drawn by hand, which `js/form-drafts.js` then restores.
 
     Its key is `kind` and the ids in `about`. `text` names a box whose words are listed in Your
     drafts. With `is_filled` the site has filled the form in, which then replaces the draft.

@@ -141,7 +141,10 @@ class Settings(VersionedForm):
 
 def test_a_restored_form_takes_back_only_what_its_writer_changed(cast):
     def sent(form):
-        page = "{% load composer %}{% restore_draft 'key' form.body as kept %}{{ form }}"
+        page = (
+            "{% load composer %}{% restore_draft 'key' form.body as kept %}"
+            "{% include 'kh_site/drafts/_draft.html' %}{{ form }}"
+        )
         context = {
             "form": form,
             "viewer": Viewer(cast.creator),
