@@ -13,13 +13,14 @@ from django.shortcuts import render
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
+from acts.desk.belongings import conditions_at_desk
 from acts.desk.models import Act
 from acts.desk.models.act import QUESTION_LIMIT, REASON_LIMIT
 from acts.desk.page import render_desk
 from acts.desk.seat import NO_ORDER, Seat, back_to_desk, desk_url, seat_at
 from acts.difficulty.picker import Picker
-from acts.difficulty.scene_modifiers import standing_in
 from acts.difficulty.whole_scene import after_whole_scene
+from acts.games.skill_chips import Chip, SkillChips, arrange, lately_used
 from characters.sheets.models import Character, CharacterQuerySet
 from kh_site.web.forms import LineField, WholeNumberField
 from kh_site.web.http import Request, SignedInRequest
@@ -143,16 +144,34 @@ class RollForm(forms.Form):
     def order_text(self) -> str:
         return self.seat.entry.text if self.seat.entry else ""
 
+    def chips_for(
+        self, field: str, party: str, skills: Iterable[tuple[str, str, int]]
+    ) -> SkillChips:
+        """A field that picks one of a party's skills, each given as its value, name and level."""
+        bound, who = self[field], self.party(party)
+        chips = [
+            Chip(f"{bound.auto_id}-{place}", value, name, str(level), value == bound.value())
+            for place, (value, name, level) in enumerate(skills, 1)
+        ]
+        text = self.order_text if who == self.seat.character else ""
+        return arrange(chips, text, lambda: self._lately[who.pk] if who else [])
+
+    @cached_property
+    def _lately(self) -> dict[int, list[str]]:
+        return lately_used(self.seat.scene.land)
+
     @cached_property
     def picker(self) -> Picker:
         character = self.party("character")
-        ailing = character.conditions.filter(lifted_at=None) if character else []
+        ailing = conditions_at_desk(self.seat, [character])[character.pk] if character else []
         return Picker(
             self.seat.scene.land,
             cast(QueryDict, self.data) if self.is_bound else None,
             text=self.order_text,
-            offers=[(one.name, one.difficulty) for one in ailing if one.difficulty],
-            standing=standing_in(self.seat.scene),
+            offers=[
+                (one.name, one.difficulty) for one in ailing if one.difficulty and not one.is_down
+            ],
+            standing=self.seat.scene_modifiers,
         )
 
     def is_valid(self) -> bool:

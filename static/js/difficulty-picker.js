@@ -70,3 +70,17 @@ document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
   delete box.dataset.wanted;
   takeFirst(box, found);
 });
+
+// Whole scene and Lift remove the very button that has the focus.
+let nextFocus = null;
+
+document.addEventListener("click", ({ target }) => {
+  if (target.matches(".whole-scene")) nextFocus = `[id^="${target.value.split(" ")[1]}-scene-"]`;
+  else if (target.matches(".scene-modifiers button")) nextFocus = ".scene-modifiers button";
+});
+
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (!nextFocus || target.id !== "resolution") return;
+  if (document.activeElement === document.body) [...document.querySelectorAll(nextFocus)].at(-1)?.focus();
+  nextFocus = null;
+});

@@ -4,8 +4,9 @@ const SCALES = { s: ".strategy", w: ".writing", y: ".creativity" };
 let waiting = null;
 let sign = "";
 
-const shown = (all) => [...all].filter((one) => one.getClientRects().length);
-const difficulties = (area) => area.querySelectorAll(".ailment input, .pick input[type=checkbox]");
+const isFolded = (one) => one.parentElement.closest("details:not([open])");
+const shown = (all) => [...all].filter((one) => one.getClientRects().length && !isFolded(one));
+const difficulties = (area) => area.querySelectorAll(".ailment input, .scene-ticks input, .pick input[type=checkbox]");
 
 function tick(box) {
   box?.focus();
@@ -25,12 +26,21 @@ function waitOn(row) {
   row?.setAttribute("data-numbered", "");
 }
 
+function showMoreSkills(panel) {
+  const fold = shown(panel.querySelectorAll(".more-skills:not([open])"))[0];
+  if (!fold) return panel.querySelectorAll(".more-skills").forEach((one) => (one.open = false));
+  fold.open = true;
+  fold.querySelector("input").focus();
+}
+
 function takeNumber(panel, number) {
   if (waiting?.matches(".mark")) {
     tick(waiting.querySelector(`[type=radio][value="${number && sign}${number}"]`));
   } else if (number) {
     const boxes = waiting ? difficulties(panel) : panel.querySelectorAll(".skills .chip input, .defence input");
     tick(shown(boxes)[number - 1]);
+  } else {
+    showMoreSkills(panel);
   }
   waitOn(null);
 }

@@ -5,13 +5,15 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from acts.rules.kingdoms.bands import Band, band_of, verdict_of
+from acts.rules.kingdoms.bands import Band, Verdict, band_of, verdict_of
 from acts.rules.kingdoms.modifiers import Item, Modifiers
 from acts.rules.kingdoms.rolls import Natural, Roll
+from acts.rules.reasons import Reason, main_reason
 from kh_site.dice import Dice
 from kh_site.numbers import plain, signed
 
 ITEMISED = ("relevant", "strategies", "rulings", "conditions", "opponents")
+SIGNS = {Verdict.FAILURE: -1, Verdict.INCONCLUSIVE: 0, Verdict.SUCCESS: 1}
 
 
 @dataclass(frozen=True)
@@ -113,6 +115,21 @@ class RollBreakdown:
         return parts + [str(item) for item in given.difficulties]
 
     @property
+    def reason(self) -> Reason | None:
+        given = self.modifiers
+        modifiers = [
+            (self.skill, given.skill),
+            ("Strategy", given.strategy),
+            ("Writing", self.writing),
+            ("Creativity", self.creativity),
+            *((_theirs(item), item.value) for item in self.opponents),
+            *((item.label, item.value) for item in self.conditions + self.rulings),
+        ]
+        return main_reason(
+            modifiers, self.roll.total, lambda total: SIGNS[verdict_of(band_of(total))], band_of
+        )
+
+    @property
     def summary(self) -> str:
         roll = self.roll
         natural = f", natural {roll.natural.value}" if roll.natural else ""
@@ -146,3 +163,8 @@ class RollBreakdown:
 
 def _listed(items: tuple[Item, ...]) -> str:
     return ", ".join(map(str, items)) or "none"
+
+
+def _theirs(opponent: Item) -> str:
+    """Turns "Against Parry" into "the opponent’s Parry"."""
+    return f"the opponent’s {opponent.label.removeprefix('Against ').removeprefix('Opponent’s ')}"

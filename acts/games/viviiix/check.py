@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from acts.games.viviiix.models import HouseRules, Sheet
+from acts.rules.reasons import Reason, main_reason
 from acts.rules.viviiix.arc import Arc, chance, succeeds
 from acts.rules.viviiix.stats import KNOWN_ABOVE
 from acts.rules.viviiix.table import Row
@@ -106,6 +107,19 @@ class Check:
         total, mark = self.sides[0].total, self.mark
         if total is None or mark is None:
             return None
+        return self._wins(total, mark)
+
+    @property
+    def reason(self) -> Reason | None:
+        """Of the Creator's modifiers, the one that mattered most."""
+        total, mark = self.sides[0].total, self.mark
+        if total is None or mark is None:
+            return None
+        theirs = [("the opponent’s modifier", -side.arc.modifier) for side in self.sides[1:]]
+        modifiers = [*self.sides[0].modifiers, *theirs]
+        return main_reason(modifiers, total, lambda one: 1 if self._wins(one, mark) else -1)
+
+    def _wins(self, total: int, mark: int) -> bool:
         if self.threshold is None and self.opponent_starts:
             return not succeeds(mark, total)
         return succeeds(total, mark)

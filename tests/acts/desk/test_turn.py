@@ -26,9 +26,7 @@ def test_a_creator_rolls_rules_no_act_and_answers_both_with_one_result(cast, scr
     skills = skill_ids(cast.isolde, "Climbing", "Jumping")
     tab.submit("Roll", question="Does she clear it?", skills=skills, writing="1", **rain)
     assert "5 + 6 + 2 = 13 modest success" in tab.text
-    assert (
-        "Skill (Jumping) made the difference (9 without). Difficulty hurt (16 without)." in tab.text
-    )
+    assert "13 modest success · thanks to Jumping +4" in tab.text
     assert (in_hand(tab), ticked(tab)) == ("Bram", ["Isolde"])
 
     tab.submit("No Act")
@@ -133,4 +131,4 @@ def test_rolls_ticks_and_the_draft_follow_the_creator_to_another_device(cast):
     )
     elsewhere = at_desk(cast)
     assert (elsewhere.value("body"), ticked(elsewhere)) == ("Half a thought", ["Isolde"])
-    assert "9, setback" in elsewhere.text
+    assert "9 setback" in elsewhere.text

@@ -9,7 +9,6 @@ from acts.desk.models import Act
 from acts.desk.queued import QueuedOrder
 from acts.desk.seat import Seat
 from acts.difficulty.models import SceneModifier
-from acts.difficulty.scene_modifiers import standing_in
 from acts.games.kingdoms.panel.forms import QuestionForm
 from acts.games.kingdoms.panel.sheets import Sheets
 from acts.games.kingdoms.panel.side import Side
@@ -81,9 +80,9 @@ class Panel:
         groups = self.seat.with_partners(named) if named else []
         return {act.character: act for group in groups for act in group}
 
-    @cached_property
+    @property
     def standing(self) -> list[SceneModifier]:
-        return standing_in(self.seat.scene)
+        return self.seat.scene_modifiers
 
     @cached_property
     def who(self) -> Character | None:
@@ -96,10 +95,11 @@ class Panel:
 
     @cached_property
     def roster(self) -> list[Character]:
-        """Who may be chosen: the Land's Characters, and its latest throwaways."""
+        """Who may be chosen: the Land's Characters, the scene's throwaways, and the latest."""
         everyone = self._characters()
-        latest = everyone.filter(is_throwaway=True).order_by("-pk").values("pk")
-        return list(everyone.filter(Q(is_throwaway=False) | Q(pk__in=latest[:THROWAWAYS_OFFERED])))
+        latest = everyone.filter(is_throwaway=True, presences=None).order_by("-pk").values("pk")
+        offered = Q(pk__in=latest[:THROWAWAYS_OFFERED]) | Q(pk__in=[c.pk for c in self.seat.cast])
+        return list(everyone.filter(Q(is_throwaway=False) | offered))
 
     @cached_property
     def at_hand(self) -> list[Character]:

@@ -25,7 +25,7 @@ class ContestPanel(Panel):
     def build(self) -> list[Side]:
         if self.who is None or self.foe is None:
             return []
-        seat, sheets = self.seat, Sheets(self.land, [self.who, self.foe])
+        seat, sheets = self.seat, Sheets(self.land, [self.who, self.foe], self.seat)
         theirs = self.queued_for(self.foe, "b")
         if theirs:
             self.foe_entry = next(iter(entries(seat.viewer, [theirs.order.post])), None)

@@ -23,7 +23,7 @@ class PartyPanel(Panel):
             members = self.earlier or [one for one in cast if not one.is_npc]
             self.data.setlist("members", [one.public_id for one in members])
         self.members = self.data.getlist("members")
-        sheets = Sheets(self.land, cast)
+        sheets = Sheets(self.land, cast, self.seat)
         self._go_on([self.earlier[one] for one in cast if one in self.earlier], sheets)
         self.shared = Side(
             cast[0],

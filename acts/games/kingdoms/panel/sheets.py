@@ -6,6 +6,10 @@ from functools import cached_property
 
 from django.db.models import QuerySet
 
+from acts.desk.belongings import conditions_at_desk
+from acts.desk.models import Act
+from acts.desk.seat import Seat
+from acts.games.skill_chips import ACTS_READ, lately_used
 from acts.rules.kingdoms.modifiers import Item
 from characters.sheets.models import Character, Condition, Skill
 from characters.species.models import Species, Trait
@@ -15,7 +19,10 @@ from kh_site.prepared import prepared
 
 
 class Sheets:
-    def __init__(self, land: Land, characters: Sequence[Character]) -> None:
+    def __init__(
+        self, land: Land, characters: Sequence[Character], seat: Seat | None = None
+    ) -> None:
+        """With a `seat`, the conditions include those that wait for its result."""
         self.land = land
         self.skills: dict[int, list[Skill]] = defaultdict(list)
         self.conditions: dict[int, list[Item]] = defaultdict(list)
@@ -25,8 +32,12 @@ class Sheets:
             character.species = species[character.species_id]
         for skill in _skills(characters):
             self.skills[skill.character_id].append(skill)
-        for pk, name, value in _conditions(characters):
-            self.conditions[pk].append(Item(name, value))
+        if seat:
+            for pk, held in conditions_at_desk(seat, characters).items():
+                self.conditions[pk] = [Item(c.name, 0 if c.is_down else c.difficulty) for c in held]
+        else:
+            for pk, name, value in _conditions(characters):
+                self.conditions[pk].append(Item(name, value))
 
     def dice_of(self, character: Character) -> dict[int, Dice]:
         if character.species_id not in self._dice:
@@ -36,6 +47,19 @@ class Sheets:
     @cached_property
     def traits(self) -> list[Trait]:
         return _traits(self.land)
+
+    @cached_property
+    def lately(self) -> dict[int, list[str]]:
+        return lately_used(self.land)
+
+    @cached_property
+    def defences(self) -> dict[str, list[str]]:
+        """By name, the Skills that each has defended with. Only the attacker's Act has them."""
+        used = defaultdict(list)
+        acts = Act.objects.filter(land=self.land).order_by("-pk")
+        for foe, met in acts.values_list("details__foe", "details__opponents")[:ACTS_READ]:
+            used[str(foe)] += [one["label"].removeprefix("Against ") for one in met or ()]
+        return used
 
 
 @prepared

@@ -10,6 +10,7 @@ from django.http import QueryDict
 
 from acts.desk.models import Act
 from acts.desk.queued import QueuedOrder
+from acts.difficulty.matching.skills import skills_in
 from acts.difficulty.models import SceneModifier
 from acts.difficulty.picker import Picker
 from acts.games.kingdoms import past_marks
@@ -17,13 +18,17 @@ from acts.games.kingdoms.attempt import Attempt, against_rank
 from acts.games.kingdoms.breakdown import RollBreakdown
 from acts.games.kingdoms.panel.forms import STRATEGY, JudgementForm
 from acts.games.kingdoms.panel.sheets import Sheets
+from acts.games.skill_chips import Chip, SkillChips, arrange
 from acts.rules.kingdoms.modifiers import Item
 from acts.scenes.models import Order
 from acts.scenes.reading import Entry
 from characters.sheets.models import Character, Skill
 from characters.species.models import Trait
-from kh_site.numbers import read_whole
+from kh_site.numbers import read_whole, signed
 from kh_site.web.versions import shown_in, shown_number
+
+#: For the word matcher, to guess the defences of a Character who has yet to use one.
+DEFENDING = "parry, dodge, shield"
 
 
 class Side:
@@ -107,13 +112,32 @@ class Side:
         return [skill for skill in self.skills if skill.public_id in self.given.get(field, ())]
 
     @property
-    def skill_chips(self) -> tuple[tuple[str, str, int, bool, bool], ...]:
-        """Each Skill's id, name and Rank, whether it is ticked, and whether its Trait has dice."""
-        ticked, dice = self.ticked("skills"), self.sheets.dice_of(self.character)
-        return tuple(
-            (one.public_id, one.name, one.rank, one in ticked, one.trait_id in dice)
+    def skill_chips(self) -> SkillChips:
+        sheets = self.sheets
+        return arrange(self._chips("skills"), self.text, lambda: sheets.lately[self.character.pk])
+
+    @property
+    def defence_chips(self) -> SkillChips:
+        def lately() -> list[str]:
+            names = tuple(skill.name for skill in self.skills)
+            guessed = [*skills_in(DEFENDING, names)[:2], *skills_in(self.text, names)]
+            return self.sheets.defences[self.character.name] + guessed
+
+        return arrange(self._chips("defences"), "", lately)
+
+    def _chips(self, field: str) -> list[Chip]:
+        ticked, dice = self.ticked(field), self.sheets.dice_of(self.character)
+        return [
+            Chip(
+                f"{self.form[field].auto_id}_{one.public_id}",
+                one.public_id,
+                one.name,
+                signed(one.rank) if field == "skills" else str(one.rank),
+                is_ticked=one in ticked,
+                needs_trait=one.trait_id not in dice,
+            )
             for one in self.skills
-        )
+        ]
 
     @property
     def attempt(self) -> Attempt:

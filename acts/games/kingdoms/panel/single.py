@@ -13,7 +13,7 @@ class SinglePanel(Panel):
     def build(self) -> list[Side]:
         if self.who is None:
             return []
-        seat, sheets = self.seat, Sheets(self.land, [self.who])
+        seat, sheets = self.seat, Sheets(self.land, [self.who], self.seat)
         if act := self.earlier.get(self.who):
             carry_over(self.data, act, sheets, self.standing)
         self.give_rank(self.who, sheets, "skills")

@@ -5,14 +5,24 @@ from django.template import Context
 
 from acts.desk.models import Act
 from acts.games.krendel.card import Card
+from acts.games.krendel.forms.panel import PanelForm
 from acts.games.krendel.forms.standing import in_words
 from acts.games.krendel.models import sheet_of
+from acts.games.krendel.reasons import reason_for
+from acts.games.skill_chips import SkillChips
 from acts.rules.krendel.roll import target_number
 from characters.sheets.models import Character
 from kh_site.lands.viewer import Viewer
 
 register = template.Library()
 register.filter("target_number", target_number)
+register.filter("reason", reason_for)
+
+
+@register.filter
+def skill_chips(panel: PanelForm) -> SkillChips:
+    skills = ((name, name, level) for name, level in panel.skills)
+    return panel.chips_for("skill", "character", skills)
 
 
 @register.simple_tag(takes_context=True)

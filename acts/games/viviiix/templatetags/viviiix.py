@@ -3,13 +3,22 @@ from typing import Any
 from django import template
 
 from acts.desk.models import Act
+from acts.games.skill_chips import SkillChips
 from acts.games.viviiix.check import Check
+from acts.games.viviiix.forms.panel import PanelForm
 from acts.games.viviiix.models import HouseRules, Sheet, Unknown
 from acts.rules.viviiix.stats import NEVER_GROW, STATS
 from characters.sheets.models import Character
 from kh_site.lands.viewer import Viewer
 
 register = template.Library()
+
+
+@register.filter
+def skill_chips(panel: PanelForm, field: str) -> SkillChips:
+    sheet = panel.sheets[field]
+    skills = [(f"skill:{s['name']}", s["name"], s["level"]) for s in sheet.skills] if sheet else []
+    return panel.chips_for(field, "character" if field == "skill" else "opponent", skills)
 
 
 @register.simple_tag

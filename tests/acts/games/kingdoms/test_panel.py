@@ -90,7 +90,8 @@ def test_a_contest_fills_in_both_acts_and_settles_both_orders(cast, script_dice)
         ["Dagger +3", "Writing −1", "Against Climbing −2"],
     ]
     assert len(tab.page.select(".just-rolled .act")) == 2
-    assert "The opponent hurt (19 without)" in words(tab, ".advice")
+    assert "13 modest success · thanks to Jumping +4" in words(tab, ".advice")
+    assert "12 modest success · thanks to Dagger +3" in words(tab, ".advice")
     assert len(tab.page.select("[name=answers][checked]")) == 2
 
 
@@ -292,7 +293,7 @@ def test_a_party_shows_each_order_and_awards_creativity_to_one(cast):
     [
         ("party", {}, "Together with Bram"),
         ("contest", {}, "Against Bram"),
-        ("contest", {"one_sided": "on"}, "Against Bram, who only defended"),
+        ("contest", {"one_sided": "on"}, "Against Bram, who did not strike back"),
     ],
 )
 def test_the_record_says_who_rolled_together_and_against_whom(cast, mode, typed, said):
