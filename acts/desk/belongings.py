@@ -37,7 +37,8 @@ def conditions_at_desk(seat: Seat, characters: Sequence[Character]) -> dict[int,
 
 
 def possessions_at_desk(seat: Seat, character: Character) -> list[Held]:
-    changes = (c for c in seat.changes if c.character == character and not c.is_of_condition)
+    own = (one for one in seat.changes if one.character == character and one.is_of_sheet)
+    changes = (one for one in own if not one.is_of_condition)
     return _changed([Held(one.name) for one in character.possessions.all()], changes)
 
 

@@ -9,7 +9,8 @@ from acts.desk.models.work import NOTES_LIMIT, PURPOSE_LIMIT
 from acts.desk.other_results import OtherResults, results_missed, results_since
 from acts.desk.queued import QueuedOrder
 from acts.desk.seat import Seat
-from acts.scenes.forms import body_field
+from acts.preparing.models import TITLE_LIMIT
+from acts.scenes.forms import body_field, privacy_field
 from acts.scenes.thread import from_cursor
 from acts.scenes.writes.orders import RETURN_NOTE_LIMIT
 from acts.turns.forms import DeadlineField
@@ -43,6 +44,11 @@ class ResultForm(forms.Form):
         self.versions = shown_in(self.data)
 
     @property
+    def npcs_here_first(self) -> tuple[tuple[str, str], ...]:
+        here = [(one.public_id, one.name) for one in self.seat.cast if one.is_npc]
+        return tuple(dict.fromkeys([*here, *self.npcs]))
+
+    @property
     def last_result_at(self) -> datetime | None:
         """Results that were put before the Creator count as read once they tick, or rewrite."""
         is_rewritten = self.versions.get("text", self.text_version) != self.text_version
@@ -71,6 +77,38 @@ class ResultForm(forms.Form):
     def answered(self) -> list[QueuedOrder]:
         ticked = dict.fromkeys(self.seat.params.getlist("answers"))
         return [self.seat.queued_called(public_id) for public_id in ticked]
+
+
+class GoingForm(forms.Form):
+    going = forms.MultipleChoiceField(
+        label="Who leaves this scene for it?",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"invalid_choice": "One of them is no longer in this scene."},
+    )
+
+    def __init__(self, seat: Seat, *args: Any, **options: Any) -> None:
+        super().__init__(*args, auto_id="next_%s", **options)
+        self.here = {one.public_id: one for one in sorted(seat.cast, key=lambda c: c.is_npc)}
+        field = self.fields["going"]
+        assert isinstance(field, forms.MultipleChoiceField)
+        field.choices = [(key, one.name) for key, one in self.here.items()]
+
+    def clean_going(self) -> list[Character]:
+        return [self.here[key] for key in dict.fromkeys(self.cleaned_data["going"])]
+
+
+class SplitForm(GoingForm):
+    title = LineField(label="The new scene’s title", limit=TITLE_LIMIT)
+    is_private = privacy_field()
+    body = body_field("Its opening post", rows=6)
+
+    safe_choices = {"is_private": ["cast"], "going": []}
+
+    def clean_going(self) -> list[Character]:
+        if going := super().clean_going():
+            return going
+        raise forms.ValidationError("Tick those who go.")
 
 
 class ReturnForm(forms.Form):

@@ -10,6 +10,7 @@ from django_htmx.http import reswap, retarget
 
 from acts.desk.edits import change_in
 from acts.desk.forms import ResultForm
+from acts.desk.happened import what_happened
 from acts.desk.models import Act
 from acts.desk.models.act import QUESTION_LIMIT
 from acts.desk.queue import count_waiting, next_elsewhere
@@ -93,10 +94,18 @@ def _middle_column(seat: Seat) -> dict[str, Any]:
         if queued.order.has_ooc:
             context["is_asked_privately"] = asks_in_private(queued.order)
     elif not is_free:
-        waits = (act.waiting_on for act in seat.open_acts if act.waiting_on)
-        context["waiting_on"] = list(dict.fromkeys(waits))
-        context["elsewhere"] = next_elsewhere(seat.viewer, seat.scene)
+        context |= place_to_write(seat)
     return context
+
+
+def place_to_write(seat: Seat) -> dict[str, Any]:
+    waits = (act.waiting_on for act in seat.open_acts if act.waiting_on)
+    return {
+        "is_writing": True,
+        "waiting_on": list(dict.fromkeys(waits)),
+        "happened": what_happened(seat),
+        "elsewhere": next_elsewhere(seat.viewer, seat.scene),
+    }
 
 
 def _just_rolled(seat: Seat, on_show: list[list[Act]]) -> list[list[Act]]:

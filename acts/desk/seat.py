@@ -42,7 +42,8 @@ class ToTell:
 class Seat:
     viewer: Viewer
     scene: Scene
-    #: The request's query or form. `order` picks an order; without it the next one comes up.
+    #: The request's query or form. `order` picks an order; without it the next one comes up,
+    #: unless `write` asks for the place to write.
     params: QueryDict
 
     @property
@@ -62,10 +63,14 @@ class Seat:
         """The order in hand. One that was asked for by name may have stopped waiting."""
         wanted = self.params.get("order")
         if not wanted:
-            fresh = (queued for queued in self.queued_orders if not queued.is_handled)
-            edited = (queued for queued in self.queued_orders if queued.is_edited)
-            return next(fresh, None) or next(edited, None)
+            return None if self.params.get("write") else self.next_to_judge
         return None if wanted == NO_ORDER else self.queued_called(wanted)
+
+    @property
+    def next_to_judge(self) -> QueuedOrder | None:
+        fresh = (queued for queued in self.queued_orders if not queued.is_handled)
+        edited = (queued for queued in self.queued_orders if queued.is_edited)
+        return next(fresh, None) or next(edited, None)
 
     def queued_called(self, public_id: str) -> QueuedOrder:
         # A write needs only its own order, so the queue is not fetched for it.

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from acts.desk.views import changes, desk, drawers, orders, record, result, telling
+from acts.desk.views import changes, desk, drawers, next_scenes, orders, record, result, telling
 
 in_scene = [
     path("", desk.scene_desk, name="desk_scene"),
@@ -11,6 +11,9 @@ in_scene = [
     path("answer/", orders.answer, name="desk_answer"),
     path("publish/", result.publish, name="desk_publish"),
     path("changes/drop/", changes.drop, name="desk_drop_change"),
+    path("next/", next_scenes.next_scenes, name="desk_next_scenes"),
+    path("next/<slug:prepared_id>/", next_scenes.open_next, name="desk_open_next"),
+    path("split/", next_scenes.split, name="desk_split"),
     path("previous/", drawers.previous, name="desk_previous"),
     path("notes/", drawers.notes, name="desk_notes"),
     path("plain-rolls/", drawers.plain_rolls, name="desk_plain_rolls"),

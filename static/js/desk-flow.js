@@ -23,6 +23,12 @@ document.addEventListener(
   true,
 );
 
+// The box has the focus at once, so that no word typed while the column loads is taken for a key.
+document.getElementById("to-writing").addEventListener("htmx:confirm", (event) => {
+  if (document.getElementById("happened")) event.preventDefault();
+  document.querySelector("#result [name=body]").focus();
+});
+
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (detail.target.id !== "resolution") return;
   place = {
@@ -30,13 +36,15 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     scroll: detail.target.scrollTop,
     isRefresh: detail.requestConfig.parameters.update !== undefined,
     isWriting: document.activeElement.closest(".desk-result") !== null,
+    isToWriting: detail.requestConfig.elt.id === "to-writing",
   };
 });
 
 document.addEventListener("htmx:afterSettle", ({ target: column }) => {
   if (column.id !== "resolution" || !place) return;
-  const { inHand, scroll, isRefresh, isWriting } = place;
+  const { inHand, scroll, isRefresh, isWriting, isToWriting } = place;
   place = null;
+  if (isToWriting) return document.querySelector("#result [name=body]").focus();
   const mistake = column.querySelector("[role=alert][data-focus], [aria-invalid=true]");
   const isSame = inHand === column.dataset.inHand && !column.querySelector(".just-rolled");
   if (isSame || isRefresh) column.scrollTop = scroll;

@@ -26,7 +26,7 @@ function step(by) {
 const moves = {
   j: () => step(1),
   k: () => step(-1),
-  e: () => document.querySelector("#result [name=body]").focus(),
+  e: () => document.getElementById("to-writing").click(),
 };
 
 function targetOf(key) {

@@ -1,4 +1,6 @@
-from acts.desk.writes import reveal_act, roll_plain, save_notes
+from acts.desk.models import Change
+from acts.desk.writes import reveal_act, roll_plain, save_notes, stage_change
+from acts.desk.writes.next_scenes import stage_split
 from acts.difficulty.uses import Pick
 from kh_site.dice import Dice
 from tests.access.table import CREATOR, PLAYERS, SIGNED_IN, Route
@@ -24,6 +26,12 @@ def plant(world):
     shown = roll(cast, (3,), question=world.secret("quillrevealed", CREATOR | PLAYERS))
     reveal_act(actor=world.creator, act=shown)
     save_notes(actor=world.creator, scene=world.scene, text=secret("quillnotes"))
+    here = {"actor": world.creator, "scene": world.scene}
+    for kind, name in [(Change.Kind.NOTE, "quillribs"), (Change.Kind.GIVE, "quillkey")]:
+        stage_change(**here, character=world.isolde, kind=kind, name=secret(name))
+    world.next_scene = stage_split(
+        **here, title=secret("quillsplit"), body=secret("quillopening"), going=[world.isolde]
+    )
     roll_plain(
         actor=world.creator, scene=world.scene, dice=Dice(1, 6), purpose=secret("quillplain")
     )
@@ -39,6 +47,14 @@ def act(world):
 
 def isolde(world):
     return [world.scene.public_id, world.isolde.public_id]
+
+
+def next_scene(world):
+    return [world.scene.public_id, world.next_scene.public_id]
+
+
+def splitting(world):
+    return {"going": world.bram.public_id, "title": "Below", "is_private": "cast", "body": "Dark."}
 
 
 def land(world):
@@ -59,6 +75,7 @@ ROUTES = [
     Route("desk_scene", scene, get=CREATOR, query=in_mode("contest"), case="contest"),
     Route("desk_scene", scene, get=CREATOR, query=in_mode("party"), case="party"),
     Route("desk_scene", scene, get=CREATOR, query=lambda world: {"order": "none"}, case="no-order"),
+    Route("desk_scene", scene, get=CREATOR, query=lambda world: {"write": "1"}, case="writing"),
     Route("desk_poll", scene, get=CREATOR, query=sending(), is_page=False),
     Route("desk_no_act", scene, post=CREATOR, data=sending()),
     Route("desk_tick", scene, post=CREATOR, data=sending()),
@@ -66,6 +83,9 @@ ROUTES = [
     Route("desk_answer", scene, post=CREATOR, data=sending(answer="It is.")),
     Route("desk_publish", scene, post=CREATOR, data=lambda world: {"body": "She climbs."}),
     Route("desk_drop_change", scene, post=CREATOR),
+    Route("desk_next_scenes", scene, get=CREATOR),
+    Route("desk_open_next", next_scene, get=CREATOR, post=CREATOR),
+    Route("desk_split", scene, get=CREATOR, post=CREATOR, data=splitting),
     Route("desk_previous", scene, get=CREATOR),
     Route("desk_notes", scene, get=CREATOR, post=CREATOR, data=lambda world: {"notes": "Rats."}),
     Route("desk_plain_rolls", scene, get=CREATOR, post=CREATOR, data=lambda world: {"dice": "d6"}),

@@ -43,7 +43,7 @@ WITHOUT = {
         account_signup found_land invite character_new apply report_post pause add_picture
         desk_plain_rolls kingdoms_throwaway difficulty_add difficulty_list_add difficulty_list_new
         species_new krendel_new_item krendel_new_action land_chronicle scene_chronicle
-        send_test_mail administration_reset_link library_offer
+        send_test_mail administration_reset_link library_offer desk_split
     """,
     "It stores nothing.": "kingdoms_odds mfa_download_recovery_codes",
     "It asks for a password, a code or a key, which is checked as it stands.": """
@@ -61,7 +61,7 @@ WITHOUT = {
     """,
     "It adds or removes the items that it names, and leaves the rest as they are.": """
         account_email character_conditions character_possessions desk_sheet land_species move
-        desk_drop_change
+        desk_drop_change desk_open_next
     """,
     "The write checks under its lock that it is still allowed and not yet done.": """
         administration_rescue hand_over_land viviiix_toss viviiix_grow nudge desk_stand_in

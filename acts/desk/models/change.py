@@ -3,6 +3,7 @@ from typing import Self
 
 from django.db import models
 
+from acts.preparing.models import PreparedScene
 from acts.scenes.models import Post, Scene
 from characters.sheets.models import Character
 from kh_site.accounts.models import User
@@ -20,7 +21,8 @@ class ChangeQuerySet(models.QuerySet["Change"]):
         return self.filter(scene__land__in=viewer.creator_of)
 
     def staged_by(self, creator: User, scene: Scene) -> Self:
-        return self.filter(creator=creator, scene=scene).select_related("character")
+        staged = self.filter(creator=creator, scene=scene).select_related("character", "prepared")
+        return staged.defer("prepared__opening", "prepared__notes")
 
 
 class Change(PublicModel):
@@ -31,6 +33,9 @@ class Change(PublicModel):
         LIFT = "lift"
         GIVE = "give"
         TAKE = "take"
+        OPEN = "open"
+        MOVE = "move"
+        CLOSE = "close"
 
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="+")
     #: Whose draft it is in. Nobody's, once it has gone out with `result`.
@@ -43,6 +48,8 @@ class Change(PublicModel):
     difficulty = models.SmallIntegerField(default=0)
     #: The difficulty that the condition had before the result, if it stood then.
     difficulty_before = models.SmallIntegerField(null=True)
+    #: The scene that opens, or that the Character goes to.
+    prepared = models.ForeignKey(PreparedScene, models.CASCADE, null=True, related_name="+")
 
     objects = ChangeQuerySet.as_manager()
 
@@ -61,7 +68,17 @@ class Change(PublicModel):
                 return f"{who} is up again" if is_down else f"{who} is rid of {name}"
             case self.Kind.GIVE:
                 return f"{who} gains {name}"
-        return f"{who} loses {name}"
+            case self.Kind.TAKE:
+                return f"{who} loses {name}"
+            case self.Kind.OPEN:
+                return f"“{self.prepared}” opens"
+            case self.Kind.MOVE:
+                return f"{who} goes to “{self.prepared}”"
+        return "The scene closes"
+
+    @property
+    def is_of_sheet(self) -> bool:
+        return bool(self.name)
 
     @property
     def is_of_condition(self) -> bool:
@@ -73,4 +90,4 @@ class Change(PublicModel):
 
 
 def version_of_changes(changes: Iterable[Change]) -> str:
-    return version_of([change.public_id for change in changes])
+    return version_of([(one.public_id, one.prepared and one.prepared.version) for one in changes])

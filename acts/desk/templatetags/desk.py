@@ -9,9 +9,10 @@ from django.db.models import QuerySet
 from django.template import Context
 from django.template.loader import render_to_string
 
-from acts.desk.models import Act
+from acts.desk.models import Act, Change
+from acts.desk.writes.undoing import undoable
 from acts.games.base import Game, game_of
-from acts.scenes.models import Scene
+from acts.scenes.models import Post, Scene
 from kh_site import clock
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
@@ -50,3 +51,8 @@ def _revealed_in(game: Game) -> Callable[[Viewer, Scene, datetime | None], list[
         return acts.to_show(game).order_by("-rolled_at", "-pk")[:REVEALED_SHOWN]
 
     return revealed
+
+
+@register.simple_tag
+def undoable_changes(result: Post) -> list[Change]:
+    return undoable(result)

@@ -59,7 +59,7 @@ def sheet(request: SignedInRequest, public_id: str, character_id: str) -> HttpRe
         character=character,
         conditions=conditions_at_desk(seat, [character])[character.pk],
         possessions=possessions_at_desk(seat, character),
-        going=[one for one in seat.changes if one.character == character and not one.adds],
+        going=[c for c in seat.changes if c.character == character and c.name and not c.adds],
         condition_form=conditions,
         possession_form=possessions,
         refusal=refusal,

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from acts.desk.other_results import OtherResults, results_since
-from acts.desk.page import render_desk, side_columns
+from acts.desk.page import place_to_write, render_desk, side_columns
 from acts.desk.queue import count_waiting, queue_page, scenes_in_play
 from acts.desk.seat import Seat, seat_at
 from acts.scenes.thread import from_cursor
@@ -33,7 +33,7 @@ def scene_desk(request: SignedInRequest, public_id: str) -> HttpResponse:
 
 @signed_in_page
 def poll(request: SignedInRequest, public_id: str) -> HttpResponse:
-    """Renews the side columns. The panel is left alone, with a word if what it shows is old."""
+    """Renews all but the panel, which gets a word if what it shows is old."""
     seat = seat_at(request, public_id)
     results = _unseen_results(seat)
     if results is None and request.GET.get("stamp") == seat.stamp:
@@ -49,6 +49,8 @@ def poll(request: SignedInRequest, public_id: str) -> HttpResponse:
         "results": results,
         "moved": moved,
     }
+    if request.GET.get("write") and not seat.scene.closed_at:
+        context |= place_to_write(seat)
     return render(request, "acts/desk/_poll.html", context)
 
 

@@ -12,7 +12,7 @@ from acts.desk.forms import ResultForm
 from acts.desk.page import render_desk, render_drawer
 from acts.desk.seat import Seat, desk_url, seat_at
 from acts.desk.writes.publishing import forget_missed, publish_from_desk
-from acts.scenes.models import Post
+from acts.scenes.models import Post, Scene
 from acts.scenes.thread import Thread
 from acts.scenes.unread import mark_answered
 from acts.scenes.writes import rolled_back
@@ -67,6 +67,7 @@ def _publish(request: SignedInRequest, form: ResultForm, *, with_news: bool) -> 
         tells=request.POST.getlist("tells"),
         acts_seen=form.versions_of("act") if with_news and form.last_result_at else None,
         changes_seen=form.versions.get("changes") if with_news else None,
+        closes="close" in request.POST,
     )
 
 
@@ -88,7 +89,11 @@ def _onward(request: SignedInRequest, seat: Seat, result: Post) -> HttpResponse:
     mark_answered(request.viewer, result)
     link = result.get_absolute_url()
     news = format_html('Published. <a href="{}">Read it in {}</a>.', link, seat.scene)
-    are_waiting = seat.scene.orders.waiting().exists()
+    for opened in Scene.objects.filter(preparation__in=result.changes.values("prepared")):
+        news += format_html(' <a href="{}">{}</a> is open.', opened.get_absolute_url(), opened)
+    if seat.scene.closed_at:
+        news += format_html(" {} is closed.", seat.scene)
+    are_waiting = not seat.scene.closed_at and seat.scene.orders.waiting().exists()
     if are_waiting and not request.POST.get("answers"):
         messages.warning(request, format_html("{} {}", news, ANSWERED_NONE))
     else:

@@ -48,10 +48,14 @@ def stage_change(
             earlier.delete()
     if not _would_alter(change, _standing(change)):
         return None
-    if Change.objects.staged_by(actor, scene).count() >= CHANGES_LIMIT:
-        raise ValidationError(f"One result carries {CHANGES_LIMIT} changes at most.")
     change.save()
+    check_room(actor, scene)
     return change
+
+
+def check_room(actor: User, scene: Scene) -> None:
+    if Change.objects.staged_by(actor, scene).count() > CHANGES_LIMIT:
+        raise ValidationError(f"One result carries {CHANGES_LIMIT} changes at most.")
 
 
 @transaction.atomic
@@ -59,10 +63,12 @@ def drop_change(*, actor: User, change: Change) -> None:
     """Take it out of the actor's draft. One that has been published stays."""
     require_creator(actor, change.scene.land)
     lock(change.scene)
-    Change.objects.staged_by(actor, change.scene).filter(pk=change.pk).delete()
+    staged = Change.objects.staged_by(actor, change.scene)
+    if staged.filter(pk=change.pk).delete()[0] and change.kind == Change.Kind.OPEN:
+        staged.filter(prepared=change.prepared).delete()
 
 
-def carry_out(actor: User, result: Post, changes: Iterable[Change]) -> None:
+def change_sheets(actor: User, result: Post, changes: Iterable[Change]) -> None:
     """In the transaction that publishes. Only those that alter a sheet are kept, to be undone."""
     for change in changes:
         standing = _standing(change)
@@ -70,22 +76,22 @@ def carry_out(actor: User, result: Post, changes: Iterable[Change]) -> None:
             change.delete()
             continue
         change.difficulty_before = standing.difficulty if isinstance(standing, Condition) else None
-        with refused_as(f"Nothing was published. {change}"):
+        with refused_as(f"Nothing was published. {change}:"):
             _set(actor, change, standing, is_held=change.adds, difficulty=change.difficulty)
         change.creator, change.result = None, result
         change.save()
 
 
-def still_holds(change: Change) -> bool:
+def sheet_is_as_left(change: Change) -> bool:
     """Whether the sheet is as this change left it."""
     return not _would_alter(change, _standing(change))
 
 
-def undo(actor: User, change: Change) -> None:
+def undo_on_sheet(actor: User, change: Change) -> None:
     """Put the sheet back as it was before the result, and the change in the actor's draft."""
     assert change.character is not None
     was_held = change.difficulty_before is not None or change.kind == Change.Kind.TAKE
-    with refused_as(f"Nothing was retracted. {change}"):
+    with refused_as(f"Nothing was retracted. {change}:"):
         before = change.difficulty_before or 0
         _set(actor, change, _standing(change), is_held=was_held, difficulty=before)
     staged = Change.objects.staged_by(actor, change.scene).filter(character=change.character)
@@ -102,7 +108,7 @@ def refused_as(lead: str) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        raise ValidationError(f"{lead}: {error.messages[0]}") from error
+        raise ValidationError(f"{lead} {error.messages[0]}") from error
 
 
 def _is_named(change: Change, name: str) -> bool:

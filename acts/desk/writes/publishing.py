@@ -9,7 +9,8 @@ from django.db.models import Q
 from acts.desk.models import Act, Change, MissedResult
 from acts.desk.models.change import version_of_changes
 from acts.desk.other_results import draft_key, drafts_for
-from acts.desk.writes.changes import carry_out
+from acts.desk.writes.changes import change_sheets
+from acts.desk.writes.next_scenes import change_scenes
 from acts.desk.writes.telling import acts_told
 from acts.scenes.models import Order, Post, Scene
 from acts.scenes.writes import lock, publish_result
@@ -34,6 +35,7 @@ def publish_from_desk(
     tells: Collection[str] | None = None,
     acts_seen: Mapping[str, str] | None = None,
     changes_seen: str | None = None,
+    closes: bool = False,
 ) -> Post:
     """Publish a result, unless something that it rests on has changed.
 
@@ -49,7 +51,7 @@ def publish_from_desk(
     changes = list(Change.objects.staged_by(actor, scene))
     news = [*results, *_edited_orders(orders), *_changed_acts(told, acts_seen)]
     if changes_seen not in (None, version_of_changes(changes)):
-        news.append("What goes out with this result was changed in another tab.")
+        news.append("What goes out with this result has been changed.")
     if news:
         way_on = "change yours or tick the box" if results else "publish again"
         raise Stale(f"{' '.join(news)} Nothing was published: take a look, then {way_on}.")
@@ -58,7 +60,8 @@ def publish_from_desk(
     _note_missed(actor, result)
     if due_at:
         set_deadline(actor=actor, result=result, due_at=due_at)
-    carry_out(actor, result, changes)
+    change_sheets(actor, result, [one for one in changes if one.is_of_sheet])
+    change_scenes(actor, result, [one for one in changes if not one.is_of_sheet], closes=closes)
     return result
 
 

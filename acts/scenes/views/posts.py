@@ -1,8 +1,10 @@
 """One post: its link, its quotation, its history, and taking it back."""
 
+from django.conf import settings
 from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.module_loading import import_string
 from django.views.decorators.http import require_safe
 
 from acts.scenes import reading, thread
@@ -56,9 +58,11 @@ def take_back(request: SignedInRequest, public_id: str) -> HttpResponse:
                     _text_version(reading.entries(request.viewer, [post])),
                     "This post was edited after you opened the page. It now reads as below.",
                 )
-                with refusal_as_message(request):
+                with refusal_as_message(request), transaction.atomic():
                     if is_result:
                         retract_result(actor=request.user, result=post)
+                        undo = import_string(settings.UNDO_CHANGES)
+                        undo(actor=request.user, result=post, chosen=request.POST.getlist("undo"))
                     else:
                         withdraw_order(actor=request.user, order=post.order)
                 return redirect(thread.address_of(request.viewer, post))
