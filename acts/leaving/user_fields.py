@@ -78,7 +78,6 @@ LINKS = [
     Link("desk.SceneNotes.creator", ERASED, "scene-notes", "scene text"),
     Link("desk.Handling.creator", ERASED),
     shared("desk.Change.creator", "unpublished-changes", "scene character kind name", ERASED),
-    Link("desk.MissedResult.creator", ERASED),
     Link("desk.Act.rolled_by", KEPT, "acts"),
     Link("desk.Act.player", KEPT, "acts"),
     Link("desk.ActChange.actor", KEPT),

@@ -4,7 +4,7 @@ from typing import Self
 
 from django.db import models
 
-from acts.scenes.models import Order, Post, Scene
+from acts.scenes.models import Order, Scene
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
@@ -27,13 +27,6 @@ class Handling(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint("order", "creator", name="one_handling")]
-
-
-class MissedResult(models.Model):
-    """A result that was published while a Creator had a draft of their own in its scene."""
-
-    result = models.ForeignKey(Post, models.CASCADE, related_name="+")
-    creator = models.ForeignKey(User, models.CASCADE, related_name="+")
 
 
 class PlainRollQuerySet(models.QuerySet["PlainRoll"]):

@@ -8,6 +8,7 @@ from acts.desk.forms import NotesForm, PlainRollForm, ProxyForm
 from acts.desk.models import PlainRoll, SceneNotes
 from acts.desk.page import render_drawer
 from acts.desk.seat import back_to_desk, seat_at
+from acts.desk.stand_in import check_stand_in, last_order
 from acts.desk.writes import roll_plain, save_notes
 from acts.scenes.models import Post
 from acts.scenes.reading import entries
@@ -71,9 +72,11 @@ def stand_in(request: SignedInRequest, public_id: str, character_id: str) -> Htt
     form = ProxyForm(posted(request), auto_id="stand_in_%s")
     if form.is_valid():
         with refusals_on(form):
+            check_stand_in(seat.scene, character, request.POST)
             order = submit_order(
                 actor=request.user, scene=seat.scene, character=character, **form.cleaned_data
             )
             return back_to_desk(seat.scene, stay_on=order)
     template = "acts/desk/drawer/stand_in.html"
-    return render_drawer(request, seat, template, form=form, character=character)
+    last = last_order(seat.scene, character)
+    return render_drawer(request, seat, template, form=form, character=character, last_order=last)

@@ -11,15 +11,15 @@ from django.utils.html import format_html
 from acts.desk.forms import ResultForm
 from acts.desk.page import render_desk, render_drawer
 from acts.desk.seat import Seat, desk_url, seat_at
-from acts.desk.writes.publishing import forget_missed, publish_from_desk
+from acts.desk.writes.publishing import publish_from_desk
 from acts.scenes.models import Post, Scene
 from acts.scenes.thread import Thread
 from acts.scenes.unread import mark_answered
 from acts.scenes.writes import rolled_back
+from acts.scenes.writes.drafts import check_still_private
 from kh_site.lands.viewer import Viewer
 from kh_site.web.forms import refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action
-from kh_site.web.once import when_sent
 
 #: How many posts a preview shows before the result, for a Player's view of how it follows on.
 LEAD_IN = 3
@@ -55,6 +55,7 @@ def publish(request: SignedInRequest, public_id: str) -> HttpResponse:
 
 
 def _publish(request: SignedInRequest, form: ResultForm, *, with_news: bool) -> Post:
+    check_still_private(form.seat.scene, form.versions if with_news else {})
     read = form.versions_of("order") if with_news else {}
     return publish_from_desk(
         actor=request.user,
@@ -85,7 +86,6 @@ def _as_seen(request: SignedInRequest, form: ResultForm, result: Post) -> dict[s
 
 
 def _onward(request: SignedInRequest, seat: Seat, result: Post) -> HttpResponse:
-    when_sent(request, lambda: forget_missed(actor=request.user, scene=seat.scene))
     mark_answered(request.viewer, result)
     link = result.get_absolute_url()
     news = format_html('Published. <a href="{}">Read it in {}</a>.', link, seat.scene)

@@ -6,9 +6,8 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Q
 
-from acts.desk.models import Act, Change, MissedResult
+from acts.desk.models import Act, Change
 from acts.desk.models.change import version_of_changes
-from acts.desk.other_results import draft_key, drafts_for
 from acts.desk.writes.changes import change_sheets
 from acts.desk.writes.next_scenes import change_scenes
 from acts.desk.writes.telling import acts_told
@@ -57,25 +56,11 @@ def publish_from_desk(
         raise Stale(f"{' '.join(news)} Nothing was published: take a look, then {way_on}.")
     result = publish_result(actor=actor, scene=scene, body=body, orders=orders, speaker=speaker)
     Act.objects.filter(pk__in=[act.pk for act in told]).update(told_in=result)
-    _note_missed(actor, result)
     if due_at:
         set_deadline(actor=actor, result=result, due_at=due_at)
     change_sheets(actor, result, [one for one in changes if one.is_of_sheet])
     change_scenes(actor, result, [one for one in changes if not one.is_of_sheet], closes=closes)
     return result
-
-
-def forget_missed(*, actor: User, scene: Scene) -> None:
-    """Once the draft that was published is closed, only another draft can have missed a result."""
-    if not drafts_for(draft_key(scene)).filter(user=actor).exists():
-        MissedResult.objects.filter(creator=actor, result__scene=scene).delete()
-
-
-def _note_missed(actor: User, result: Post) -> None:
-    """A draft outlives its page, so that it was begun before this result has to be stored."""
-    MissedResult.objects.filter(creator=actor, result__scene=result.scene).delete()
-    writers = set(drafts_for(draft_key(result.scene)).values_list("user", flat=True))
-    MissedResult.objects.bulk_create(MissedResult(result=result, creator_id=pk) for pk in writers)
 
 
 def _new_results(

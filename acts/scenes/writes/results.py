@@ -5,6 +5,7 @@ from django.db import transaction
 
 from acts.notices import events
 from acts.scenes.models import Order, Post, Scene
+from acts.scenes.writes.drafts import close_drafts_about
 from acts.scenes.writes.posting import add_post, announce, find_echo, lock, parse_body, require_open
 from characters.sheets.models import Character
 from kh_site import clock, prose
@@ -42,6 +43,7 @@ def publish_result(
         _check_answerable(order, passages)
     result = add_post(viewer, scene, Post.Kind.RESULT, body, passages, character=speaker)
     fresh.update(status=Order.Status.ANSWERED, result=result)
+    close_drafts_about(scene, answered)
     return announce(result)
 
 
