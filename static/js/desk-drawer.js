@@ -10,7 +10,8 @@ function close() {
   const hadFocus = drawer.contains(document.activeElement);
   drawer.replaceChildren();
   document.getElementById("resolution").inert = false;
-  if (hadFocus) document.getElementById(opener)?.focus();
+  const link = document.getElementById(opener);
+  if (hadFocus) (link?.closest("details.menu")?.firstElementChild ?? link)?.focus();
   opener = null;
 }
 
@@ -60,13 +61,14 @@ document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
     if (isSaved && parameters.notes === elt.elements.notes.value) delete elt.dataset.unsaved;
   } else if (target === drawer) {
     if (elt.matches("[data-opens]")) opener = elt.id;
+    elt.closest("details.menu")?.removeAttribute("open");
     // A new condition is offered in the panel at once, with all that was ticked kept.
     if (verb === "post" && drawer.querySelector("[data-sheet]")) {
       column.inert = false;
       column.querySelector("[data-refresh]")?.click();
     }
     column.inert = true;
-    const field = drawer.querySelector("[aria-invalid=true], textarea, .inline-form input[type=text]");
+    const field = drawer.querySelector("[aria-invalid=true], textarea, [name=going], .inline-form input[type=text]");
     if (!document.activeElement.closest("#drawer, #id_view_as")) (field ?? drawer).focus();
   } else if (target === column) {
     if (parameters.update === undefined && !drawer.querySelector("[data-unsaved]")) close();

@@ -1,3 +1,5 @@
+import re
+
 from acts.games.kingdoms.attempt import Attempt
 from acts.games.kingdoms.writes import roll_contest
 from acts.scenes.writes import edit_post
@@ -7,7 +9,7 @@ from tests.support.desk import at_desk, poll, roll
 
 def accounts(page):
     return {
-        one.h3.text: [" ".join(line.text.split()[:3]) for line in one.select(".outcomes li")]
+        one.h3.text: [re.match(r"\D*\d+", line.get_text(" ", True))[0] for line in one.select("li")]
         for one in page.select("#happened article")
     }
 
@@ -28,10 +30,11 @@ def test_every_order_stands_in_full_with_its_acts_and_those_against_it(cast):
     assert not at_desk(cast).page.select("#happened")
 
     desk = at_desk(cast).follow("A place to write")
-    lines = {
-        name: [line[:9].strip(" ,") for line in own] for name, own in accounts(desk.page).items()
+    assert accounts(desk.page) == {
+        "Isolde": [],
+        "Bram": ["→ Guard 7", "← Guard 4"],
+        "Rat": ["Flees? 9"],
     }
-    assert lines == {"Isolde": [], "Bram": ["→ Guard 7", "← Guard 4"], "Rat": ["Flees? 9"]}
     assert desk.page.select_one("#happened").text.count("She leaps.") == 200
     assert "Not judged yet" in desk.text
 
