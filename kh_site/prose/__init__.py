@@ -13,6 +13,7 @@ from kh_site.prose.markup import picture_markup, quote
 from kh_site.prose.page_links import fill_links, has_links, without_links
 from kh_site.prose.passages import Passage, parse, parse_again, render
 from kh_site.prose.plain import for_mail, to_text
+from kh_site.prose.speech import has_npc_lines
 
 #: Raise it whenever a text would be drawn differently, and a job redraws the older passages.
 RENDERER_VERSION = 2

@@ -68,6 +68,9 @@ def _wrapped(mark: Mark, inner: str) -> str:
         case "quote":
             by = f'<p class="attribution">{value} wrote:</p>' if value else ""
             return f"<blockquote>{by}{inner}</blockquote>"
+        case "npc":
+            voice = "" if mark.voice is None else f" voice-{mark.voice}"
+            return f'<div class="npc-line{voice}"><p class="attribution">{value}</p>{inner}</div>'
         case "spoiler" if mark.is_block:
             title = f"<summary>{value or 'Spoiler'}</summary>"
             return f'<details class="spoiler">{title}{inner}</details>'

@@ -8,8 +8,8 @@ from kh_site.prose.tokens import Token
 from kh_site.prose.tree import Mark
 
 _BREAKS = {"blank", "hr", "h2", "h3", "li", "pre", "ooc_line"}
-_ALWAYS_BLOCKS = {">": "quote", "quote": "quote", "centre": "centre"}
-_TAKE_A_VALUE = {"quote", "spoiler", "colour", "url", "ignored"}
+_ALWAYS_BLOCKS = {">": "quote", "quote": "quote", "centre": "centre", "npc": "npc"}
+_TAKE_A_VALUE = {"quote", "spoiler", "colour", "url", "ignored", "npc"}
 _TITLE_LIMIT = 200
 
 
@@ -66,6 +66,8 @@ class _Pairer:
     def _is_sound(self, token: Token) -> bool:
         if token.name == "url":
             return not token.value or safe_address(token.value) is not None
+        if token.name == "npc" and not token.value:
+            return False
         return len(token.value) <= (_TITLE_LIMIT if token.name in _TAKE_A_VALUE else 0)
 
     def _wait(self, name: str, token: Token) -> None:

@@ -12,7 +12,7 @@ from kh_site.prose.names import Names
 from kh_site.prose.page_links import check_count, number_links, without_links
 from kh_site.prose.runs import tidy
 from kh_site.prose.secrets import TAG, Secret, audience_of, cut_checked_secrets, cut_secrets
-from kh_site.prose.speech import pick_out
+from kh_site.prose.speech import pick_out, with_voices
 from kh_site.prose.tokens import clean
 from kh_site.prose.tree import Block, asides_of, has, nest, words_of
 
@@ -39,31 +39,42 @@ class Passage:
     links: tuple[str, ...] = ()
 
 
-def parse(source: str, names: Mapping[str, int]) -> list[Passage]:
-    """`names` gives the id of each Character that the writer may address.
+def parse(
+    source: str, names: Mapping[str, int], voices: Mapping[str, int] | None = None
+) -> list[Passage]:
+    """`names` gives the id of each Character that the writer may address, and `voices` the colour
+    of each NPC among them.
 
     The open text is read as if its secrets had never been there. Each secret then follows the
     paragraph, quote or spoiler that it stood in.
     """
     known = Names(names)
     text, secrets = cut_checked_secrets(_checked(source), known)
-    passages = _passages(text, secrets, [audience_of(secret, known) for secret in secrets], known)
+    audiences = [audience_of(secret, known) for secret in secrets]
+    passages = _passages(text, secrets, audiences, known, Names(voices or {}))
     check_count(len({named for passage in passages for named in passage.links}))
     return passages
 
 
 def parse_again(
-    source: str, audiences: Sequence[frozenset[int]], names: Mapping[str, int]
+    source: str,
+    audiences: Sequence[frozenset[int]],
+    names: Mapping[str, int],
+    voices: Mapping[str, int] | None = None,
 ) -> list[Passage]:
     """A stored text. Its secrets keep their `audiences`, whatever the Characters are called now."""
     text, secrets = cut_secrets(clean(source))
     if len(secrets) != len(audiences):
         raise ProseError("Its private passages are no longer where they were.")
-    return _passages(text, secrets, audiences, Names(names))
+    return _passages(text, secrets, audiences, Names(names), Names(voices or {}))
 
 
 def _passages(
-    text: str, secrets: list[Secret], audiences: Sequence[frozenset[int]], known: Names
+    text: str,
+    secrets: list[Secret],
+    audiences: Sequence[frozenset[int]],
+    known: Names,
+    voices: Names,
 ) -> list[Passage]:
     blocks, places = read_blocks(text, gaps=[secret.at for secret in secrets])
     parts: list[tuple[list[Block], frozenset[int] | None]] = []
@@ -76,6 +87,8 @@ def _passages(
         parts.append((read_blocks(secret.text, under=place.marks)[0], audience))
         done = end
     parts.append((blocks[done:], None))
+    if voices.ids:
+        parts = [(with_voices(part, voices), audience) for part, audience in parts]
     return [_passage(part, audience, known) for part, audience in parts if part]
 
 

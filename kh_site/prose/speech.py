@@ -1,8 +1,9 @@
-"""Marks quoted speech and mentions in a paragraph."""
+"""Marks quoted speech and mentions in a paragraph, and gives NPCs' lines their colours."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import cache
 
 from kh_site.prose.names import Names
 from kh_site.prose.tree import Block, Mark, Run, has
@@ -30,6 +31,22 @@ def pick_out(block: Block, names: Names) -> Block:
         )
         runs = _marked(runs, list(_mentions(text, names)))
     return block._replace(runs=runs)
+
+
+def with_voices(blocks: list[Block], voices: Names) -> list[Block]:
+    """`voices` gives each NPC's colour in place of an id."""
+
+    @cache
+    def voiced(mark: Mark) -> Mark:
+        found = voices.matching(mark.value) if mark.kind == "npc" else []
+        return mark._replace(voice=voices.ids[found[0]]) if len(found) == 1 else mark
+
+    return [block._replace(marks=tuple(map(voiced, block.marks))) for block in blocks]
+
+
+def has_npc_lines(source: str) -> bool:
+    """Whether the voices are worth fetching."""
+    return "[npc" in source.lower()
 
 
 def _is_fiction(run: Run) -> bool:

@@ -23,7 +23,7 @@ TAGS = {
     **dict.fromkeys(["center", "centre"], "centre"),
     **dict.fromkeys(["size", "font", "img", "list"], "ignored"),
     **dict.fromkeys(["spoiler", "spoilers", "sblock"], "spoiler"),
-    **{kind: kind for kind in ["u", "sub", "sup", "url", "quote", "ooc"]},
+    **{kind: kind for kind in ["u", "sub", "sup", "url", "quote", "ooc", "npc"]},
 }
 HTML_TAGS = "b|i|u|s|em|strong|del|sub|sup"
 RULE = r"(?:[*_~=—–-][ \t]*+){3,}+$|⁂ *$"

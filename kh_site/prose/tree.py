@@ -8,11 +8,13 @@ class Mark(NamedTuple):
     """Formatting, such as bold, a link or a quote."""
 
     kind: str
-    #: A link's address, a colour, a title, or the id of a Character who is mentioned.
+    #: A link's address, a colour, a title, a speaker, or the id of a Character who is mentioned.
     value: str = ""
     is_block: bool = False
     #: Tells two neighbours of one kind apart.
     at: int = 0
+    #: The colour of the NPC whose line this is.
+    voice: int | None = None
 
 
 Marks = tuple[Mark, ...]

@@ -11,7 +11,7 @@ _HARMLESS = {
     *TAGS,
     *["dice", "roll", "table", "tr", "td", "th", "ul", "ol", "li", "code", "pre", "h", "p"],
     *["left", "right", "justify", "indent", "floatleft", "floatright", "fieldset", "highlight"],
-    *["big", "small", "email", "youtube", "video", "npc", "ic", "say", "think"],
+    *["big", "small", "email", "youtube", "video", "ic", "say", "think"],
     *["sic", "edit", "sarcasm", "irony", "joke", "rant", "ramble"],
 }
 #: These are harmless until a name follows: "[p Isolde]".

@@ -7,6 +7,7 @@ from django.db.models import Count, F, QuerySet
 
 from acts.scenes.models import Post, Presence, Scene
 from characters.sheets.models import Character
+from kh_site import prose
 from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
@@ -28,6 +29,14 @@ def last_moment(scene: Scene) -> QuerySet[Post, datetime]:
 def names(viewer: Viewer, land_id: int) -> QuerySet[Character, tuple[str, int]]:
     known = Character.objects.visible_to(viewer).filter(land=land_id, is_throwaway=False)
     return known.values_list("name", "pk")
+
+
+def voices(viewer: Viewer, land_id: int, body: str) -> dict[str, int]:
+    """The colour of each NPC, if the text gives any a line."""
+    if not prose.has_npc_lines(body):
+        return {}
+    npcs = Character.objects.visible_to(viewer).filter(land=land_id, player=None)
+    return dict(npcs.filter(is_throwaway=False).values_list("name", "voice"))
 
 
 @prepared

@@ -54,7 +54,8 @@ def next_moment(scene: Scene) -> datetime:
 def parse_body(viewer: Viewer, scene: Scene, body: str) -> list[prose.Passage]:
     try:
         check_length(body, prose.POST_LIMIT)
-        passages = prose.parse(body, dict(lookups.names(viewer, scene.land_id)))
+        names = dict(lookups.names(viewer, scene.land_id))
+        passages = prose.parse(body, names, lookups.voices(viewer, scene.land_id, body))
     except prose.ProseError as error:
         raise ValidationError({"body": str(error)}) from error
     except ValidationError as error:

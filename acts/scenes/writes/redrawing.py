@@ -15,10 +15,12 @@ from acts.links.index import held_by, store_links
 from acts.links.targets import Ids, Targets, key_of
 from acts.notices.land_wide import LandWideViewer
 from acts.scenes.models import Order, Passage, Post
+from acts.scenes.writes import lookups
 from acts.scenes.writes.orders import measure
 from acts.scenes.writes.posting import lock, store_passages
 from acts.search.index import index_passages
 from kh_site import prose
+from kh_site.lands.viewer import Viewer
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +51,7 @@ def _redraw(post: Post) -> None:
     post.passages.all().delete()
     for version, same in groupby(rows, lambda row: row.version):
         old = list(same)
-        new = _parse_again(post.source(version), old)
+        new = _parse_again(post, post.source(version), old)
         pictures = {one.public_id: one for row in old for one in row.pictures.all()}
         is_sealed = any(row.is_sealed for row in old)
         stored = store_passages(post, version, new, pictures, is_sealed=is_sealed)
@@ -65,11 +67,12 @@ def _redraw(post: Post) -> None:
                 order.save(update_fields=["has_ooc", "word_count"])
 
 
-def _parse_again(source: str, old: Sequence[Passage]) -> list[prose.Passage]:
+def _parse_again(post: Post, source: str, old: Sequence[Passage]) -> list[prose.Passage]:
     audiences = [frozenset(one.pk for one in row.audience.all()) for row in old if row.is_private]
     # Only those who were mentioned then: a name may since have been given to a secret NPC.
     mentioned = {one.name: one.pk for row in old for one in row.mentions.all()}
-    new = prose.parse_again(source, audiences, mentioned)
+    voices = lookups.voices(Viewer(post.author), post.scene.land_id, source)
+    new = prose.parse_again(source, audiences, mentioned, voices)
     private = iter(audiences)
     before = _words_by_audience((next(private) if r.is_private else None, r.source) for r in old)
     after = _words_by_audience((passage.audience, passage.source) for passage in new)
