@@ -1,8 +1,10 @@
 """Where each draft was being written, as far as its writer may still know."""
 
 from collections.abc import Iterator, Sequence
+from pkgutil import resolve_name
 from typing import NamedTuple
 
+from django.conf import settings
 from django.urls import reverse
 
 from acts.scenes.models import Post, Scene
@@ -32,7 +34,8 @@ def places_of(viewer: Viewer, keys: Sequence[str]) -> dict[str, Place]:
     """By draft key. A place that is gone and one that is hidden are both left out."""
     tails = [key.rpartition(":")[2] for key in keys]
     named = {part for tail in tails for part in (tail[: ids.LENGTH], tail[ids.LENGTH :])}
-    kinds = (_in_lands, _in_scenes, _in_posts, _in_concepts, _in_sheets, _in_absences)
+    kinds = [_in_lands, _in_scenes, _in_posts, _in_concepts, _in_sheets, _in_absences]
+    kinds += map(resolve_name, settings.DRAFT_PLACES)
     return {short_key(key): place for kind in kinds for key, place in kind(viewer, named)}
 
 
@@ -71,6 +74,11 @@ def _in_posts(viewer: Viewer, named: set[str]) -> Places:
         is_writable = post.scene.land_id in viewer.roles and not post.withdrawn_at
         url = reverse("edit_post" if is_writable else "post", args=[post.public_id])
         yield f"edit:{post.public_id}", Place(f"An edit of a post in {post.scene.title}", url)
+        if post.scene.land_id in viewer.creator_of:
+            scene, key = post.scene, f"{post.scene.public_id}{post.public_id}"
+            url = f"/desk/scenes/{scene.public_id}/?order={post.public_id}"
+            yield f"return:{key}", Place(f"A note to return an order in {scene.title}", url)
+            yield f"answer:{key}", Place(f"An answer to a question in {scene.title}", url)
 
 
 def _in_concepts(viewer: Viewer, named: set[str]) -> Places:

@@ -1,5 +1,6 @@
 """Views behind the composer: a writer's drafts, names to address, and pictures."""
 
+from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -20,14 +21,16 @@ from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import Request, SignedInRequest, signed_in_form, signed_in_page
 
 RECENT_PICTURES = 12
+DRAFTS_ON_A_PAGE = 20
 
 
 @signed_in_page
 def drafts(request: SignedInRequest) -> HttpResponse:
     """Every unsent text, even one whose scene has closed and has no box left to show it."""
-    unsent = Draft.objects.visible_to(request.viewer)
+    pages = Paginator(Draft.objects.visible_to(request.viewer), DRAFTS_ON_A_PAGE)
+    unsent = pages.get_page(request.GET.get("page"))
     places = places_of(request.viewer, [draft.key for draft in unsent]) if unsent else {}
-    context = {"drafts": [(draft, places.get(draft.key)) for draft in unsent]}
+    context = {"drafts": [(draft, places.get(draft.key)) for draft in unsent], "page": unsent}
     return render(request, "acts/composer/drafts.html", context)
 
 
