@@ -27,7 +27,7 @@ class NamedRowsForm(VersionedForm):
         super().__init__(data, initial=initial)
         self.stored_rows = {_key(row): row for row in rows}
         self.rows_shown = {key: _version(row) for key, row in self.stored_rows.items()}
-        # A refused page comes back with the rows as typed, so it keeps the versions that it sent.
+        # Rows that cannot be merged come back as typed, and keep the versions that they sent.
         if (sent := shown_in(data).get("rows")) is not None:
             self.rows_shown = dict(pair.partition(":")[::2] for pair in sent.split())
 
@@ -36,6 +36,10 @@ class NamedRowsForm(VersionedForm):
         return super().shown() + shown_field("rows", versions)
 
     def row_in_words(self, row: Row) -> str:
+        raise NotImplementedError
+
+    def rows_as_typed(self, rows: Sequence[Row]) -> dict[str, str] | None:
+        """What each field would hold for these rows, or None if the page has no room for them."""
         raise NotImplementedError
 
     def merge_rows(self, rows: Sequence[Row]) -> list[Row]:
@@ -51,17 +55,29 @@ class NamedRowsForm(VersionedForm):
             else:
                 now = self.row_in_words(theirs) if theirs else f"{typed[key]['name']} was removed"
                 clashes.append(now)
+                merged.append(mine)
                 self.rows_shown[key] = _version(theirs)
+        kept = [row for row in merged if row]
+        if list(map(_version, kept)) != list(map(_version, rows)):
+            self._redraw(kept)
         if clashes:
             raise Stale(
                 f"Some {self.rows_are} were changed while you were writing. "
                 "Send yours again to replace them:",
                 now="\n".join(clashes),
             )
-        kept = [row for row in merged if row]
         if len(kept) > self.most_rows:
             raise ValidationError(f"There is room for {self.most_rows} {self.rows_are} at most.")
         return kept
+
+    def _redraw(self, rows: Sequence[Row]) -> None:
+        """So that a refused page shows what others changed, and then rests on it."""
+        if (texts := self.rows_as_typed(rows)) is not None:
+            assert isinstance(self.data, QueryDict)
+            self.data = self.data.copy()
+            for name, text in texts.items():
+                self.data[name] = text
+            self.rows_shown = {key: _version(row) for key, row in self.stored_rows.items()}
 
 
 def _key(row: Row) -> str:
@@ -96,6 +112,14 @@ class RowsForm(NamedRowsForm):
 
     def row_fields(self) -> dict[str, forms.Field]:
         raise NotImplementedError
+
+    def rows_as_typed(self, rows: Sequence[Row]) -> dict[str, str] | None:
+        if len(rows) > self.row_count:
+            return None
+        texts = {field.name: "" for row in self.rows for field in row}
+        for number, row in enumerate(rows):
+            texts |= {f"row{number}-{name}": str(v) for name, v in row.items() if v is not None}
+        return texts
 
     @property
     def own_fields(self) -> list[forms.BoundField]:

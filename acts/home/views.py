@@ -40,6 +40,5 @@ def _front(request: Request) -> HttpResponse:
 
 
 def _readable(viewer: Viewer) -> QuerySet[Land]:
-    return Land.objects.visible_to(viewer).order_by("-takes_players", "founded_at", "pk")[
-        :LANDS_SHOWN
-    ]
+    lands = Land.objects.visible_to(viewer).with_creator_flag()
+    return lands.order_by("-has_creator", "-takes_players", "founded_at", "pk")[:LANDS_SHOWN]

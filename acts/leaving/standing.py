@@ -11,6 +11,7 @@ from django.utils.text import get_text_list
 
 from acts.care.models import Report
 from acts.leaving.drafts import keep_only_own_words
+from acts.leaving.unread import make_secrets_unread
 from acts.notices import events
 from acts.notices.models import Needs, Notice
 from acts.notices.sending import notify, notify_creators, settle
@@ -32,6 +33,7 @@ def character_handed_over(*, actor: User, character: Character, last_player: Use
         notify(to=_but(actor, [last_player]), title=f"{character} {now}", url=url, land=land)
     if player is None:
         return
+    make_secrets_unread(character, player)
     notify(
         to=_but(actor, [player]),
         title=f"You now play {character} in {land}",
@@ -60,6 +62,8 @@ def member_left(*, actor: User, land: Land, user: User) -> None:
 
 def member_joined(*, actor: User, land: Land, user: User, gives_back: Collection[int] = ()) -> None:
     """A former member's Characters may have been told secrets since, so a Creator decides."""
+    for character in land.characters.filter(player=user, pk__in=gives_back):
+        make_secrets_unread(character, user)
     for character in land.characters.filter(player=user).exclude(pk__in=gives_back):
         lock(character)
         if character.player_id != user.pk:

@@ -14,7 +14,7 @@ from kh_site.lands.access import land_to_run
 from kh_site.lands.models import Land
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
-from kh_site.web.versions import lock_if_sent, shown_in
+from kh_site.web.versions import Stale, is_repeated, lock_if_sent, shown_in, shown_number
 
 PAGE = 50
 #: What a Creator's buttons under the reply do with its words.
@@ -46,6 +46,7 @@ def concept(request: SignedInRequest, public_id: str) -> HttpResponse:
     if form.is_ready():
         pressed, body = request.POST.get("do", ""), form.cleaned_data["body"]
         with refusals_on(form):
+            _check_not_sent_before(request, concept, body)
             if rule := RULINGS.get(pressed):
                 rule(actor=request.user, concept=concept, body=body, version=_read(request))
             else:
@@ -103,6 +104,18 @@ def of_land(request: SignedInRequest, slug: str) -> HttpResponse:
         request.GET.get("page")
     )
     return _show(request, land, "of_land", concepts=page)
+
+
+def _check_not_sent_before(request: SignedInRequest, concept: Concept, body: str) -> None:
+    """A remark may have arrived although the site's answer was lost."""
+    if (shown := shown_number(request.POST, "remarks")) is None:
+        return
+    unseen = concept.remarks.all()[max(shown, 0) :]
+    if any(one.author_id == request.user.pk and is_repeated(one.source, body) for one in unseen):
+        raise Stale(
+            "Not sent again: what you sent before has arrived, and is above. "
+            "Send again to add this as well."
+        )
 
 
 def _read(request: SignedInRequest) -> str | None:

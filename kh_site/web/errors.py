@@ -14,6 +14,11 @@ from django.template.loader import render_to_string
 # Shorter fields are settings and names, quickly typed again.
 WORTH_KEEPING = 40
 DISK_FULL_SQLSTATE = "53100"
+# It names no one cause, since what is hidden must look like what is missing.
+NO_LONGER_OPEN = (
+    "What the form was for is gone, or is no longer open to you. If a Character has changed "
+    "hands, or you have been removed from the Land, your inbox says so."
+)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -32,6 +37,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     cause = "It does not exist, or it is not for you to read."
     viewer = getattr(request, "viewer", None)
     visitor = viewer is not None and viewer.user is None
+    if request.method == "POST" and not visitor:
+        return _page(request, 404, "That could not be sent", NO_LONGER_OPEN)
     return _page(request, 404, "There is no such page", cause, sign_in=visitor)
 
 

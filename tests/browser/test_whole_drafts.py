@@ -199,3 +199,50 @@ def test_the_mark_and_the_question_follow_to_a_contest_and_an_answer_stays_priva
     expect(page.locator("#question")).to_have_value("Far?")
     expect(page.get_by_label("Your answer")).to_have_value("Too far.")
     expect(page.get_by_label("In private")).to_be_checked()
+
+
+def drafts_saved(page, count):
+    for _ in range(200):
+        if Draft.objects.filter(fields__isnull=False).count() == count:
+            return
+        page.wait_for_timeout(50)
+    raise AssertionError(list(Draft.objects.values("key", "fields")))
+
+
+def test_a_panel_and_a_note_reach_another_device_and_say_what_has_changed(visit, cast, script_dice):
+    order = cast.order(cast.isolde)
+    page = visit(cast.creator, desk_path(cast))
+    mark(page, "Writing", "+2")
+    page.locator("#panel label", has_text="Jumping").click()
+    page.locator("#return").click()
+    page.get_by_label("A note for the Player alone").fill("Which gap?")
+    drafts_saved(page, 2)
+    page.close()
+    phone = visit(cast.creator, "/drafts/", size=PHONE)
+    phone.get_by_role("link", name="A note to return an order").click()
+    expect(phone.get_by_label("A note for the Player alone")).to_have_value("Which gap?")
+    expect(phone.locator("[name=writing][value='2']")).to_be_checked()
+    expect(phone.locator("#panel > .warning")).to_have_count(0)
+    cast.isolde.skills.filter(name="Jumping").update(rank=1)
+    phone.reload()
+    expect(phone.locator("#panel > .warning")).to_contain_text("has changed since you filled")
+    script_dice(4, 5)
+    phone.locator("#roll").click()
+    expect(phone.locator(".just-rolled")).to_be_visible()
+    assert Act.objects.get().details["writing"] == 2
+    drafts_saved(phone, 1)
+    cast.result(orders=[order])
+    drafts_saved(phone, 0)
+
+
+def test_a_panel_filled_in_offline_or_closed_in_haste_comes_back(visit, cast):
+    cast.order(cast.isolde)
+    page = visit(cast.creator, desk_path(cast))
+    settled(page)
+    page.context.set_offline(True)
+    page.locator("#question").fill("Does she reach it?")
+    page.goto("about:blank")
+    page.context.set_offline(False)
+    page.goto(desk_path(cast))
+    expect(page.locator("#question")).to_have_value("Does she reach it?")
+    page.errors.clear()

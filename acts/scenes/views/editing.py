@@ -17,6 +17,7 @@ from acts.scenes.views.previewing import preview_fragment, wants_preview_alone, 
 from acts.scenes.writes import edit_post, may_edit, pin_summary, source_to_edit
 from kh_site.web.forms import posted
 from kh_site.web.http import SignedInRequest, signed_in_form
+from kh_site.web.versions import lock_if_sent
 
 
 @signed_in_form
@@ -24,6 +25,8 @@ def edit(request: SignedInRequest, public_id: str) -> HttpResponse:
     post = post_to_read(request.viewer, public_id)
     if not may_edit(request.viewer, post):
         raise Http404
+    # The game's fields are merged with what is stored, which must then stay as it is.
+    lock_if_sent(request, post.scene)
     source = source_to_edit(request.viewer, post)
     form = EditForm(posted(request), initial={"body": source}, version=post.version)
     order = Order.objects.filter(post=post).exclude(status=Order.Status.ANSWERED).first()

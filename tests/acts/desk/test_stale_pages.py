@@ -4,14 +4,18 @@ from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.urls import reverse
 
 from acts.desk.models import Act
 from acts.desk.writes.publishing import publish_from_desk
 from acts.games.kingdoms.attempt import Attempt
 from acts.games.kingdoms.writes import correct_act
 from acts.scenes.models import Order, Post
-from acts.scenes.writes import edit_post, retract_result
+from acts.scenes.writes import edit_post, retract_result, return_order, withdraw_order
 from kh_site import clock
+from kh_site.drafts.models import Draft
+from kh_site.drafts.slots import Slot
+from kh_site.drafts.writes import save_slot
 from tests.support.desk import at_desk, poll, roll, second_creator
 from tests.support.tab import Tab
 
@@ -124,3 +128,43 @@ def test_a_reply_to_an_order_that_was_edited_is_stopped_once_and_kept(cast, butt
     assert ("Is it wet?" in tab.text, tab.value(field)) == (True, "Not quite.")
     assert (Order.objects.get().status, Post.objects.count()) == ("waiting", 2)
     assert "nothing was sent" not in tab.submit(button).text
+
+
+def test_a_draft_first_saved_after_another_result_still_hears_of_it(cast):
+    tab = at_desk(cast)
+    cast.result("A bell.")
+    tab.submit("Preview", body="A gull.")
+    assert others(at_desk(cast).submit("Publish")) == ["A bell."]
+
+
+def test_an_answer_or_a_stand_in_sent_again_after_a_lost_answer_is_stopped_once(cast):
+    cast.order(cast.isolde, "She climbs. ((Is it lit?))")
+    stand_in = reverse("desk_stand_in", args=[cast.scene.public_id, cast.bram.public_id])
+    for tab, button, field in [
+        (at_desk(cast), "Answer", "answer"),
+        (Tab(cast.creator, stand_in), "Send order", "body"),
+    ]:
+        tab.client.post(*tab.fill(button, **{field: "Wait."})[1:])
+        posts = Post.objects.count()
+        assert "has arrived" in tab.submit(button, **{field: "Wait here."}).text
+        assert (tab.value(field), Post.objects.count()) == ("Wait here.", posts)
+        tab.submit(button)
+        assert Post.objects.count() == posts + 1
+
+
+@pytest.mark.parametrize("how", ["answered", "returned", "withdrawn"])
+def test_the_drafts_about_an_order_go_when_it_leaves_the_queue(cast, how):
+    order, other = cast.order(cast.isolde, "She climbs. ((Is it lit?))"), cast.order(cast.bram)
+    for one in (order, other):
+        for key in at_desk(cast, one).page.select("[data-form-draft]"):
+            slot = Slot(key["value"], "one")
+            save_slot(actor=cast.creator, slot=slot, text="", fields={"/mark": ["2"]}, stamp=1)
+    assert Draft.objects.without_text().count() == 5
+    if how == "answered":
+        cast.result(orders=[order])
+    elif how == "returned":
+        return_order(actor=cast.creator, order=order, note="Where?")
+    else:
+        withdraw_order(actor=cast.player1, order=order)
+    left = Draft.objects.without_text()
+    assert [draft.key.endswith(other.post.public_id) for draft in left] == [True, True]

@@ -12,7 +12,8 @@ from acts.chronicle.templatetags.chronicle import standing
 from acts.leaving.deleting import delete_account
 from acts.notices.models import Notice
 from acts.notices.sending import notify
-from acts.scenes.writes import pin_summary
+from acts.scenes.models import Post
+from acts.scenes.writes import move_in, pin_summary
 from characters.concepts.models import Concept
 from characters.concepts.writes import submit_concept
 from characters.sheets.models import Note
@@ -26,6 +27,7 @@ from kh_site.lands.viewer import Role, Viewer
 from kh_site.lands.writes import accept_invitation, hand_over_land, invite, remove_member
 from kh_site.moderation.writes import restore_account, suspend_account
 from tests.support.cast import make_user
+from tests.support.desk import at_desk
 from tests.support.signing_in import is_signed_in, sign_in
 from tests.support.tab import Tab
 
@@ -213,3 +215,58 @@ def test_an_administrators_old_page_saves_only_what_was_changed_on_it(cast, host
         old.submit(button, **second)
     assert (Policy.current().sign_up, Policy.current().founding) == ("nobody", "chosen")
     assert User.objects.get(username="player1").is_founder
+
+
+def test_what_comes_with_a_character_is_unread_for_their_new_player(cast):
+    crypt = cast.private_scene(cast.bram)
+    secret, _ = cast.result(SECRET), cast.result("A bell.")
+    cast.result("[private=Isolde, Bram]Known to both.[/private]")
+    move_in(actor=cast.creator, scene=crypt, character=cast.isolde, reads_back=False)
+    cast.result("Isolde comes in.", scene=crypt)
+    for scene in (cast.scene, crypt):
+        Tab(cast.player1, scene.get_absolute_url())
+    hand_over_character(actor=cast.creator, character=cast.bram, player=cast.player1)
+    marks = cast.player1.read_marks
+    unread = [post for post in Post.objects.order_by("pk") if not marks.covering(post)]
+    assert unread == [crypt.posts.earliest("posted_at"), secret]
+
+
+@pytest.mark.parametrize("loses", ["character", "land"])
+def test_a_form_sent_after_its_place_was_lost_says_so_and_keeps_the_text(cast, loses):
+    tab = Tab(cast.player1, f"/posts/{cast.order(cast.isolde).post.public_id}/edit/")
+    if loses == "land":
+        remove(cast, cast.player1)
+    else:
+        hand_over_character(actor=cast.creator, character=cast.isolde, player=cast.player2)
+    tab.submit("Save", body="She waits.")
+    assert (tab.status, tab.value("body")) == (404, "She waits.")
+    assert "If a Character has changed hands, or you have been removed" in tab.text
+
+
+def test_the_desk_marks_the_order_of_a_player_who_has_gone(cast):
+    cast.order(cast.isolde)
+    assert "Nobody plays" not in at_desk(cast).text
+    remove(cast, cast.player1)
+    desk = at_desk(cast)
+    assert "Nobody plays Isolde at present" in desk.text
+    assert "No Player" in desk.page.select_one(".queued-orders").text
+
+
+def test_no_page_invites_applications_to_a_land_with_no_creator(cast, host):
+    def invitations():
+        paths = [
+            "/",
+            "/lands/saltmere/",
+            "/lands/saltmere/characters/",
+            cast.scene.get_absolute_url(),
+        ]
+        pages = [Tab(url=path) for path in paths]
+        return [
+            bool(tab.page.select("[href$='/apply/']")) or "Taking Players" in tab.text
+            for tab in pages
+        ]
+
+    Land.objects.update(takes_players=True)
+    assert all(invitations())
+    suspend_account(actor=host, account=cast.creator, reason="Spam")
+    assert not any(invitations())

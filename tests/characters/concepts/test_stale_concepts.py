@@ -92,3 +92,12 @@ def test_a_revision_from_an_old_tab_keeps_a_new_name_and_stops_once_for_new_text
     second.submit("Send it back")
     concept.refresh_from_db()
     assert (concept.name, concept.source) == ("Otho", "An abbot.")
+
+
+def test_a_remark_sent_again_after_a_lost_answer_is_stopped_once(cast, concept):
+    tab = Tab(cast.creator, concept.get_absolute_url())
+    tab.client.post(*tab.fill("Send", body="Which abbey?")[1:])
+    assert "has arrived" in tab.submit("Send", body="Which abbey, pray?").text
+    assert (tab.value("body"), concept.remarks.count()) == ("Which abbey, pray?", 1)
+    tab.submit("Send")
+    assert concept.remarks.count() == 2

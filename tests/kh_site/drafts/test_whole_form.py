@@ -10,12 +10,12 @@ from django.template import engines
 from django.test import RequestFactory
 
 from acts.scenes.models import Order, Scene
-from acts.scenes.writes import edit_post, move_in, move_out, pin_summary
+from acts.scenes.writes import edit_post, move_in, move_out, pin_summary, revise_scene
 from characters.sheets.writes import create_character
 from kh_site import clock
 from kh_site.drafts.models import Draft
-from kh_site.drafts.slots import digest
-from kh_site.drafts.writes import save
+from kh_site.drafts.slots import Slot, digest
+from kh_site.drafts.writes import save, save_slot
 from kh_site.lands.viewer import Viewer
 from kh_site.web.versions import VersionedForm
 from tests.kh_site.drafts.test_drafts import autosave, autosave_fields
@@ -190,3 +190,39 @@ def test_a_tab_that_only_restored_a_draft_hears_when_it_is_replaced(cast):
     assert autosave(first, "Plan A", 0)["state"] == "saved"
     autosave(in_scene(cast), "Plan B", 1)
     assert autosave(first, "Plan A", 0)["state"] == "overtaken"
+
+
+def test_choices_made_before_any_text_come_back_and_are_not_listed(cast):
+    tab = Tab(cast.creator, NEW_SCENE)
+    autosave(tab, "", fields=json.dumps({"title": ["The Crypt"], "is_private": ["cast"]}))
+    back = Tab(cast.creator, NEW_SCENE)
+    assert (back.value("title"), back.value("is_private")) == ("The Crypt", "cast")
+    assert "Nothing unsent" in Tab(cast.creator, "/drafts/").text
+    back.submit("Open the scene", body="Dark.")
+    assert Tab(cast.creator, NEW_SCENE).value("is_private") == "land"
+
+
+def test_the_oldest_drafts_with_no_text_make_room(cast, monkeypatch):
+    monkeypatch.setattr("kh_site.drafts.writes.DRAFTS_LIMIT", 2)
+    for key in "abc":
+        save_slot(actor=cast.creator, slot=Slot(key, "one"), text="", fields={"mark": ["2"]})
+    assert sorted(Draft.objects.without_text().values_list("key", flat=True)) == ["b", "c"]
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+@pytest.mark.parametrize("button", ["Send order", "Publish"])
+def test_a_text_begun_in_a_private_scene_is_stopped_once_if_it_has_been_opened(
+    cast, reloads, button
+):
+    crypt = cast.private_scene(cast.isolde)
+    user, path = cast.player1, crypt.get_absolute_url()
+    if button == "Publish":
+        user, path = cast.creator, f"/desk{path}"
+    tab = Tab(user, path).submit("Preview", body="It was the abbot.")
+    revise_scene(actor=cast.creator, scene=crypt, title=crypt.title, is_private=False)
+    if reloads:
+        tab = Tab(user, path)
+    assert "was private when you began" in tab.submit(button).text
+    assert (tab.value("body"), crypt.posts.count()) == ("It was the abbot.", 1)
+    tab.submit(button)
+    assert crypt.posts.count() == 2

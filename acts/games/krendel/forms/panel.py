@@ -5,6 +5,7 @@ from functools import cached_property
 from django import forms
 from django.db.models import Q
 from django.http import QueryDict
+from django.utils.safestring import SafeString
 
 from acts.desk.seat import Seat
 from acts.games.krendel.forms.options import TAKES
@@ -18,11 +19,15 @@ from acts.games.roll_form import CorrectionForm, RollForm, modifier_field, offer
 from acts.rules.krendel.turn import Takes, Turn
 from characters.sheets.models import Character, CharacterQuerySet
 from kh_site.web.forms import LineField
-from kh_site.web.versions import Stale, shown_in
+from kh_site.web.versions import Stale, shown_field, shown_in, version_of
 
 NOTHING = "nothing"
 WHICH_WEAPON = (
     "Choose a weapon, or Nothing. Give each weapon its skills on the sheet, and you are not asked."
+)
+ODDS_CHANGED = (
+    "The action or the sheet has changed since the odds were shown, so no dice were thrown. "
+    "Roll again to use it as it is:"
 )
 
 
@@ -117,6 +122,35 @@ class PanelForm(RollForm):
         if self.is_rolling and target in self.down and shown is not None and target not in shown:
             fallen = f"{self.names[target]} has gone down, so no dice were thrown."
             self.add_error(None, Stale(f"{fallen} Roll again if you still mean to."))
+        name, version = self._terms(skill)
+        if (
+            self.is_rolling
+            and not self.errors
+            and shown_in(self.data).get(name, version) != version
+        ):
+            action = self.actions[self.cleaned_data["action"]]
+            self.add_error(None, Stale(ODDS_CHANGED, now=self._terms_in_words(action, skill)))
+
+    def odds_shown(self) -> SafeString:
+        """Drawn with the odds, and so renewed with them."""
+        return shown_field(*self._terms(self.plan.skill)) if self.plan else SafeString()
+
+    def _terms(self, skill: str) -> tuple[str, str]:
+        """A name and a version for what the odds take from the action and the sheet."""
+        action = self.actions[self.cleaned_data["action"]]
+        name = f"odds {self['character'].value()} {action.key} {skill.casefold()}"
+        return name, version_of(self._terms_in_words(action, skill), action.options)
+
+    def _terms_in_words(self, action: Action, skill: str) -> str:
+        terms = [
+            f"{action} {'does' if action.harms else 'does no'} damage",
+            "gives information" if action.informs else "",
+            f"costs {action.power} power",
+            f"takes {dict(TAKES)[action.takes].lower()}",
+            f"is countered by {', '.join(action.counter_skills) or 'its own skill'}",
+        ]
+        level = self.sheet.fighter().level(skill)
+        return f"{', '.join(filter(None, terms))}. The skill is at level {level}."
 
     @property
     def warnings(self) -> list[str]:

@@ -1,4 +1,5 @@
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -49,6 +50,9 @@ class SheetForm(NamedRowsForm):
 
     def row_in_words(self, row: Row) -> str:
         return f"{row['name']} {row['level']}"
+
+    def rows_as_typed(self, rows: Sequence[Row]) -> dict[str, str]:
+        return {"skills": "\n".join(map(self.row_in_words, rows))}
 
     def clean_skills(self) -> dict[str, int]:
         skills: dict[str, int] = {}

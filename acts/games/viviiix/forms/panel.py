@@ -1,9 +1,12 @@
 """The desk's panel: an order becomes a check."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from django import forms
 from django.http import QueryDict
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 
 from acts.desk.seat import Seat
 from acts.games.roll_form import CorrectionForm, RollForm, modifier_field, offer
@@ -13,9 +16,14 @@ from acts.games.viviiix.models import NAME_LIMIT, PROMPT_LIMIT, Growth, HouseRul
 from acts.rules.viviiix.stats import MOST_SKILL
 from characters.sheets.models import Character, CharacterQuerySet
 from kh_site.web.forms import LineField, WholeNumberField
+from kh_site.web.versions import Stale, shown_field, shown_in, version_of
 
 MADE_UP = "made-up"
 MOST_THRESHOLD = 99
+ODDS_CHANGED = (
+    "A stat or the table has changed since the odds were shown, so no dice were thrown. "
+    "Roll again to use it as it is:"
+)
 
 
 def threshold_field() -> WholeNumberField:
@@ -24,6 +32,10 @@ def threshold_field() -> WholeNumberField:
 
 def sheet_if_any(character: Character | None) -> Sheet | None:
     return getattr(character, "viviiix_sheet", None)
+
+
+def _version(side: Side) -> tuple[str, str]:
+    return f"odds {side.character} {side.skill}", version_of(side.known, side.unknown, side.row)
 
 
 class PanelForm(RollForm):
@@ -111,23 +123,28 @@ class PanelForm(RollForm):
             and data["opponent_unknown"] > data["opponent_known"]
         ):
             self.add_error("opponent_unknown", "It cannot be above the Known Stat.")
+        if self.is_rolling and not (self.errors or self.missing) and self.sheet:
+            self._check_odds()
+
+    def odds_shown(self) -> SafeString:
+        """Drawn with the odds, and so renewed with them."""
+        of_sheets = [side for side in self.check.sides if side.character] if self.check else []
+        return format_html_join("", "{}", ([shown_field(*_version(side))] for side in of_sheets))
+
+    def _check_odds(self) -> None:
+        for side in self._sides():
+            name, version = _version(side)
+            if shown_in(self.data).get(name, version) != version:
+                stats = f"{side.known_name} {side.known} + {side.unknown_name} {side.unknown}"
+                now = f"{side.name}: {stats}, and a d{side.row.sides}"
+                self.add_error(None, Stale(ODDS_CHANGED, now=now))
 
     @cached_property
     def check(self) -> Check | None:
         if not (self.sheet and self.is_bound and self.is_valid()) or self.missing:
             return None
         data = self.cleaned_data
-        modifiers = [(pick.label, pick.value) for pick in self.picker.picks] + self._other("bonus")
-        sides = [Side.of(self.sheet, self.rules, data["skill"], modifiers)]
-        theirs = self._other("opponent_bonus")
-        if self.opposing:
-            sides.append(Side.of(self.opposing, self.rules, data["opponent_skill"], theirs))
-        elif self.is_made_up:
-            stats = data["opponent_known"], data["opponent_unknown"]
-            row = self.rules.table[data["opponent_level"]]
-            sides.append(
-                Side(data["opponent_name"] or "The opponent", "Skill", *stats, row, theirs)
-            )
+        sides = self._sides([(pick.label, pick.value) for pick in self.picker.picks])
         return Check(
             sides,
             threshold=None if sides[1:] else data["threshold"],
@@ -139,6 +156,22 @@ class PanelForm(RollForm):
     def due_to_grow(self) -> list[Growth]:
         sheets = filter(None, map(sheet_if_any, self.characters.values()))
         return [growth for sheet in sheets for growth in sheet.unknown.growth(self.rules)]
+
+    def _sides(self, picks: Sequence[tuple[str, int]] = ()) -> list[Side]:
+        assert self.sheet
+        data = self.cleaned_data
+        modifiers = [*picks, *self._other("bonus")]
+        sides = [Side.of(self.sheet, self.rules, data["skill"], modifiers)]
+        theirs = self._other("opponent_bonus")
+        if self.opposing:
+            sides.append(Side.of(self.opposing, self.rules, data["opponent_skill"], theirs))
+        elif self.is_made_up:
+            stats = data["opponent_known"], data["opponent_unknown"]
+            row = self.rules.table[data["opponent_level"]]
+            sides.append(
+                Side(data["opponent_name"] or "The opponent", "Skill", *stats, row, theirs)
+            )
+        return sides
 
     def _other(self, field: str) -> list[tuple[str, int]]:
         return [("Other", self.cleaned_data[field])] if self.cleaned_data[field] else []

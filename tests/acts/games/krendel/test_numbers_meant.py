@@ -112,3 +112,11 @@ def test_a_hidden_namesake_is_told_apart_at_the_desk_alone(cast, table):
     menu = {option.text for option in desk.page.select("[name=target] option")}
     assert {"Abbot (1)", "Abbot (2)"} <= menu
     assert "Abbot (2)" in desk.page.select_one(".round").text
+
+
+def test_a_lone_bow_that_names_no_skill_is_not_added_to_melee(table):
+    arm(table, ("Longbow", 3, []))
+    desk = table.desk(table.order()).submit("Roll", skill="Melee")
+    assert "Choose a weapon, or Nothing" in desk.text
+    desk.submit("Roll", skill="", other_skill="Archery")
+    assert base_damage() == 3

@@ -4,6 +4,9 @@ import pytest
 from django.urls import reverse
 
 from acts.games.krendel.models import Action, Round, SkillTest, standing_on
+from acts.games.krendel.models.action import BUILT_IN
+from acts.games.krendel.writes.sheets import attach_standing_choices
+from acts.rules.krendel.standing import Standing
 from tests.support.tab import Tab
 
 
@@ -210,3 +213,48 @@ def test_a_cost_typed_for_a_test_that_has_been_settled_is_shown_back(cast, just_
     just_rolled.submit("Give this result", cost="The haft splits")
     assert "already been made" in just_rolled.text
     assert "You had typed: The haft splits" in just_rolled.text
+
+
+def test_a_refused_form_shows_the_rows_that_another_changed(table, two):
+    a, b = two("Edit the sheet")
+    b.submit("Save", skills="Melee 5\nStealth 2", power=0, full_health=9)
+    a.submit("Save", skills="Melee 3\nAcrobatics 1\nLore 1", karma=9)
+    assert (a.value("skills"), a.value("full_health")) == ("Melee 5\nLore 1\nStealth 2", "9")
+    a.submit("Save", karma=1, skills="Melee 3\nLore 1")
+    assert table.sheet(table.hero).skills == {"Melee": 3, "Lore": 1}
+    a, b = two("Edit Axe")
+    b.submit("Save", **row(0, "Hook", 3))
+    a.submit("Save", base_damage="x", **row(0, "Cleave", 2))
+    assert (a.value("row0-name"), a.value("row1-name")) == ("Cleave", "Hook")
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [({"power": 1}, "costs 1 power"), ({"harms": False}, "does no damage"), ({}, "at level 2")],
+)
+def test_a_roll_is_stopped_once_if_the_odds_shown_no_longer_hold(table, change, told):
+    table.give(table.hero, full_power=2)
+    desk = table.desk(table.order()).submit("Update", other_skill="Kick", item="nothing")
+    if change:
+        Action.objects.create(land=table.land, key="attack", **BUILT_IN["attack"] | change)
+    else:
+        table.give(table.hero, other_skills=2)
+    assert told in changed_to(desk.submit("Roll"))[0]
+    assert not SkillTest.objects.exists()
+    desk.submit("Roll")
+    assert SkillTest.objects.exists()
+
+
+def test_standing_choices_are_merged_with_those_of_whoever_had_the_lock_first(
+    cast, table, monkeypatch
+):
+    def wait_for_another(request, scene):
+        if request.method == "POST":
+            attach_standing_choices(
+                actor=cast.player1, order=order, standing=Standing(counter="best")
+            )
+
+    order = table.order()
+    monkeypatch.setattr("acts.scenes.views.editing.lock_if_sent", wait_for_another)
+    table.in_scene(cast.player1).follow("Edit").submit("Save", **{"standing-divide": "main"})
+    assert standing_on(order).to_data() == {"counter": "best", "divide": "main"}

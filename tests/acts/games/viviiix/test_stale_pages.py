@@ -96,3 +96,17 @@ def test_a_check_is_stopped_once_if_its_skill_has_changed(table):
     assert (changed_to(desk), Act.objects.count()) == (["Hild’s Swordplay 6"], 0)
     desk.submit("Roll")
     assert Act.objects.count() == 1
+
+
+def test_a_check_is_stopped_once_if_a_stat_in_its_odds_has_changed_and_by_no_other(table):
+    def odds(order):
+        return table.desk(order).submit("Update", skill="skill:Swordplay", threshold=9)
+
+    desk = odds(table.order())
+    table.give(table.hero, control=7, accuracy=5, level=4)
+    assert "Control 7 + Accuracy 5" in changed_to(desk.submit("Roll"))[0]
+    desk.submit("Roll")
+    desk = odds(table.order("She waits."))
+    table.give(table.hero, control=7, accuracy=5, level=4, others=2)
+    desk.submit("Roll")
+    assert Act.objects.count() == 2
