@@ -194,7 +194,8 @@ def test_a_tab_that_only_restored_a_draft_hears_when_it_is_replaced(cast):
 
 def test_choices_made_before_any_text_come_back_and_are_not_listed(cast):
     tab = Tab(cast.creator, NEW_SCENE)
-    autosave(tab, "", 1, fields=json.dumps({"title": ["The Crypt"], "is_private": ["cast"]}))
+    chosen = json.dumps({"title": ["The Crypt"], "is_private": ["cast"]})
+    autosave(tab, "", 1, autosave_fields(tab) | {"fields": chosen})
     back = Tab(cast.creator, NEW_SCENE)
     assert (back.value("title"), back.value("is_private")) == ("The Crypt", "cast")
     assert "Nothing unsent" in Tab(cast.creator, "/drafts/").text
