@@ -75,7 +75,7 @@ def post(context: Context, entry: Entry) -> SafeString:
 def as_prose(parts: Sequence[VisiblePassage]) -> SafeString:
     private = '<div class="private prose"><p class="private-to">{}</p>{}</div>'
     inner = (
-        part.html if part.private_to is None else format_html(private, part.label, part.html)
+        part.shown if part.private_to is None else format_html(private, part.label, part.shown)
         for part in parts
     )
     return format_html('<div class="prose">{}</div>', _joined(inner))
