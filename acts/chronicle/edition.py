@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from itertools import count, groupby
 
 from django.db.models import Count, Max, Min, Q
 from django.utils.text import slugify
@@ -21,7 +22,7 @@ from kh_site.lands.viewer import Role, Viewer
 from kh_site.pictures.models import Picture
 
 BATCH = 200
-PARTS = [Scene.Kind.STORY, Scene.Kind.LORE, Scene.Kind.TALK]
+KINDS = [Scene.Kind.STORY, Scene.Kind.LORE, Scene.Kind.TALK]
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,28 @@ class Chapter:
     posts: int
     began: datetime
     ended: datetime
+
+
+@dataclass(frozen=True)
+class Part:
+    """An Adventure's chapters, or a run of those that are in none."""
+
+    chapters: list[Chapter]
+    #: From 1, and 0 for those in none.
+    number: int = 0
+    name: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"Part {self.number}"
+
+    @property
+    def began(self) -> datetime:
+        return min(chapter.began for chapter in self.chapters)
+
+    @property
+    def ended(self) -> datetime:
+        return max(chapter.ended for chapter in self.chapters)
 
 
 @dataclass(frozen=True)
@@ -95,11 +118,21 @@ class Edition:
         spans = {row["scene"]: (row["size"], row["began"], row["ended"]) for row in measured}
         threads = Scene.objects.visible_to(self.viewer).filter(land=self.land)
         scenes = [scene for scene in threads.order_by("opened_at", "pk") if scene.pk in spans]
-        scenes.sort(key=lambda scene: PARTS.index(Scene.Kind(scene.kind)))
+        # An Adventure is told whole, from where its first scene stands.
+        first = {self._adventure(scene): at for at, scene in reversed(list(enumerate(scenes)))}
+        first.pop("", None)
+        place = {scene: first.get(self._adventure(scene), at) for at, scene in enumerate(scenes)}
+        scenes.sort(key=lambda scene: (KINDS.index(Scene.Kind(scene.kind)), place[scene]))
         return [
             Chapter(scene, number, self._label(scene, number), *spans[scene.pk])
             for number, scene in enumerate(scenes, 1)
         ]
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        numbers = count(1)
+        runs = groupby(self.chapters, lambda chapter: self._adventure(chapter.scene))
+        return [Part(list(run), next(numbers) if name else 0, name) for name, run in runs]
 
     @property
     def size(self) -> int:
@@ -190,6 +223,9 @@ class Edition:
             return []
         acts = Act.objects.visible_to(self.viewer).filter(which).select_related("character")
         return list(acts.defer("order_text", "details"))
+
+    def _adventure(self, scene: Scene) -> str:
+        return scene.group if scene.is_story and not self.scene else ""
 
     def _label(self, scene: Scene, number: int) -> str:
         if self.scene:

@@ -72,7 +72,7 @@ def todo(viewer: Viewer) -> Todo:
         for status in turn.statuses
         if status.character.player_id == viewer.user.pk
     ]
-    awaited = [(scene, status) for scene, status in own if not status.is_in]
+    awaited = [(scene, status) for scene, status in own if status.is_owed]
     orders = [(scene, status) for scene, status in awaited if not status.standing_order]
     orders.sort(key=lambda pair: (pair[1].due_at is None, pair[1].due_at or pair[1].since))
     queues = _queues(viewer, turns)
@@ -159,4 +159,5 @@ def _pauses(viewer: Viewer) -> QuerySet[Pause]:
 
 @prepared
 def _absence(viewer: Viewer, now: datetime) -> QuerySet[Absence]:
-    return Absence.objects.filter(user=viewer.user, starts_at__lte=now, ends_at__gt=now)
+    own = Absence.objects.own(viewer).filter(starts_at__lte=now, ends_at__gt=now)
+    return own.select_related("land").order_by("-ends_at", "pk")

@@ -8,9 +8,10 @@ from datetime import datetime
 from django.db.models import QuerySet
 
 from acts.notices.models import Announcement, Notice
-from acts.notices.sending import send
+from acts.notices.sending import notify, send, turn_key
 from acts.scenes.models import Order, Post, ReadMark, Scene
 from acts.scenes.models.read_mark import Span
+from characters.sheets.models import Character
 from kh_site.accounts.models import User
 from kh_site.jobs.outbox import enqueue
 from kh_site.lands.viewer import Viewer
@@ -52,6 +53,33 @@ def scene_made_private(scene: Scene) -> None:
     """Its results are no longer for the whole Land, so Discord must give them back."""
     for announced in Announcement.objects.filter(post__scene=scene).select_related("post"):
         post_changed(announced.post)
+
+
+def moved_in(scene: Scene, character: Character, *, reads_back: bool) -> None:
+    if character.player is None:
+        return
+    title, text = f"{character} is now in {scene}", ""
+    if scene.kind == Scene.Kind.LORE:
+        title = f"{character} has been handed {scene}"
+    elif not reads_back:
+        text = "It is private, and you read it from this moment on."
+    key = _move_key(scene, character)
+    url = scene.first_unread_url
+    notify(to=[character.player], title=title, text=text, url=url, scene=scene, key=key)
+
+
+def moved_out(scene: Scene, character: Character) -> None:
+    """Their Player is no longer asked for anything there."""
+    if character.player_id is None:
+        return
+    Notice.objects.filter(key=_move_key(scene, character)).unread().delete()
+    Notice.objects.filter(kind=Notice.Kind.RETURN, scene=scene, post__character=character).settle()
+    if not scene.cast().filter(player=character.player_id).exists():
+        Notice.objects.filter(key=turn_key(scene.pk, character.player_id)).settle()
+
+
+def _move_key(scene: Scene, character: Character) -> str:
+    return f"moved:{scene.pk}:{character.pk}"
 
 
 def posts_read(user: User, scene: Scene, span: Span) -> None:

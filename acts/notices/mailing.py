@@ -93,6 +93,6 @@ def mail_digest(user_id: int) -> None:
 
 def _worth_mailing(user: User) -> NoticeQuerySet:
     notices = notices_of(Viewer(user)).filter(awaits_mail=True)
-    if user.absences.current().exists():
+    if user.absences.everywhere().current().exists():
         return notices.exclude(kind=Notice.Kind.REMINDER)
     return notices

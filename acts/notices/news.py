@@ -6,18 +6,11 @@ from django.db import transaction
 
 from acts.notices.events import NEWS
 from acts.notices.models import Needs, Notice
-from acts.notices.sending import send, settle
+from acts.notices.sending import send, settle, turn_key
 from acts.scenes.models import Order, Passage, Post, ReadMark
 from kh_site import clock
 from kh_site.lands.models import Membership
 from kh_site.lands.viewer import Role, Viewer
-
-TURN_KEY = "turn:"
-
-
-def turn_key(scene_id: int, user_id: int) -> str:
-    """The key of reminders that a Player's next order in the scene settles."""
-    return f"{TURN_KEY}{scene_id}:{user_id}"
 
 
 @transaction.atomic

@@ -14,6 +14,13 @@ from kh_site.jobs.outbox import Lane, enqueue
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Role
 
+TURN_KEY = "turn:"
+
+
+def turn_key(scene_id: int, user_id: int) -> str:
+    """The key of reminders that a Player's next order in the scene settles."""
+    return f"{TURN_KEY}{scene_id}:{user_id}"
+
 
 def grace() -> timedelta:
     """How long a post stays inside the site, where a mistake can still be caught."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef
 
 from acts.notices.models import Needs, Notice, NoticeQuerySet
-from acts.notices.news import TURN_KEY
+from acts.notices.sending import TURN_KEY
 from acts.scenes.models import Order, Post
 from acts.scenes.reading import Entry, VisiblePassage, entries
 from kh_site import prose

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q
-from django.utils.safestring import mark_safe
 
+from acts.links.anchors import linked_prose
 from acts.preparing.models import PreparedScene
-from acts.scenes.models import Passage, Scene
-from acts.scenes.pictures import held_for
+from acts.preparing.pictures import usable_pictures
+from acts.scenes.models import Scene
 from acts.scenes.reading import VisiblePassage
 from acts.scenes.writes.posting import parse_body, recipients_of
 from characters.sheets.models import Character
@@ -54,13 +53,26 @@ def check_readers(viewer: Viewer, prepared: PreparedScene) -> None:
             raise ValidationError({"body": f"{cause} {MEND}"})
 
 
+def obstacle(viewer: Viewer, prepared: PreparedScene) -> str:
+    """Why it could not be opened as it stands, if there is a reason."""
+    if not prepared.opening.strip():
+        return "It has no opening post yet."
+    try:
+        check_readers(viewer, prepared)
+    except ValidationError as refusal:
+        return refusal.messages[0]
+    cast = set(prepared.cast.values_list("public_id", flat=True))
+    absent = {key: name for one in prepared.readers for key, name in one.items() if key not in cast}
+    if absent and prepared.is_private:
+        return f"A private passage is for {_listed(absent)}, who is not in this private scene."
+    return ""
+
+
 def pictures_in(
     viewer: Viewer, prepared: PreparedScene, passages: Sequence[prose.Passage]
 ) -> list[Picture]:
     wanted = {public_id for passage in passages for public_id in passage.pictures}
-    shown = Q(passages__in=Passage.objects.visible_to(viewer))
-    usable = prepared.land.pictures.filter(Q(uploaded_by=viewer.user) | shown | held_for(viewer))
-    found = list(usable.filter(public_id__in=wanted).distinct())
+    found = list(usable_pictures(viewer, prepared.land).filter(public_id__in=wanted))
     if len(found) != len(wanted):
         raise ValidationError({"body": "A picture in the opening is not one of this Land’s."})
     return found
@@ -73,7 +85,7 @@ def drawn(viewer: Viewer, prepared: PreparedScene) -> list[VisiblePassage]:
     names = dict(named.values_list("pk", "name"))
     return [
         VisiblePassage(
-            mark_safe(one.html),
+            linked_prose(viewer, prepared.land_id, one),
             None if one.audience is None else tuple(sorted(names[pk] for pk in one.audience)),
         )
         for one in passages

@@ -6,7 +6,7 @@ from django.db.models import Exists, F, FilteredRelation, OuterRef, Q, QuerySet,
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from acts.scenes.models import Post, ReadMark, Scene
+from acts.scenes.models import Pin, Post, ReadMark, Scene
 from acts.scenes.models.read_mark import Unread
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
@@ -61,7 +61,8 @@ def _scene(viewer: Viewer, public_id: str, with_mark: bool) -> QuerySet[Any]:
     """With the mark, the scene comes once for each of its gaps, which saves a query."""
     scenes = Scene.objects.visible_to(viewer).filter(public_id=public_id).select_related("land")
     summary = Post.objects.filter(scene=OuterRef("pk"), kind=Post.Kind.SUMMARY)
-    scenes = scenes.annotate(has_summary=Exists(summary))
+    pins = Pin.objects.filter(scene=OuterRef("pk"))
+    scenes = scenes.annotate(has_summary=Exists(summary), has_pins=Exists(pins))
     if with_mark:
         own = ReadMark.objects.filter(user=viewer.owner, scene=OuterRef("pk"))
         scenes = scenes.alias(own_mark=Subquery(own.values("pk")))

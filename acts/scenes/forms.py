@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 from django.utils.safestring import SafeString
 
 from acts.scenes.models import Scene
@@ -9,6 +10,7 @@ from characters.sheets.models import Character
 from kh_site import prose
 from kh_site.lands.models import Land
 from kh_site.web.forms import LineField, TextField
+from kh_site.web.grouping import GroupField
 from kh_site.web.versions import VersionedForm, shown_field, shown_number
 
 
@@ -31,6 +33,18 @@ def privacy_field() -> forms.TypedChoiceField:
         widget=forms.RadioSelect,
         help_text="Creators can always read it.",
     )
+
+
+def group_fields(land: Land, kind: str) -> dict[str, forms.Field]:
+    """For Creators. Table talk has no groups."""
+    if kind == Scene.Kind.TALK:
+        return {}
+    field = GroupField(
+        land.scenes.filter(kind=kind).group_names(),
+        label="Adventure" if kind == Scene.Kind.STORY else "Group",
+        help_text="Optional. Whoever may read this sees the name.",
+    )
+    return {"group": field}
 
 
 class ReplyForm(forms.Form):
@@ -97,11 +111,19 @@ class OpeningForm(forms.Form):
             self.fields["body"].label = "Text"
         if not is_creator:
             del self.fields["is_private"], self.fields["cast"]
+        self.fields.update(group_fields(land, kind))
 
 
 class SceneForm(VersionedForm):
     title = LineField(limit=120)
     is_private = privacy_field()
+
+    def __init__(self, data: QueryDict | None, scene: Scene) -> None:
+        privacy = "cast" if scene.is_private else "land"
+        initial = {"title": scene.title, "is_private": privacy, "group": scene.group}
+        super().__init__(data, initial=initial)
+        self.fields.update(group_fields(scene.land, scene.kind))
+        self.order_fields(["title", "group"])
 
 
 class EditForm(forms.Form):

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.safestring import SafeString
 
+from acts.turns.marking_away import version_of
 from acts.turns.models import Absence
 from acts.turns.writes import STANDING_ORDER_LIMIT, check_deadline
 from characters.sheets.models import Character
@@ -56,10 +57,7 @@ class DayField(forms.DateField):
         )
 
 
-class AwayForm(VersionedForm):
-    first_day = DayField("First day away")
-    last_day = DayField("Last day away")
-
+class StandingOrdersForm(VersionedForm):
     def __init__(
         self,
         *args: Any,
@@ -81,6 +79,17 @@ class AwayForm(VersionedForm):
             # What a new absence starts from is a suggestion, and replaces nothing.
             self.unversioned = list(self.fields)
 
+    def standing_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.characters]
+
+    def standing_orders(self) -> dict[Character, str]:
+        return {one: self.cleaned_data[name].strip() for name, one in self.characters.items()}
+
+
+class AwayForm(StandingOrdersForm):
+    first_day = DayField("First day away")
+    last_day = DayField("Last day away")
+
     def shown(self) -> SafeString:
         return super().shown() + shown_field("absence", self._state())
 
@@ -92,11 +101,12 @@ class AwayForm(VersionedForm):
     def _state(self) -> str:
         return "over" if self.absence and self.absence.ends_at <= clock.now() else "planned"
 
-    def standing_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.characters]
 
-    def standing_orders(self) -> dict[Character, str]:
-        return {one: self.cleaned_data[name].strip() for name, one in self.characters.items()}
+class MarkAwayForm(StandingOrdersForm):
+    last_day = DayField("Last day away")
+
+    def shown(self) -> SafeString:
+        return super().shown() + shown_field("absence", version_of(self.absence))
 
 
 def order_field(character: Character) -> str:

@@ -16,7 +16,18 @@ class AbsenceQuerySet(models.QuerySet["Absence"]):
     def visible_to(self, viewer: Viewer) -> Self:
         """That someone is away is known to those they play with, and not to the public."""
         fellows = Membership.objects.filter(user=OuterRef("user"), land__in=viewer.member_of)
-        return self.filter(Q(user=viewer.user) | Q(Exists(fellows)))
+        known = self.filter(Q(user=viewer.user) | Q(Exists(fellows)))
+        return known.filter(Q(land=None) | Q(land__in=viewer.member_of))
+
+    def own(self, viewer: Viewer) -> Self:
+        return self.filter(Q(land=None) | Q(land__in=viewer.member_of), user=viewer.user)
+
+    def everywhere(self) -> Self:
+        """Those that people set themselves."""
+        return self.filter(land=None)
+
+    def holding_in(self, land: Land) -> Self:
+        return self.filter(Q(land=None) | Q(land=land))
 
     def not_over(self) -> Self:
         return self.filter(ends_at__gt=clock.now())
@@ -26,9 +37,11 @@ class AbsenceQuerySet(models.QuerySet["Absence"]):
 
 
 class Absence(PublicModel):
-    """A time away from every Land. One person's absences never overlap."""
+    """A time away. Those that a person sets hold in every Land, and never overlap."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="absences")
+    #: Set when a Creator has marked them away, which holds in that Land alone.
+    land = models.ForeignKey(Land, models.CASCADE, null=True, related_name="+")
     first_day = models.DateField()
     last_day = models.DateField()
     #: The same days as moments, by the midnights of their own zone.

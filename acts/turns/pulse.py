@@ -12,6 +12,7 @@ from acts.turns.charts import Chart, bar_chart
 from acts.turns.models import Absence
 from acts.turns.pace import quiet_after
 from acts.turns.waiting import Turn, turns_in
+from characters.sheets.models import Character
 from kh_site import clock
 from kh_site.lands.models import Land, Membership
 from kh_site.lands.viewer import Role, Viewer
@@ -23,7 +24,7 @@ WEEK, HOUR = timedelta(weeks=1), timedelta(hours=1)
 @dataclass(frozen=True)
 class PlayerPulse:
     name: str
-    characters: list[str]
+    characters: list[Character]
     chart: Chart
     #: Over the weeks that they have been a member.
     per_week: float
@@ -98,10 +99,11 @@ def _players(viewer: Viewer, land: Land, turns: list[Turn], start: datetime) -> 
     for author, posted_at in own.values_list("author", "posted_at"):
         counts[author][_week(posted_at, start)] += 1
     top = max([land.turns_per_week, 1, *map(max, counts.values())])
-    names = defaultdict(list)
-    for player, name in land.characters.active().values_list("player", "name"):
-        names[player].append(name)
-    absences = Absence.objects.visible_to(viewer).filter(starts_at__lte=now, ends_at__gt=start)
+    played = defaultdict(list)
+    for character in land.characters.active().exclude(player=None):
+        played[character.player_id].append(character)
+    absences = Absence.objects.visible_to(viewer).holding_in(land).order_by("ends_at")
+    absences = absences.filter(starts_at__lte=now, ends_at__gt=start)
     last_absence = {absence.user_id: absence for absence in absences}
 
     players = []
@@ -111,7 +113,7 @@ def _players(viewer: Viewer, land: Land, turns: list[Turn], start: datetime) -> 
         statuses = [
             status for t in turns for status in t.statuses if status.character.player_id == user.pk
         ]
-        owed = min((status.since for status in statuses if not status.is_in), default=now)
+        owed = min((status.since for status in statuses if status.is_owed), default=now)
         # Time away is not silence.
         free_since = max(member.joined_at, absence.ends_at) if absence else member.joined_at
         weeks = min(WEEKS, max(1, (now - member.joined_at) / WEEK))
@@ -120,7 +122,7 @@ def _players(viewer: Viewer, land: Land, turns: list[Turn], start: datetime) -> 
         players.append(
             PlayerPulse(
                 name=user.username,
-                characters=names[user.pk],
+                characters=played[user.pk],
                 chart=bar_chart(weekly, mark=land.turns_per_week, top=top),
                 per_week=sum(counts[user.pk]) / weeks,
                 away_to=absence.last_day if absence and absence.ends_at > now else None,

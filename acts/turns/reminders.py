@@ -36,7 +36,7 @@ def remind_creators() -> None:
         lately = Notice.objects.filter(key=key, sent_at__gt=now - patience(land))
         spared = {
             *lately.values_list("user", flat=True),
-            *Absence.objects.current().values_list("user", flat=True),
+            *Absence.objects.holding_in(land).current().values_list("user", flat=True),
         }
         with transaction.atomic():
             notify(

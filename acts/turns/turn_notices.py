@@ -5,12 +5,13 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from django.db.models import Q
+from django.urls import reverse
 from django.utils import dateformat
 
 from acts.notices.models import Notice
-from acts.notices.news import TURN_KEY, turn_key
-from acts.notices.sending import notify
+from acts.notices.sending import TURN_KEY, notify, notify_creators, settle, turn_key
 from acts.scenes.models import Scene
+from acts.turns.models import Absence
 from acts.turns.waiting import TurnStatus, turn_in
 from characters.sheets.models import Character
 from kh_site import clock
@@ -31,7 +32,7 @@ def send_nudge(player: User, scene: Scene, characters: Collection[Character]) ->
 def send_reminder(player: User, scene: Scene, due_at: datetime) -> None:
     """Once for each deadline, whatever nudges they have had."""
     due = [one for one in _statuses_of(player, scene) if one.due_at == due_at]
-    awaited = [one for one in due if not (one.is_in or one.away_to)]
+    awaited = [one for one in due if one.is_owed and not one.away_to]
     text = _due_text(player, due_at, clock.now())
     sent = Notice.objects.filter(key=turn_key(scene.pk, player.pk), text=text)
     if awaited and not sent.filter(sent_at__gt=due_at - timedelta(days=6)).exists():
@@ -90,3 +91,34 @@ def _due_text(player: User, due_at: datetime, sent_at: datetime) -> str:
     day = "l" if sent_at < due_at < sent_at + timedelta(days=6) else "l j F"
     when = dateformat.format(due_at.astimezone(ZoneInfo(player.time_zone)), rf"{day} \a\t H:i T")
     return f"{DUE} {when}." if due_at > sent_at else f"Orders were due by {when}."
+
+
+def tell_of_marking(absence: Absence, creator: User) -> None:
+    """One notice for an absence, however often it is changed. Its words are on `/away/`."""
+    Notice.objects.filter(key=_absence_key(absence)).unread().delete()
+    names = " and ".join(one.character.name for one in absence.standing_orders.all())
+    notify(
+        to=[absence.user],
+        land=absence.land,
+        title=f"{creator} has marked you away in {absence.land}",
+        text=f"It lasts to {dateformat.format(absence.last_day, 'j F')}"
+        f"{f', with a standing order for {names}' if names else ''}. You can end it at any time.",
+        url=reverse("away"),
+        key=_absence_key(absence),
+    )
+
+
+def tell_of_return(absence: Absence, actor: User) -> None:
+    assert absence.land is not None
+    settle(_absence_key(absence))
+    land, player = absence.land, absence.user
+    if actor == player:
+        title, url = f"{player} is back in {land}", reverse("pulse", args=[land.slug])
+        notify_creators(land=land, title=title, url=url, but=actor)
+    else:
+        title = f"You are no longer marked away in {land}"
+        notify(to=[player], land=land, title=title, url=land.get_absolute_url())
+
+
+def _absence_key(absence: Absence) -> str:
+    return f"away:{absence.pk}"

@@ -30,6 +30,9 @@ ADDRESSED = """(r.is_open OR {knows} AND EXISTS (
     JOIN scenes_passage_audience a ON a.passage_id = g.id
     WHERE g.post_id = r.id AND g.is_current AND a.character_id = c.id
 ))"""
+#: Whether the absence `a` holds now, for the member `u` in the Land of the scene `s`.
+IS_AWAY = """a.user_id = u.id AND a.starts_at <= %(now)s AND a.ends_at > %(now)s
+    AND (a.land_id IS NULL OR a.land_id = s.land_id)"""
 FACE = ("id", "public_id", "land_id", "name", "player_id", "is_known", "voice", "portrait_id")
 
 
@@ -40,6 +43,8 @@ class TurnStatus:
     #: Enough of them for a name and a face.
     character: Character
     is_in: bool
+    #: Neither in, nor faced with a page that has nothing on it for them.
+    is_owed: bool
     is_returned: bool
     #: When their order came in, or else since when it has been owed.
     since: datetime
@@ -53,7 +58,7 @@ class TurnStatus:
 
     @property
     def is_overdue(self) -> bool:
-        return not self.is_in and self.due_at is not None and self.due_at < clock.now()
+        return self.is_owed and self.due_at is not None and self.due_at < clock.now()
 
     @property
     def was_nudged_today(self) -> bool:
@@ -61,7 +66,7 @@ class TurnStatus:
 
     @property
     def may_be_nudged(self) -> bool:
-        return not (self.is_in or self.away_to or self.was_nudged_today)
+        return self.is_owed and not (self.away_to or self.was_nudged_today)
 
 
 @dataclass
@@ -77,7 +82,16 @@ class Turn:
 
     @property
     def awaited(self) -> list[TurnStatus]:
-        return [status for status in self.statuses if not status.is_in]
+        return [status for status in self.statuses if status.is_owed]
+
+    @property
+    def asked(self) -> list[TurnStatus]:
+        return self.awaited + self.answered
+
+    @property
+    def unasked(self) -> list[TurnStatus]:
+        """Those with nothing to read yet, as far as the viewer may know."""
+        return [status for status in self.statuses if not (status.is_in or status.is_owed)]
 
     @property
     def nudgeable(self) -> list[TurnStatus]:
@@ -154,10 +168,12 @@ def _status(row: Any, reads_from: datetime | None) -> TurnStatus:
     is_returned = row.answer_status == Order.Status.RETURNED and not row.queued_at
     in_since = None if is_returned else row.queued_at or row.answered_at
     # A newcomer to a private scene is not told how long the others have been there.
-    owed_since = max(map(_moment, filter(None, [row.asked_at, row.entered_at, reads_from])))
+    starts = [row.asked_at, row.entered_at, reads_from, not row.has_summary and row.first_post_at]
+    owed_since = max(map(_moment, filter(None, starts)))
     return TurnStatus(
         character=row.character,
         is_in=in_since is not None,
+        is_owed=in_since is None and bool(row.first_post_at or row.has_summary),
         is_returned=is_returned,
         since=_moment(in_since) if in_since else owed_since,
         due_at=_moment(row.due_at) if row.due_at else None,
@@ -174,7 +190,10 @@ def _rows(viewer: Viewer, scene_ids: list[int]) -> list[Any]:
     now = connection.ops.adapt_datetimefield_value(clock.now())
     with connection.cursor() as cursor:
         query = QUERY.format(
-            knows=knows, addressed=ADDRESSED.format(knows=knows), scenes=_listed(scene_ids)
+            knows=knows,
+            addressed=ADDRESSED.format(knows=knows),
+            is_away=IS_AWAY,
+            scenes=_listed(scene_ids),
         )
         cursor.execute(query, {"viewer": viewer.user.pk, "now": now})
         names = [column[0] for column in cursor.description]

@@ -3,7 +3,9 @@
 -- and an order's standing is not read at all.
 -- A turn begins with a narrated result, or with an NPC's line that answers an order. An order that
 -- is not open to the scene begins one only for its own Character, or the turn would betray it.
--- Who may read a post of a private scene is not decided here: waiting.py asks Post.visible_to.
+-- No order is owed until the Character has something to read: a post since they came, or the story
+-- so far. Who may read the other posts of a private scene is not decided here: waiting.py asks
+-- Post.visible_to.
 SELECT
     c.id, c.public_id, c.name, c.land_id, c.voice, c.portrait_id, c.is_known, c.player_id,
     s.id AS scene_id, m.user_id, u.username, m.role,
@@ -22,14 +24,38 @@ SELECT
         )
         ORDER BY o.sent_at LIMIT 1
     ) END AS queued_at,
+    (
+        SELECT r.posted_at FROM scenes_post r
+        WHERE r.scene_id = s.id AND r.posted_at >= p.reads_from AND r.kind <> 'summary'
+            AND r.posted_at >= CASE WHEN {knows} OR NOT s.is_private THEN p.reads_from ELSE (
+                SELECT MIN(stay.reads_from) FROM scenes_presence stay
+                JOIN sheets_character own ON own.id = stay.character_id
+                WHERE stay.scene_id = s.id AND own.player_id = %(viewer)s AND stay.left_at IS NULL
+            ) END
+            AND r.withdrawn_at IS NULL AND r.hidden_at IS NULL
+            AND ({addressed} OR {knows} AND r.character_id = c.id)
+        ORDER BY r.posted_at LIMIT 1
+    ) AS first_post_at,
+    EXISTS (
+        SELECT 1 FROM scenes_post r
+        WHERE r.scene_id = s.id AND r.kind = 'summary'
+            AND r.withdrawn_at IS NULL AND r.hidden_at IS NULL AND {addressed}
+    ) AS has_summary,
     away.last_day AS away_to,
-    CASE WHEN {knows} THEN standing.text END AS standing_order,
+    CASE WHEN {knows} AND away.id IS NOT NULL THEN (
+        -- The Player's own order comes before a Creator's.
+        SELECT standing.text FROM turns_absence a
+        JOIN turns_standingorder standing ON standing.absence_id = a.id
+        WHERE {is_away} AND standing.character_id = c.id
+        ORDER BY a.land_id IS NOT NULL LIMIT 1
+    ) END AS standing_order,
     CASE WHEN {knows} THEN nudge.nudged_at END AS nudged_at
 FROM scenes_scene s
 JOIN lands_membership m ON m.land_id = s.land_id
 JOIN accounts_user u ON u.id = m.user_id AND u.is_active
-LEFT JOIN turns_absence away
-    ON away.user_id = u.id AND away.starts_at <= %(now)s AND away.ends_at > %(now)s
+LEFT JOIN turns_absence away ON away.id = (
+    SELECT a.id FROM turns_absence a WHERE {is_away} ORDER BY a.ends_at DESC, a.id LIMIT 1
+)
 LEFT JOIN sheets_character c
     ON c.land_id = s.land_id AND c.player_id = u.id AND c.retired_at IS NULL
 LEFT JOIN scenes_presence p ON p.scene_id = s.id AND p.character_id = c.id AND p.left_at IS NULL
@@ -74,8 +100,6 @@ LEFT JOIN turns_deadline deadline ON deadline.result_id = (
         AND {addressed}
     ORDER BY r.posted_at DESC LIMIT 1
 )
-LEFT JOIN turns_standingorder standing
-    ON standing.absence_id = away.id AND standing.character_id = c.id
 LEFT JOIN turns_nudge nudge ON nudge.scene_id = s.id AND nudge.user_id = u.id
 WHERE s.id IN ({scenes}) AND (p.id IS NOT NULL OR m.role = 'creator' AND away.id IS NOT NULL)
 ORDER BY c.name, c.id

@@ -113,7 +113,7 @@ def go_away(
     absence: Absence | None = None,
 ) -> Absence:
     """Record an absence, or change `absence`. Both days count, in the actor's own zone."""
-    if absence and absence.user_id != actor.pk:
+    if absence and (absence.user_id != actor.pk or absence.land_id):
         raise PermissionDenied("That absence is not yours.")
     orders = standing_orders or {}
     if not set(orders) <= set(Character.objects.played_by(Viewer(actor))):
@@ -143,6 +143,8 @@ def come_back(*, actor: User, absence: Absence) -> None:
     absence.ends_at = clock.now()
     absence.starts_at = min(absence.starts_at, absence.ends_at)
     absence.save(update_fields=["starts_at", "ends_at"])
+    if absence.land:
+        turn_notices.tell_of_return(absence, actor)
 
 
 def _check_days(absence: Absence, first_day: date, last_day: date, today: date) -> None:
@@ -154,7 +156,7 @@ def _check_days(absence: Absence, first_day: date, last_day: date, today: date) 
         raise ValidationError({"last_day": "You can plan a year ahead at most."})
     if first_day < today - FURTHEST and first_day != absence.first_day:
         raise ValidationError({"first_day": "That is over a year ago."})
-    others = absence.user.absences.not_over().exclude(pk=absence.pk or 0)
+    others = absence.user.absences.everywhere().not_over().exclude(pk=absence.pk or 0)
     if clash := others.filter(first_day__lte=last_day, last_day__gte=first_day).first():
         raise ValidationError(
             f"You are already away until {dateformat.format(clash.last_day, 'j F')}. "

@@ -4,6 +4,8 @@ from acts.turns.writes import go_away
 from kh_site import clock
 from tests.access.table import CREATOR, PLAYER2, SIGNED_IN, Route
 
+VERSIONED = {None: "mark_away"}
+
 
 def plant(world):
     today = clock.now().date()
@@ -29,5 +31,6 @@ ROUTES = [
     Route("come_back", absence, post=PLAYER2),
     Route("nudge", scene, post=CREATOR),
     Route("deadline", scene, get=CREATOR, post=CREATOR),
+    Route("mark_away", lambda world: [world.bram.public_id], get=CREATOR, post=CREATOR),
     Route("pulse", lambda world: [world.land.slug], get=CREATOR),
 ]

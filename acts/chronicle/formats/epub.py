@@ -6,7 +6,7 @@ from datetime import UTC
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
-from acts.chronicle.edition import Chapter, Edition
+from acts.chronicle.edition import Chapter, Edition, Part
 from acts.chronicle.formats import pictures
 from acts.chronicle.formats.strict import encoded
 from acts.chronicle.formats.xhtml import XhtmlWriter, stylesheet
@@ -37,15 +37,11 @@ class _Package:
         self._add("book.css", "text/css", stylesheet().encode())
         self._add_page("title.xhtml", book.title, self.writer.title_page())
         cast = self.writer.cast()
-        links = [(chapter, f"chapter-{chapter.number}-1.xhtml") for chapter in book.chapters]
-        self._add_page("nav.xhtml", "Contents", page("epub/nav.xhtml", links=links))
+        self._add_page("nav.xhtml", "Contents", page("epub/nav.xhtml"))
         if cast:
             self._add_page("cast.xhtml", "The cast", cast)
-        for chapter in book.chapters:
-            for number, body in enumerate(self._pages(chapter), 1):
-                name = f"chapter-{chapter.number}-{number}.xhtml"
-                body = f'<section class="chapter">{body}</section>'
-                self._add_page(name, chapter.scene.title, body)
+        for part in book.parts:
+            self._add_part(part)
         subject = f"{book.land.founded_at.timestamp()} {book.scene and book.scene.public_id}"
         identifier = uuid.uuid5(uuid.NAMESPACE_URL, f"{book.land.slug} {subject}").urn
         package = page(
@@ -54,9 +50,19 @@ class _Package:
             modified=f"{book.ended.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}",
             files=self.files.items(),
         )
-        contents = page("epub/toc.ncx", identifier=identifier, links=links)
+        contents = page("epub/toc.ncx", identifier=identifier)
         self._store("book/toc.ncx", encoded(contents))
         self._store("book/package.opf", encoded(package))
+
+    def _add_part(self, part: Part) -> None:
+        if part.name:
+            heading = self.writer.page("book/part.html", part=part)
+            self._add_page(f"part-{part.number}.xhtml", part.name, heading)
+        for chapter in part.chapters:
+            for number, body in enumerate(self._pages(chapter), 1):
+                name = f"chapter-{chapter.number}-{number}.xhtml"
+                body = f'<section class="chapter">{body}</section>'
+                self._add_page(name, chapter.scene.title, body)
 
     def _pages(self, chapter: Chapter) -> Iterator[str]:
         parts, size = [self.writer.page("book/heading.html", chapter=chapter)], 0

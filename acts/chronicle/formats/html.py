@@ -22,19 +22,21 @@ def write(edition: Edition, file: IO[bytes]) -> None:
         return embedded(picture) if is_new else None
 
     writer = XhtmlWriter(edition, place)
-    links = [(chapter, f"#chapter-{chapter.number}") for chapter in edition.chapters]
     file.write(encoded(writer.page("book/start.html", styles=_fonts() + stylesheet())))
     file.write(encoded(writer.title_page()))
-    if len(links) > 1:
-        file.write(encoded(writer.page("book/contents.html", links=links)))
+    if len(edition.chapters) > 1:
+        file.write(encoded(writer.page("book/contents.html")))
     file.write(encoded(writer.cast()))
-    for chapter in edition.chapters:
-        heading = writer.page("book/heading.html", chapter=chapter)
-        file.write(encoded(f'<section class="chapter" id="chapter-{chapter.number}">{heading}'))
-        for batch in edition.batches(chapter):
-            for piece in batch:
-                file.write(encoded(writer.piece(piece)))
-        file.write(b"</section>\n")
+    for part in edition.parts:
+        if part.name:
+            file.write(encoded(writer.page("book/part.html", part=part)))
+        for chapter in part.chapters:
+            heading = writer.page("book/heading.html", chapter=chapter)
+            file.write(encoded(f'<section class="chapter" id="chapter-{chapter.number}">{heading}'))
+            for batch in edition.batches(chapter):
+                for piece in batch:
+                    file.write(encoded(writer.piece(piece)))
+            file.write(b"</section>\n")
     file.write(b"</main>\n</body>\n</html>\n")
 
 

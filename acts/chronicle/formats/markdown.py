@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import IO
 
-from acts.chronicle.edition import Edition, Piece
+from acts.chronicle.edition import Chapter, Edition, Piece
 from acts.chronicle.formats.commonmark import MarkdownWriter, escaped, quoted
 from acts.chronicle.formats.pictures import embedded
 from acts.chronicle.formats.strict import encoded
@@ -45,15 +45,25 @@ def _blocks(edition: Edition) -> Iterator[str]:
         yield f"*{escaped(standing(one))}*"
         yield escaped(one.tagline)
         yield writer.blocks(edition.descriptions.get(one.pk, ""))
-    for chapter in edition.chapters:
-        yield f"## {escaped(': '.join(filter(None, [chapter.label, chapter.scene.title])))}"
-        private = "Private · " if chapter.scene.is_private else ""
-        yield f"*{private}{dates(chapter.began, chapter.ended)}*"
-        for batch in edition.batches(chapter):
-            for piece in batch:
-                yield from _piece(piece, writer)
+    for at, part in enumerate(edition.parts):
+        if part.name:
+            yield f"# {part.label}: {escaped(part.name)}"
+        elif at:
+            # Without a heading, these would fall under the part before.
+            yield "# Interlude" if at + 1 < len(edition.parts) else "# Other chapters"
+        for chapter in part.chapters:
+            yield from _chapter(edition, chapter, writer)
     for key, picture in shown.items():
         yield f"[{key}]: {embedded(picture)}"
+
+
+def _chapter(edition: Edition, chapter: Chapter, writer: MarkdownWriter) -> Iterator[str]:
+    yield f"## {escaped(': '.join(filter(None, [chapter.label, chapter.scene.title])))}"
+    private = "Private · " if chapter.scene.is_private else ""
+    yield f"*{private}{dates(chapter.began, chapter.ended)}*"
+    for batch in edition.batches(chapter):
+        for piece in batch:
+            yield from _piece(piece, writer)
 
 
 def _piece(piece: Piece, writer: MarkdownWriter) -> Iterator[str]:

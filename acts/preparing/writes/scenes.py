@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
+from acts.difficulty.scene_modifiers import set_scene_modifier
 from acts.preparing.models import NOTES_LIMIT, TITLE_LIMIT, PreparedPin, PreparedScene
 from acts.preparing.opening import check_readers, parse_opening, pictures_in, readers_of
 from acts.scenes.models import Pin, Scene
@@ -35,14 +36,20 @@ def save_prepared(
     adventure: str = "",
     modifiers: Sequence[tuple[str, int]] = (),
     prepared: PreparedScene | None = None,
+    as_copy: bool = False,
 ) -> PreparedScene:
-    """Prepare a scene, or change `prepared`. `body` is its opening, and `cast` may hold NPCs."""
+    """Prepare a scene, or change `prepared` or a new copy of it.
+
+    `body` is its opening, and `cast` may hold NPCs.
+    """
     viewer, cast = require_creator(actor, land), list(cast)
     if any(one.land_id != land.pk for one in [*cast, *filter(None, [prepared])]):
         raise PermissionDenied("That belongs to another Land.")
     check_length(title, TITLE_LIMIT)
     check_length(notes, NOTES_LIMIT)
-    if prepared:
+    if prepared and as_copy:
+        prepared = copy_prepared(actor=actor, prepared=prepared)
+    elif prepared:
         lock_unopened(prepared, "only its notes can change")
     else:
         _check_room(land)
@@ -124,6 +131,8 @@ def open_prepared(
             is_private=prepared.is_private,
             group=prepared.adventure,
         )
+        for label, value in prepared.modifiers:
+            set_scene_modifier(actor=actor, scene=scene, label=label, value=value)
     except ValidationError as refusal:
         # Under no field's name, since the form may be the desk's, whose text is not at fault.
         raise ValidationError(f"“{prepared}” was not opened. {refusal.messages[0]}") from refusal

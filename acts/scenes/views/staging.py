@@ -62,8 +62,7 @@ def _last_opened(request: SignedInRequest, form: OpeningForm, latest: Scene | No
 def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
     scene = scene_to_run(request.viewer, public_id)
     lock_if_sent(request, scene)
-    initial = {"title": scene.title, "is_private": "cast" if scene.is_private else "land"}
-    form = SceneForm(posted(request), initial=initial)
+    form = SceneForm(posted(request), scene)
     if form.is_valid():
         writes.revise_scene(actor=request.user, scene=scene, **form.cleaned_data)
         messages.success(request, "Saved.")

@@ -71,7 +71,10 @@ def move_in(*, actor: User, scene: Scene, character: Character, reads_back: bool
     """With `reads_back`, a private scene opens to them from its start, and not only from now."""
     require_creator(actor, scene.land)
     lock(scene)
+    was_here = scene.presences.filter(character=character, left_at=None).exists()
     enter(scene, character, reads_back=reads_back)
+    if not was_here and character.player_id != actor.pk:
+        events.moved_in(scene, character, reads_back=reads_back or not scene.is_private)
 
 
 @transaction.atomic
@@ -85,6 +88,7 @@ def move_out(*, actor: User, scene: Scene, character: Character, forgets: bool =
         stays.delete()
     else:
         stays.filter(left_at=None).update(left_at=next_moment(scene) - TICK)
+    events.moved_out(scene, character)
 
 
 @transaction.atomic

@@ -12,6 +12,7 @@ from characters.sheets.forms import ConditionForm, PossessionForm
 from characters.sheets.models import Character, SheetChange
 from characters.sheets.reading import sheet_for
 from kh_site.lands.access import land_to_read
+from kh_site.web.grouping import filtered
 from kh_site.web.http import Request
 
 HISTORY_PAGE = 50
@@ -45,13 +46,19 @@ def roster(request: Request, slug: str) -> HttpResponse:
     everyone = list(known.with_players().order_by(Lower("name")))
     active = [character for character in everyone if not character.retired_at]
     played = [character for character in active if not character.is_npc]
+    npcs = filtered(
+        [character for character in active if character.is_npc],
+        request.GET,
+        group_of=lambda npc: npc.group if npc.is_group_known or viewer.runs(land) else "",
+        text_of=lambda npc: f"{npc.name} {npc.tagline}",
+    )
     context = {
         "land": land,
         "tab": "characters",
         "is_creator": viewer.runs(land),
         "is_member": viewer.belongs_to(land),
         "played": sorted(played, key=lambda character: not character.is_played_by(viewer)),
-        "npcs": [character for character in active if character.is_npc],
+        "npcs": npcs,
         "retired": [character for character in everyone if character.retired_at],
     }
     return render(request, "characters/sheets/roster.html", context)

@@ -220,10 +220,21 @@ def test_the_queries_grow_with_the_batches_and_not_the_posts(cast):
     assert costs[0] == costs[1]
 
 
+@pytest.mark.parametrize("format", ["epub", "html", "md"])
+def test_each_adventure_is_a_part_and_is_told_whole(cast, format):
+    for title, group in [("Ebb", "Low Water"), ("Hive", "Bees"), ("Nap", ""), ("Mud", "Low Water")]:
+        open_scene(actor=cast.creator, land=cast.land, title=title, body=f"{title}s", group=group)
+    text = text_of(chronicle_of(cast.land, cast.player1, format))
+    if format == "epub":
+        text = text.partition("<ncx")[0]
+    assert in_order(text, "gate is shut", "Part 1", "Ebbs", "Muds", "Part 2", "Hives", "Naps")
+    assert "Part 3" not in text
+
+
 @pytest.mark.skipif(not shutil.which("epubcheck"), reason="epubcheck is not installed")
 def test_the_epub_passes_epubcheck(cast, tmp_path, monkeypatch):
     monkeypatch.setattr(epub, "PAGE_SIZE", 500)
-    Scene.objects.update(title="Salt & <iron> \x08")
+    Scene.objects.update(title="Salt & <iron> \x08", group="Low & <high>")
     shown = [picture_markup(cast.creator, cast.land, 'A "map" > all', m) for m in ("RGB", "RGBA")]
     cast.isolde.portrait = Picture.objects.first()
     cast.isolde.save()
@@ -232,7 +243,7 @@ def test_the_epub_passes_epubcheck(cast, tmp_path, monkeypatch):
     thread(cast, Scene.Kind.LORE, "Tides", "Twice daily.")
     book = chronicle_of(cast.land, cast.creator, "epub")
     names = ZipFile(BytesIO(book)).namelist()
-    assert "book/chapter-1-2.xhtml" in names
+    assert {"book/part-1.xhtml", "book/chapter-1-2.xhtml"} <= set(names)
     assert sorted(name.split(".")[1] for name in names if "pictures/" in name) == ["jpeg", "png"]
     (tmp_path / "book.epub").write_bytes(book)
     checker = shutil.which("epubcheck")

@@ -68,6 +68,7 @@ def test_an_npcs_line_does_not_betray_an_order_from_before_one_came(cast):
     crypt = cast.private_scene(cast.isolde)
     order = cast.order(cast.isolde, scene=crypt)
     writes.move_in(actor=cast.creator, scene=crypt, character=cast.bram)
+    writes.post_talk(actor=cast.creator, scene=crypt, body="Welcome down.")
     before = views(cast, crypt)[2]
     npc_line(cast, orders=[order], scene=crypt)
     assert views(cast, crypt)[2] == before

@@ -34,7 +34,7 @@ def test_a_quiet_scene_and_player_are_named_after_two_turns(cast, travel):
     travel(days=2)
     assert warnings(cast) == [
         "The Tide Gate has been quiet for 5 days. Orders are waiting for a result.",
-        "player2 has gone quiet, and has owed an order for 5 days.",
+        "player2 has gone quiet, and has owed an order for 5 days. Mark them away",
     ]
     Land.objects.update(turns_per_week=1)
     assert warnings(cast) == []

@@ -10,7 +10,7 @@ from acts.care.hiding import hide_post, restore_post
 from acts.scenes import writes
 from acts.scenes.models import Post, Scene
 from acts.turns.waiting import turn_in
-from acts.turns.writes import set_deadline
+from acts.turns.writes import nudge, set_deadline
 from characters.sheets.writes import create_character
 from kh_site import clock
 from kh_site.accounts.models import User
@@ -84,8 +84,37 @@ def test_a_private_scene_tells_nothing_of_before_one_came_or_after_one_left(cast
     writes.move_in(actor=cast.creator, scene=crypt, character=cast.bram)
     statuses = turn_in(Viewer(cast.player2), crypt).statuses
     assert [(h.is_in, h.since >= came, h.due_at) for h in statuses] == [(False, True, None)] * 2
+    assert awaited(cast.player2, crypt) == []
     writes.move_out(actor=cast.creator, scene=crypt, character=cast.bram)
     assert turn_in(Viewer(cast.player2), crypt).statuses == []
+
+
+@pytest.mark.parametrize("news", ["result", "secret", "order", "summary", "read back"])
+def test_a_newcomer_owes_nothing_until_there_is_something_to_read(cast, travel, news):
+    writes.close_scene(actor=cast.creator, scene=cast.scene)
+    crypt = cast.private_scene(cast.isolde)
+    moving = {"actor": cast.creator, "scene": crypt, "character": cast.bram}
+    writes.move_in(**moving)
+    cast.result("[private=Isolde]Not for him.[/private]", scene=crypt)
+    assert awaited(cast.creator, crypt) == awaited(cast.player1, crypt) == ["Isolde"]
+    assert nudge(actor=cast.creator, scene=crypt) == [cast.isolde]
+    assert "there is nothing to answer yet" in Tab(cast.player2, "/").text
+    assert "Bram is now in The Crypt" in Tab(cast.player2, "/inbox/").text
+    travel(days=2)
+    {
+        "result": lambda: cast.result(scene=crypt),
+        "secret": lambda: cast.result("[private=Bram]For him.[/private]", scene=crypt),
+        "order": lambda: cast.order(cast.isolde, scene=crypt),
+        "summary": lambda: writes.pin_summary(actor=cast.creator, scene=crypt, body="So far."),
+        "read back": lambda: writes.move_in(**moving, reads_back=True),
+    }[news]()
+    assert "Bram" in awaited(cast.creator, crypt)
+    assert "Bram" in awaited(cast.player2, crypt)
+    assert ("Bram" in awaited(cast.player1, crypt)) == (news != "secret")
+    assert nudge(**moving) == [cast.bram]
+    writes.move_out(**moving)
+    assert "Bram" not in awaited(cast.creator, crypt)
+    assert not cast.player2.notices.unread().exists()
 
 
 TEXTS = ["Aloud {}", "[private=Isolde]Psst {}[/private]", "[private]Psst {}[/private]"]
@@ -159,14 +188,29 @@ def assert_follows_from_readable_posts(cast, scene):
     latest = open_orders.filter(posted_at__gt=began).order_by("posted_at").last()
     answer = latest if latest in readable else None
     known = [entered_at, asked and asked.posted_at, scene.is_private and stay.reads_from]
-    assert [(one.is_in, one.since, one.due_at, one.is_returned) for one in hers] == [
+    to_read = readable.filter(is_open=True)
+    first = (
+        to_read.filter(posted_at__gte=stay.reads_from) if scene.is_private else to_read
+    ).first()
+    known.append(first and first.posted_at)
+    assert [(one.is_in, one.is_owed, one.since, one.due_at, one.is_returned) for one in hers] == [
         (
             bool(answer),
+            bool(first) and not answer,
             answer.posted_at if answer else max(filter(None, known)),
             dated.deadline.due_at if dated in readable else None,
             False,
         )
     ]
+
+
+def assert_owes_only_with_something_to_read(cast, scene):
+    viewer = Viewer(cast.player2)
+    for status in turn_in(viewer, scene).statuses:
+        if status.character == cast.bram and not status.is_in:
+            since = scene.presences.get(character=cast.bram, left_at=None).reads_from
+            readable = scene.posts.visible_to(viewer).standing().filter(posted_at__gte=since)
+            assert status.is_owed == readable.exists()
 
 
 def assert_the_creator_agrees_with_each_player(cast, scene):
@@ -187,6 +231,7 @@ def test_a_players_view_of_another_follows_from_the_posts_they_can_read(cast, is
                 body = chance.choice([TEXTS[0], *TEXTS]).format(number)
                 make_move(cast, scene, chance.choice(MOVES), body, chance.randrange(3))
                 assert_follows_from_readable_posts(cast, scene)
+                assert_owes_only_with_something_to_read(cast, scene)
                 assert_the_creator_agrees_with_each_player(cast, scene)
             transaction.set_rollback(True)
 
