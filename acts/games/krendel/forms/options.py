@@ -108,7 +108,7 @@ class ItemForm(OptionsForm):
         help_text="Skills, with commas between. The desk then picks it for an attack with one.",
     )
     is_for_counters = forms.BooleanField(
-        label="Its options are for counters, as a shield’s are", required=False
+        label="For counters, like a shield", required=False
     )
 
 
