@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString
 from acts.desk.models import Act, Handling
 from acts.scenes.models import Order, Scene
 from characters.sheets.templatetags.faces import face
+from kh_site.lands.models import Membership
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 from kh_site.web.templatetags.web import age
@@ -75,7 +76,9 @@ class QueuedOrder:
             return f"Waits for {self.waiting_on}"
         if len(self.acts) > 1:
             return f"{len(self.acts)} Acts"
-        return ("Rolled" if self.acts else "No Act") if self.is_handled else ""
+        if self.is_handled:
+            return "Rolled" if self.acts else "No Act"
+        return "No Player" if getattr(self.order, "is_player_gone", False) else ""
 
     @cached_property
     def label(self) -> Label:
@@ -129,7 +132,11 @@ def _orders(viewer: Viewer, scene: Scene, public_id: str | None) -> QuerySet[Any
         oldest = orders.waiting().filter(~is_ticked).values("pk")[:ORDERS_SHOWN]
         orders = orders.waiting().filter(Q(pk__in=oldest) | is_ticked)
     judged = anyones.values("order").annotate(latest=Max("judged_version")).values("latest")
+    player = Membership.objects.filter(
+        land=OuterRef("scene__land"), user=OuterRef("post__character__player"), user__is_active=True
+    )
     return orders.select_related("post__character").annotate(
+        is_player_gone=~Exists(player),
         judged=Subquery(judged),
         ticked=is_ticked,
         is_ooc_answered=Exists(anyones.filter(ooc_answered_version=OuterRef("post__version"))),

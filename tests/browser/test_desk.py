@@ -97,9 +97,7 @@ def test_evening(visit, cast, listed, script_dice, record_property):
     expect(page.locator("#odds")).to_contain_text("2d10 +2")
     press(page, "Roll")
     comes_up(page, "Rafe")
-    expect(page.locator(".advice")).to_contain_text(
-        "Skill (Jumping) made the difference (9 without)"
-    )
+    expect(page.locator(".advice")).to_contain_text("thanks to Jumping +4")
     edit_post(actor=cast.player1, post=jump.post, body=JUMP.replace("running", "barefoot"))
 
     page.get_by_role("link", name="Contest").click()

@@ -9,6 +9,11 @@ from contextlib import suppress
 
 PATIENCE = 180  # seconds; only a failing test waits so long
 
+# Under `nohup` or `&` these are ignored, which a child would inherit. A handler it does not.
+for _number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+    if signal.getsignal(_number) == signal.SIG_IGN:
+        signal.signal(_number, lambda *_: None)
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:

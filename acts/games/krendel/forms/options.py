@@ -107,9 +107,7 @@ class ItemForm(OptionsForm):
         label="Used with",
         help_text="Skills, with commas between. The desk then picks it for an attack with one.",
     )
-    is_for_counters = forms.BooleanField(
-        label="For counters, like a shield", required=False
-    )
+    is_for_counters = forms.BooleanField(label="For counters, like a shield", required=False)
 
 
 class ActionForm(OptionsForm):
