@@ -17,7 +17,7 @@ from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
 from kh_site.web.forms import LineField, TextField
-from kh_site.web.grouping import GroupField, grouped
+from kh_site.web.grouping import GROUP_LIMIT, GroupField, grouped
 from kh_site.web.versions import VersionedForm
 
 PICTURES_OFFERED = 50
@@ -146,3 +146,17 @@ class GroupingForm(forms.Form):
     def __init__(self, data: QueryDict | None, label: str, names: Iterable[str]) -> None:
         super().__init__(data)
         self.fields["name"] = GroupField(names, label=label)
+
+
+class RenameForm(forms.Form):
+    old = forms.ChoiceField(
+        label="Present name",
+        error_messages={"invalid_choice": "“%(value)s” has been renamed or emptied since."},
+    )
+    new = LineField(label="New name", limit=GROUP_LIMIT)
+
+    def __init__(self, data: QueryDict | None, names: Iterable[str]) -> None:
+        super().__init__(data)
+        field = self.fields["old"]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = [(name, name) for name in names]

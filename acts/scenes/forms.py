@@ -112,6 +112,10 @@ class OpeningForm(forms.Form):
         if not is_creator:
             del self.fields["is_private"], self.fields["cast"]
         self.fields.update(group_fields(land, kind))
+        if kind == Scene.Kind.STORY:
+            # Not a private scene's, whose Adventure the Players may not know of.
+            latest = land.scenes.stories().filter(is_private=False).order_by("pk").last()
+            self.fields["group"].initial = latest and latest.group
 
 
 class SceneForm(VersionedForm):

@@ -9,14 +9,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from acts.preparing import writes
-from acts.preparing.forms import GroupingForm
+from acts.preparing.forms import GroupingForm, RenameForm
 from acts.preparing.writes.groups import NPCS, names_in_use
 from acts.scenes.models import Scene
 from characters.sheets.models import Character
 from kh_site.lands.access import land_to_run
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
-from kh_site.web.forms import refusal_as_message, refusals_on
+from kh_site.web.forms import posted, refusals_on
 from kh_site.web.grouping import filtered
 from kh_site.web.http import SignedInRequest, signed_in_form
 
@@ -38,16 +38,17 @@ WORDS: dict[str, Words] = {
 @signed_in_form
 def arrange(request: SignedInRequest, slug: str, kind: str) -> HttpResponse:
     land, sent = land_to_run(request.viewer, slug), request.POST
-    if "old" in sent:
-        with refusal_as_message(request):
-            old, new = sent["old"], sent.get("new", "")
-            writes.rename_group(actor=request.user, land=land, kind=kind, old=old, new=new)
+    names, is_renaming = names_in_use(land, kind), "old" in sent
+    renaming = RenameForm(sent if is_renaming else None, names)
+    if renaming.is_valid():
+        with refusals_on(renaming):
+            writes.rename_group(actor=request.user, land=land, kind=kind, **renaming.cleaned_data)
+            messages.success(request, "Renamed.")
             return redirect(request.path)
-        return redirect(request.get_full_path())
     items = _items(request.viewer, land, kind)
     # "All of these" is one box, whose value is the ids that the page listed.
     ticked = {public_id for value in sent.getlist("items") for public_id in value.split()}
-    form = GroupingForm(sent or None, WORDS[kind].group, names_in_use(land, kind))
+    form = GroupingForm(None if is_renaming else posted(request), WORDS[kind].group, names)
     if form.is_valid():
         with refusals_on(form):
             _put(request, land, kind, form, [one for one in items if one.public_id in ticked])
@@ -58,6 +59,7 @@ def arrange(request: SignedInRequest, slug: str, kind: str) -> HttpResponse:
         "kind": kind,
         "words": WORDS[kind],
         "form": form,
+        "renaming": renaming,
         "ticked": ticked,
         "listed": filtered(items, request.GET, group_of=lambda one: one.group, text_of=str),
     }

@@ -123,6 +123,9 @@ def test_scenes_lore_and_npcs_are_grouped_renamed_and_filtered(cast):
     assert "Tick at least one" in tab.submit("Put the ticked in", name="Low Water").text
     tab.submit("Put the ticked in", items=cast.scene.public_id).submit("Rename", new="High Water")
     assert headings(Tab(None, LAND)) == ["High Water"]
+    assert "renamed or emptied" in tab.submit("Rename", old="Low Water", new="Ebb").text
+    assert tab.value("new") == "Ebb"
+    assert tab.get(LAND).follow("Open a scene").value("group") == "High Water"
 
     lore(cast, "Tides", group="The Sea"), lore(cast, "Éels", group="the sea"), lore(cast, "Bells")
     assert headings(tab.get(f"{LAND}lore/")) == ["The Sea", "Other pages"]
