@@ -1,11 +1,20 @@
-"""Writes a list's entries into the lists that follow or copy it."""
+"""Writes a list's entries into the lists that follow or copy it, from this site or another."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
 
 from django.db.models import Q
 
-from acts.difficulty.models import DifficultyList, Entry, EntryChange, new_stamp
-from acts.difficulty.ruling import FIELDS
+from acts.difficulty.models import (
+    DifficultyList,
+    Entry,
+    EntryChange,
+    EntryQuerySet,
+    SceneModifier,
+    new_stamp,
+)
+from acts.difficulty.ruling import FIELDS, Ruling
 from kh_site import clock
 from kh_site.accounts.models import User
 
@@ -13,11 +22,32 @@ from kh_site.accounts.models import User
 FEW = 200
 
 
+@dataclass(frozen=True)
+class SourceEntry:
+    """An entry as the followed list has it."""
+
+    lasting_id: str
+    ruling: Ruling
+    is_retired: bool = False
+    origin: Entry | None = None
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        return cls(entry.lasting_id, entry.ruling, bool(entry.retired_at), entry)
+
+    def as_json(self) -> dict[str, Any]:
+        sizes = {"per": self.ruling.per, "beyond": self.ruling.beyond}
+        texts = {name: f"{size:.2f}" for name, size in sizes.items() if size is not None}
+        return vars(self.ruling) | texts | {"is_retired": self.is_retired}
+
+
 def changed(of: DifficultyList, entries: Sequence[Entry]) -> None:
     """Every write to entries ends here: it renews the list's index and tells its followers."""
     restamp(of)
     for follower in of.followers.select_for_update().order_by("pk"):
-        mirror(entries, follower)
+        if held := [entry.pk for entry in entries if entry.is_held]:
+            let_go(follower, follower.entries.filter(origin__in=held))
+        mirror([SourceEntry.of(entry) for entry in entries if not entry.is_held], follower)
 
 
 def restamp(of: DifficultyList) -> None:
@@ -25,54 +55,85 @@ def restamp(of: DifficultyList) -> None:
     of.save(update_fields=["stamp"])
 
 
-def mirror(entries: Sequence[Entry], into: DifficultyList) -> None:
-    theirs = into.entries.all()
-    if len(entries) <= FEW:
-        theirs = theirs.filter(Q(origin__in=entries) | Q(key__in=[each.key for each in entries]))
-    mirrors = {own.origin_id: own for own in theirs}
-    loose = {own.key: own for own in theirs if not (own.origin_id or own.retired_at)}
-    new, altered, notes = [], {}, []
-    for entry in entries:
-        own = mirrors.get(entry.pk)
-        is_released = not (entry.is_held or entry.retired_at)
-        if own is None and is_released and (own := loose.pop(entry.key, None)):
-            # The follower has this situation already. If that was its own ruling, it stands.
-            own.origin, own.is_overridden = entry, own.is_overridden or own.added_by_id is not None
-            altered[own.pk] = own
+def withdraw(entry: Entry) -> None:
+    """An entry is about to be held back or moved. Followers keep what they have of it."""
+    of = entry.list
+    for follower in of.followers.select_for_update().order_by("pk"):
+        let_go(follower, follower.entries.filter(origin=entry))
+    if of.link_token and not entry.is_held and entry.lasting_id not in of.withdrawn:
+        of.withdrawn.append(entry.lasting_id)
+        of.save(update_fields=["withdrawn"])
+
+
+def let_go(of: DifficultyList, entries: EntryQuerySet) -> None:
+    """They stay as the Land's own, and are known again if their source comes back."""
+    if entries.filter(is_followed=True).update(is_followed=False, origin=None, is_overridden=False):
+        restamp(of)
+
+
+def mirror(sources: Sequence[SourceEntry], into: DifficultyList) -> None:
+    ids = {source.lasting_id for source in sources}
+    rows = into.entries.order_by("is_followed", "pk")
+    if len(sources) <= FEW:
+        rows = rows.filter(Q(lasting_id__in=ids) | Q(key__in=[each.ruling.key for each in sources]))
+    by_id = {own.lasting_id: own for own in rows}
+    by_key = _free_to_match(rows, ids)
+    new, altered, notes = [], [], []
+    for source in sources:
+        own = by_id.get(source.lasting_id)
+        if own is None and not source.is_retired:
+            own = by_key.pop(source.ruling.key, None)
         if own is None:
-            if is_released:
-                new.append(Entry(land_id=into.land_id, list=into, origin=entry).take(entry.ruling))
-        elif entry.is_held:
-            # Held back again: the follower keeps what it had, and hears no more.
-            own.origin = None
-            altered[own.pk] = own
-        elif not own.is_overridden and (news := catch_up(own, entry)):
-            altered[own.pk] = own
-            notes.append(EntryChange(entry=own, summary="\n".join(news)))
+            if not source.is_retired:
+                new.append(_tie(Entry(land_id=into.land_id, list=into).take(source.ruling), source))
+        elif not own.is_followed or own.theirs != source.as_json():
+            own.is_overridden = own.is_overridden or (not own.is_followed and _is_own_work(own))
+            altered.append(_tie(own, source))
+            if not own.is_overridden and (news := catch_up(own)):
+                notes.append(EntryChange(entry=own, summary="\n".join(news)))
     Entry.objects.bulk_create(new, batch_size=500)
-    save_all(list(altered.values()))
+    save_all(altered)
     EntryChange.objects.bulk_create(notes, batch_size=500)
     if new or altered:
         restamp(into)
+    if new:
+        rejoin_moved(into)
 
 
-def catch_up(own: Entry, origin: Entry) -> list[str]:
-    """Make `own` like its origin, unsaved, and say what that changed."""
-    if origin.retired_at:
+def catch_up(own: Entry) -> list[str]:
+    """Make `own` like the entry that it follows, unsaved, and say what that changed."""
+    if own.theirs["is_retired"]:
         news = [] if own.retired_at else ["Retired"]
-        own.retired_at = own.retired_at or clock.now()
+        own.take(own.their_ruling).retired_at = own.retired_at or clock.now()
         return news
-    news = (["Restored"] if own.retired_at else []) + own.ruling.changes_to(origin.ruling)
-    own.take(origin.ruling).retired_at = None
+    news = (["Restored"] if own.retired_at else []) + own.ruling.changes_to(own.their_ruling)
+    own.take(own.their_ruling).retired_at = None
     return news
 
 
+def rejoin_moved(follower: DifficultyList) -> None:
+    """Make one entry of the two that a move between followed lists leaves, whichever came first."""
+    lists = _followed_alike(follower)
+    if len(lists) < 2:
+        return
+    entries = Entry.objects.filter(list__in=lists, theirs__isnull=False)
+    left = entries.filter(Q(is_followed=False) | Q(theirs__is_retired=True))
+    arrived = entries.filter(is_followed=True, theirs__is_retired=False)
+    by_id = {
+        new.lasting_id: new for new in arrived.filter(lasting_id__in=left.values("lasting_id"))
+    }
+    for old in left.filter(lasting_id__in=arrived.values("lasting_id")):
+        if new := by_id.pop(old.lasting_id, None):
+            _join(old, new)
+
+
 def copy_entries(source: DifficultyList, into: DifficultyList, actor: User) -> None:
+    copy_rulings((entry.ruling for entry in source.entries.released().order_by("pk")), into, actor)
+
+
+def copy_rulings(rulings: Iterable[Ruling], into: DifficultyList, actor: User) -> None:
     Entry.objects.bulk_create(
-        (
-            Entry(land_id=into.land_id, list=into, added_by=actor).take(entry.ruling)
-            for entry in source.entries.released().order_by("pk")
-        ),
+        (Entry(land_id=into.land_id, list=into, added_by=actor).take(each) for each in rulings),
         batch_size=500,
     )
 
@@ -90,7 +151,62 @@ def save_all(entries: Sequence[Entry]) -> None:
             "likeness",
             "retired_at",
             "merged_into",
+            "lasting_id",
+            "is_followed",
+            "theirs",
             "origin",
             "is_overridden",
         ],
     )
+
+
+def _free_to_match(rows: Iterable[Entry], ids: Collection[str]) -> dict[str, Entry]:
+    """The follower's entries that an arriving one of the same situation is joined to, by key."""
+    return {
+        own.key: own
+        for own in rows
+        if not (own.is_followed or own.retired_at or own.lasting_id in ids)
+    }
+
+
+def _tie(own: Entry, source: SourceEntry) -> Entry:
+    own.lasting_id, own.origin, own.theirs = source.lasting_id, source.origin, source.as_json()
+    own.is_followed = True
+    return own
+
+
+def _is_own_work(own: Entry) -> bool:
+    """Whether the follower made it, or has changed it since it last heard from the source."""
+    if own.theirs is None:
+        return True
+    return own.ruling != own.their_ruling or bool(own.retired_at) != own.theirs["is_retired"]
+
+
+def _followed_alike(follower: DifficultyList) -> list[DifficultyList]:
+    """Its Land's lists that follow the same Land, or the same site."""
+    lists = DifficultyList.objects.filter(land=follower.land_id)
+    if follower.source:
+        return list(lists.filter(source__land=follower.source.land_id))
+    site = follower.remote and follower.remote.site
+    remote = lists.exclude(remote=None).select_related("remote").defer("remote__waiting")
+    return [each for each in remote if each.remote and each.remote.site == site]
+
+
+def _join(old: Entry, new: Entry) -> None:
+    """The old row moves, as it has the history, and the new one goes."""
+    left, into = old.list, new.list
+    old.is_overridden = new.is_overridden or _is_own_work(old)
+    old.list, old.origin, old.theirs, old.is_followed = into, new.origin, new.theirs, True
+    if new.is_overridden:
+        old.take(new.ruling).retired_at = new.retired_at
+    news = [] if old.is_overridden else catch_up(old)
+    old.use_count, old.recent = old.use_count + new.use_count, new.recent + old.recent
+    old.save()
+    for rows in (new.uses, new.changes, SceneModifier.objects.filter(entry=new)):
+        rows.update(entry=old)
+    Entry.objects.filter(merged_into=new).update(merged_into=old)
+    new.delete()
+    summary = "\n".join([f"Moved from “{left}” to “{into}”", *news])
+    EntryChange.objects.create(entry=old, summary=summary)
+    restamp(left)
+    restamp(into)

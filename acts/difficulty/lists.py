@@ -52,9 +52,8 @@ def delete_list(*, actor: User, of: DifficultyList) -> None:
         EntryChange.objects.bulk_create(
             EntryChange(entry_id=pk, actor=actor, summary=summary) for pk in ids
         )
-        Entry.objects.filter(origin__list=of).update(origin=None, is_overridden=False)
-        home = home_list(of.land)
-        used.update(list=home, retired_at=clock.now(), origin=None, is_overridden=False)
+        following.let_go(of, used)
+        used.update(list=home_list(of.land), retired_at=clock.now(), theirs=None)
     discard(of)
     _renew_tab(of.land)
 
@@ -84,13 +83,14 @@ class Lists(Kind[DifficultyList]):
 
     def fill(self, source: DifficultyList, into: DifficultyList, actor: User) -> None:
         if into.is_followed:
-            following.mirror(list(source.entries.released().order_by("pk")), into)
+            entries = source.entries.filter(is_held=False).order_by("pk")
+            following.mirror([following.SourceEntry.of(entry) for entry in entries], into)
+            following.rejoin_moved(into)
         else:
             following.copy_entries(source, into, actor)
 
     def cut_loose(self, follower: DifficultyList) -> None:
-        follower.entries.update(origin=None, is_overridden=False)
-        following.restamp(follower)
+        following.let_go(follower, follower.entries.all())
 
     def search(self, works: ShareableQuerySet[DifficultyList], words: str) -> dict[int, list[str]]:
         found: dict[int, list[str]] = {}

@@ -1,4 +1,5 @@
 import secrets
+from decimal import Decimal
 from typing import Self
 
 from django.db import models
@@ -10,11 +11,11 @@ from acts.difficulty.ruling import FIELDS, LIMITS, Ruling, key_of
 from acts.scenes.models import Order, Scene
 from kh_site import clock
 from kh_site.accounts.models import User
-from kh_site.ids import PublicModel
+from kh_site.ids import PublicModel, new_public_id
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 from kh_site.numbers import signed
-from kh_site.sharing.models import Shareable, ShareableQuerySet
+from kh_site.sharing.models import ID_LIMIT, Shareable, ShareableQuerySet
 from kh_site.web.versions import version_of
 
 
@@ -37,6 +38,10 @@ class DifficultyList(Shareable):
     is_shown = models.BooleanField(default=False)
     #: New whenever its entries change, so that an index of them can be kept until then.
     stamp = models.CharField(max_length=16, default=new_stamp)
+    #: It holds the rulings of whoever `credit` names, brought in as a file.
+    is_credited = models.BooleanField(default=False)
+    #: The ids of entries that were held back or moved out while it had a link. Followers keep them.
+    withdrawn = models.JSONField(default=list)
 
     objects = DifficultyListQuerySet.as_manager()
 
@@ -67,6 +72,10 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         """Those that leave the Land when their list does."""
         return self.filter(is_held=False, retired_at=None)
 
+    def borrowed(self) -> Self:
+        """Those that are another's ruling, not this Land's."""
+        return self.filter(Q(is_followed=True, is_overridden=False) | Q(list__is_credited=True))
+
 
 class Entry(PublicModel):
     #: The latest uses, newest first, each as [value, quantity].
@@ -91,7 +100,13 @@ class Entry(PublicModel):
     is_held = models.BooleanField(default=False)
     retired_at = models.DateTimeField(null=True)
     merged_into = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
-    #: In a followed list, the entry that this one mirrors.
+    #: The same in every list that follows it, here or on another site, and wherever it is moved.
+    lasting_id = models.CharField(max_length=ID_LIMIT, default=new_public_id)
+    #: It mirrors an entry of the list that its own list follows.
+    is_followed = models.BooleanField(default=False)
+    #: That entry's ruling and `is_retired`, as last heard. It stays when the following ends.
+    theirs = models.JSONField(null=True)
+    #: That entry, if it is on this site.
     origin = models.ForeignKey("self", models.SET_NULL, null=True, related_name="mirrors")
     #: This Land has changed or retired it, so changes to its origin pass it by.
     is_overridden = models.BooleanField(default=False)
@@ -106,6 +121,7 @@ class Entry(PublicModel):
             models.Index(fields=["land", "key"], name="entries_by_situation"),
             models.Index(fields=["likeness"], name="entries_alike"),
             models.Index(fields=["list", "category", "key"], name="entries_in_order"),
+            models.Index(fields=["lasting_id"], name="entries_by_lasting_id"),
         ]
 
     def __str__(self) -> str:
@@ -117,6 +133,17 @@ class Entry(PublicModel):
     @property
     def ruling(self) -> Ruling:
         return Ruling(*(getattr(self, name) for name in FIELDS))
+
+    @property
+    def their_ruling(self) -> Ruling:
+        sizes = {name: Decimal(size) for name in ("per", "beyond") if (size := self.theirs[name])}
+        return Ruling(**{name: self.theirs[name] for name in FIELDS} | sizes)
+
+    @property
+    def credit(self) -> str:
+        """Whose ruling it is, if it is not this Land's."""
+        is_borrowed = (self.is_followed and not self.is_overridden) or self.list.is_credited
+        return self.list.credit if is_borrowed else ""
 
     def take(self, ruling: Ruling) -> Self:
         for name in FIELDS:
@@ -159,6 +186,10 @@ class Use(models.Model):
     order = models.ForeignKey(Order, models.SET_NULL, null=True, related_name="+")
     #: The order's words, stemmed, for suggestions. Only an entry's latest uses keep them.
     terms = models.TextField(blank=True)
+    #: Shared by Acts that were rolled at once, as a party's are. Together they are one precedent.
+    occasion = models.CharField(max_length=40, blank=True, default="")
+    #: Whether the entry began as this Act's new ruling, and so follows a correction of it.
+    made_entry = models.BooleanField(default=False)
     used_at = models.DateTimeField(default=clock.now)
 
     objects = UseQuerySet.as_manager()

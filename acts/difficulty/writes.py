@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.db.models import Count, Q
 
-from acts.difficulty.following import catch_up, changed
+from acts.difficulty.following import catch_up, changed, withdraw
 from acts.difficulty.models import DifficultyList, Entry, EntryChange
 from acts.difficulty.ruling import LIMITS, MAX_ENTRIES, Ruling
 from kh_site import clock
 from kh_site.accounts.models import User
+from kh_site.ids import new_public_id
 from kh_site.lands.access import require_creator
 from kh_site.lands.models import Land
 from kh_site.sharing.writes import free_name, lock
@@ -52,8 +54,8 @@ def edit_entry(*, actor: User, entry: Entry, ruling: Ruling) -> None:
 @transaction.atomic
 def drop_override(*, actor: User, entry: Entry) -> None:
     _open(actor, entry)
-    if entry.origin and entry.is_overridden:
-        news = catch_up(entry, entry.origin)
+    if entry.is_followed and entry.is_overridden:
+        news = catch_up(entry)
         entry.is_overridden, entry.merged_into = False, None
         _save(actor, entry, [f"Follows {entry.list.credit} again", *news], overrides=False)
 
@@ -80,6 +82,7 @@ def restore_entry(*, actor: User, entry: Entry) -> None:
 def hold_entry(*, actor: User, entry: Entry) -> None:
     _open(actor, entry)
     if not entry.is_held:
+        withdraw(entry)
         entry.is_held = True
         _save(actor, entry, ["Held back"], overrides=False)
 
@@ -107,13 +110,15 @@ def move_entry(*, actor: User, entry: Entry, into: DifficultyList) -> None:
         raise PermissionDenied("An entry stays in its Land.")
     if into == entry.list:
         return
-    if entry.origin_id:
+    if entry.is_followed:
         raise ValidationError("This entry follows another Land’s, so it stays in its list.")
     lock(into)
     _check(entry.ruling, into)
     require_room(into, 1)
-    left, entry.list = entry.list, into
-    entry.mirrors.update(origin=None)
+    withdraw(entry)
+    if into.entries.filter(lasting_id=entry.lasting_id).exists():
+        entry.lasting_id = new_public_id()
+    left, entry.list, entry.theirs = entry.list, into, None
     changed(left, [])
     _save(actor, entry, [f"Moved from “{left}” to “{into}”"])
 
@@ -129,11 +134,15 @@ def merge_entries(*, actor: User, duplicate: Entry, into: Entry) -> None:
         raise ValidationError("Choose two different entries that are still in use.")
     duplicate.uses.update(entry=into)
     Entry.objects.filter(merged_into=duplicate).update(merged_into=into)
+    if into.is_held and not duplicate.is_held and duplicate.list.is_shared:
+        # Its followers cannot have the entry that is kept, so they keep this one.
+        withdraw(duplicate)
+        duplicate.is_held = True
     duplicate.retired_at, duplicate.merged_into = clock.now(), into
     _save(actor, duplicate, [f"Merged into “{into}”"])
     news = [f"Took in “{duplicate}” ({duplicate.ruling.rule})"]
     # A held entry's words must not slip out by this door, nor a merge count as an override.
-    if not into.origin_id and (into.is_held or not duplicate.is_held):
+    if not into.is_followed and (into.is_held or not duplicate.is_held):
         ruling = replace(into.ruling, keywords=_joined(into.keywords, duplicate.keywords))
         news += into.ruling.changes_to(ruling)
         into.take(ruling)
@@ -143,10 +152,13 @@ def merge_entries(*, actor: User, duplicate: Entry, into: Entry) -> None:
 
 
 def tally(entry: Entry) -> None:
-    """Bring an entry's count and latest values into line with its uses."""
-    latest = entry.uses.values_list("value", "quantity")[:RECENT_KEPT]
-    entry.recent = [[value, None if size is None else str(size)] for value, size in latest]
-    entry.use_count = entry.uses.count()
+    """Bring an entry's count and latest values into line with its uses, one for each occasion."""
+    uses = entry.uses.values_list("occasion", "pk", "value", "quantity")[: RECENT_KEPT * 30]
+    latest = dict.fromkeys((occasion or pk, value, size) for occasion, pk, value, size in uses)
+    recent = [[value, None if size is None else str(size)] for _, value, size in latest]
+    entry.recent, alone = recent[:RECENT_KEPT], Q(occasion="")
+    count = Count("pk", filter=alone) + Count("occasion", filter=~alone, distinct=True)
+    entry.use_count = entry.uses.aggregate(count=count)["count"]
     entry.save(update_fields=["recent", "use_count"])
 
 
@@ -171,7 +183,7 @@ def _check(ruling: Ruling, of: DifficultyList, entry: Entry | None = None) -> No
 
 
 def _save(actor: User, entry: Entry, news: list[str], *, overrides: bool = True) -> None:
-    if overrides and entry.origin_id:
+    if overrides and entry.is_followed:
         entry.is_overridden = True
     entry.save()
     EntryChange.objects.create(entry=entry, actor=actor, summary="\n".join(news))

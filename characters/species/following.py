@@ -9,13 +9,18 @@ from characters.species.tree import Tree
 def mirror(source: Species, into: Species) -> None:
     assert into.land
     tree = Tree(into.land)
-    theirs, own = dice_from(source, tree), into.own_sides()
+    take_dice(into, tree, dice_from(source, tree))
+
+
+def take_dice(into: Species, tree: Tree, theirs: dict[int, int]) -> None:
+    """Give it the source's dice, but at its overrides."""
+    own, into.theirs = into.own_sides(), sorted(theirs.items())
     kept = {pk: own[pk] for pk in into.overrides if pk in own}
     sides = {pk: size for pk, size in theirs.items() if pk not in into.overrides} | kept
     if not tree.covers(sides):
         # Dice that this Land took away are now the only ones that cover part of the tree.
         sides, into.overrides = theirs | kept, list(kept)
-    into.save(update_fields=["overrides"])
+    into.save(update_fields=["overrides", "theirs"])
     store(into, sides)
 
 
@@ -39,8 +44,14 @@ def dice_from(source: Species, tree: Tree) -> dict[int, int]:
     return {local[pk].pk: size for pk, size in sides.items()}
 
 
+def last_heard(follower: Species, tree: Tree) -> dict[int, int]:
+    if source := Species.objects.filter(followers=follower).first():
+        return dice_from(source, tree)
+    return {pk: size for pk, size in follower.theirs if pk in tree.traits}
+
+
 def overrides_in(follower: Species, tree: Tree, sides: Mapping[int, int]) -> list[int]:
-    theirs = dice_from(Species.objects.get(followers=follower), tree)
+    theirs = last_heard(follower, tree)
     return sorted(pk for pk in {*theirs, *sides} if theirs.get(pk) != sides.get(pk))
 
 

@@ -40,10 +40,6 @@ class SpeciesKind(Kind[Species]):
     def fill(self, source: Species, into: Species, actor: User) -> None:
         mirror(source, into)
 
-    def cut_loose(self, follower: Species) -> None:
-        follower.overrides = []
-        follower.save(update_fields=["overrides"])
-
     def search(self, works: ShareableQuerySet[Species], words: str) -> dict[int, list[str]]:
         return _dice_lines(species__in=works, trait__name__icontains=words)
 

@@ -8,7 +8,7 @@ from kh_site.dice import Dice
 from kh_site.ids import PublicModel
 from kh_site.lands.models import Land
 from kh_site.prepared import prepared
-from kh_site.sharing.models import Shareable, ShareableQuerySet
+from kh_site.sharing.models import ID_LIMIT, Shareable, ShareableQuerySet
 
 
 class TraitQuerySet(models.QuerySet["Trait"]):
@@ -24,6 +24,8 @@ class Trait(PublicModel):
     parent = models.ForeignKey("self", models.RESTRICT, null=True, related_name="children")
     #: The other Land's Trait that it came from, with a followed or copied species.
     origin = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    #: The same for one that came from another site: its id there.
+    origin_key = models.CharField(max_length=ID_LIMIT, blank=True)
 
     objects = TraitQuerySet.as_manager()
 
@@ -46,6 +48,8 @@ class Species(Shareable):
     land = models.ForeignKey(Land, models.CASCADE, null=True, related_name="species")
     #: In a followed species, the ids of the Traits at which this Land has dice of its choosing.
     overrides = models.JSONField(default=list)
+    #: The source's dice as last heard, as pairs of Trait id and size. They outlast the following.
+    theirs = models.JSONField(default=list)
 
     objects = SpeciesQuerySet.as_manager()
 

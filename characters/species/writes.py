@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import ProtectedError, RestrictedError
 
-from characters.species.following import mirror, overrides_in, store
+from characters.species.following import last_heard, mirror, overrides_in, store, take_dice
 from characters.species.models import Species, Trait
 from characters.species.tree import INCOMPLETE, MAX_DEPTH, MAX_TRAITS, NAME_LIMIT, Tree
 from kh_site.accounts.models import User
@@ -40,7 +40,8 @@ def set_dice(*, actor: User, species: Species, sides: Mapping[int, int]) -> None
         raise ValidationError(f"A die has from 2 to {MAX_SIDES} sides.")
     if not tree.covers(sides):
         raise ValidationError(INCOMPLETE)
-    if species.is_followed:
+    # One that was once followed keeps count, in case it is followed again.
+    if species.source_key:
         species.overrides = overrides_in(species, tree, sides)
         species.save(update_fields=["overrides"])
     store(species, sides)
@@ -50,11 +51,11 @@ def set_dice(*, actor: User, species: Species, sides: Mapping[int, int]) -> None
 
 @transaction.atomic
 def drop_overrides(*, actor: User, species: Species) -> None:
-    require_owner(actor, species)
+    tree = Tree(require_owner(actor, species))
     lock(species)
-    if source := Species.objects.filter(followers=species).first():
+    if species.is_followed:
         species.overrides = []
-        mirror(source, species)
+        take_dice(species, tree, last_heard(species, tree))
 
 
 @transaction.atomic
@@ -64,7 +65,7 @@ def delete_species(*, actor: User, species: Species) -> None:
         discard(species)
     except (ProtectedError, RestrictedError) as error:
         raise ValidationError(
-            f"A Character or a Concept here is a {species}. Give them another species first."
+            f"{species} is the species of a Character or a Concept. Give them another first."
         ) from error
 
 

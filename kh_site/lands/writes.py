@@ -74,7 +74,10 @@ def describe_land(
         takes_players=takes_players,
         is_public=is_public,
     )
+    is_renamed = name != land.name
     land.refresh_from_db()
+    if is_renamed:
+        settle_standing("land_renamed", land=land)
 
 
 @transaction.atomic

@@ -70,6 +70,7 @@ STANDING_CHANGES = {
     "member_left": "acts.leaving.standing.member_left",
     "member_joined": "acts.leaving.standing.member_joined",
     "land_handed_over": "acts.leaving.standing.land_handed_over",
+    "land_renamed": "kh_site.sharing.writes.land_renamed",
     "account_suspended": "acts.leaving.standing.account_suspended",
     "account_restored": "acts.leaving.standing.account_restored",
 }

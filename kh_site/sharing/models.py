@@ -1,14 +1,18 @@
 from typing import TYPE_CHECKING, Self, TypeVar
+from urllib.parse import urlsplit
 
 from django.db import models
 from django.db.models import Q
 
-from kh_site.ids import PublicModel
+from kh_site import clock
+from kh_site.ids import PublicModel, new_public_id
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 
 NAME_LIMIT = 60
 DESCRIPTION_LIMIT = 1_000
+CREDIT_LIMIT = 80
+ID_LIMIT = 64
 
 Work = TypeVar("Work", bound="Shareable")
 
@@ -17,6 +21,30 @@ class Audience(models.TextChoices):
     NOBODY = "nobody", "Not shared"
     CHOSEN = "chosen", "Shared with chosen Lands"
     ALL = "all", "Shared with all Creators"
+
+
+class Remote(PublicModel):
+    """An address on another site that a Land follows or previews, and how it last answered."""
+
+    land = models.ForeignKey(Land, models.CASCADE, related_name="+")
+    #: The key of the kind of work that is expected there.
+    kind = models.CharField(max_length=20)
+    #: A secret: whoever has it can read the work.
+    url = models.TextField()
+    added_at = models.DateTimeField(default=clock.now)
+    #: When the latest fetch began, and the latest that went well.
+    checked_at = models.DateTimeField(null=True)
+    answered_at = models.DateTimeField(null=True)
+    trouble = models.TextField(blank=True)
+    trouble_since = models.DateTimeField(null=True)
+    #: A fetched file that waits for a Creator: a preview, or a change that retires much.
+    waiting = models.TextField(blank=True)
+    #: Of the file that was last read, so that the same one is not read again.
+    digest = models.CharField(max_length=64, blank=True)
+
+    @property
+    def site(self) -> str:
+        return urlsplit(self.url).netloc
 
 
 class ShareableQuerySet(models.QuerySet[Work]):
@@ -45,12 +73,23 @@ class Shareable(PublicModel):
     shared_with = models.ManyToManyField(Land, related_name="+")
     #: The work that this one follows.
     source = models.ForeignKey("self", models.SET_NULL, null=True, related_name="followers")
-    #: The name of the Land that it was followed or copied from.
-    credit = models.CharField(max_length=80, blank=True)
+    #: Or the address that it follows, on another site.
+    remote = models.OneToOneField(Remote, models.SET_NULL, null=True, related_name="+")
+    #: The name of the Land that it was followed or copied from, with its site if that is another.
+    credit = models.TextField(blank=True)
+    #: What files and other sites know it by.
+    lasting_id = models.CharField(max_length=ID_LIMIT, default=new_public_id)
+    #: The `lasting_id` of the work that it follows, or once did.
+    source_key = models.CharField(max_length=ID_LIMIT, blank=True)
+    #: The name and description that following gave it. One that the Land has reworded stays.
+    given = models.JSONField(default=dict)
+    #: The secret part of its link for other sites, while it has one.
+    link_token = models.CharField(blank=True, db_index=True, max_length=40)
 
     if TYPE_CHECKING:
         land_id: int | None
         source_id: int | None
+        remote_id: int | None
 
     class Meta:
         abstract = True
@@ -60,8 +99,12 @@ class Shareable(PublicModel):
 
     @property
     def is_followed(self) -> bool:
-        return self.source_id is not None
+        return self.source_id is not None or self.remote_id is not None
 
     @property
     def is_shared(self) -> bool:
+        return self.is_in_library or bool(self.link_token)
+
+    @property
+    def is_in_library(self) -> bool:
         return self.audience != Audience.NOBODY

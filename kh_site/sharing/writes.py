@@ -12,8 +12,8 @@ from kh_site.accounts.models import User
 from kh_site.lands import games
 from kh_site.lands.access import require_creator
 from kh_site.lands.models import Land
-from kh_site.sharing.kinds import kind_of
-from kh_site.sharing.models import NAME_LIMIT, Audience, Shareable, Work
+from kh_site.sharing.kinds import Kind, every_kind, kind_of
+from kh_site.sharing.models import NAME_LIMIT, Audience, Remote, Shareable, Work
 
 
 @transaction.atomic
@@ -31,7 +31,7 @@ def share(*, actor: User, work: Shareable, audience: str, lands: Sequence[Land] 
     work.shared_with.set(chosen)
     if audience != Audience.ALL:
         for follower in _followers(work).exclude(land__in=chosen):
-            _cut_loose(follower)
+            cut_loose(follower)
 
 
 @transaction.atomic
@@ -39,14 +39,27 @@ def follow(*, actor: User, land: Land, source: Work) -> Work:
     _require_offer(actor, land, source)
     if source.land_id == land.pk:
         raise ValidationError(f"{land} cannot follow its own work.")
-    already: Work | None = _followers(source).filter(land=land).first()
-    return already or _bring(actor, land, source, follows=True)
+    kind = kind_of(source)
+    work: Work | None = _followers(source).filter(land=land).first()
+    if work:
+        return work
+    work = follower_of(kind, land, source.lasting_id) or kind.works().create(land=land)
+    lock(work)
+    cut_loose(work)
+    work.source, work.source_key = source, source.lasting_id
+    take_wording(work, source.name, source.description, kind.land_of(source).name)
+    kind.fill(source, work, actor)
+    return work
 
 
 @transaction.atomic
 def copy(*, actor: User, land: Land, source: Work) -> Work:
     _require_offer(actor, land, source)
-    return _bring(actor, land, source, follows=False)
+    kind = kind_of(source)
+    work: Work = kind.works().create(land=land)
+    take_wording(work, source.name, source.description, kind.land_of(source).name)
+    kind.fill(source, work, actor)
+    return work
 
 
 @transaction.atomic
@@ -54,7 +67,7 @@ def stop_following(*, actor: User, work: Shareable) -> None:
     """It stays, as the Land's own copy."""
     require_owner(actor, work)
     lock(work)
-    _cut_loose(work)
+    cut_loose(work)
 
 
 @transaction.atomic
@@ -62,16 +75,54 @@ def describe(*, actor: User, work: Shareable, name: str, description: str) -> No
     land = require_owner(actor, work)
     lock(work)
     require_free_name(kind_of(work).names_in(land).exclude(pk=work.pk), name)
-    # A follower that has worded its own keeps it.
-    _followers(work).filter(description=work.description).update(description=description)
     work.name, work.description = name, description
     work.save(update_fields=["name", "description"])
+    for follower in _followers(work).select_for_update().order_by("pk"):
+        take_wording(follower, name, description, land.name)
+
+
+def land_renamed(*, land: Land) -> None:
+    """Credit the Land's followers with its new name."""
+    for kind in every_kind().values():
+        followers = kind.works().filter(source__in=kind.works().filter(land=land))
+        for follower in followers.select_for_update().order_by("pk"):
+            take_wording(follower, follower.source.name, follower.source.description, land.name)
+
+
+def follower_of(kind: Kind[Work], land: Land, lasting_id: str) -> Work | None:
+    """The Land's work that follows this one or once did, unless it is now shared as their own."""
+    works = kind.works().filter(land=land, source_key=lasting_id, link_token="")
+    return works.filter(audience=Audience.NOBODY).order_by("-pk").first()
+
+
+def take_wording(work: Shareable, name: str, description: str, credit: str) -> None:
+    """Save a follower or a copy with its source's wording, but for what it has worded itself."""
+    kind = kind_of(work)
+    if work.name == work.given.get("name", ""):
+        others = kind.names_in(kind.land_of(work)).exclude(pk=work.pk)
+        if name.casefold() in _names(others):
+            name = free_name(others, f"{name} ({credit})"[:NAME_LIMIT])
+        work.name = work.given["name"] = name
+    if work.description == work.given.get("description", ""):
+        work.description = work.given["description"] = description
+    work.credit = credit
+    work.save()
+
+
+def cut_loose(follower: Shareable) -> None:
+    """End its following, for a write that has checked its actor."""
+    if follower.is_followed:
+        kind_of(follower).cut_loose(follower)
+        Remote.objects.filter(pk=follower.remote_id or 0).delete()
+        follower.source = follower.remote = None
+        follower.save(update_fields=["source", "remote"])
 
 
 def discard(work: Shareable) -> None:
     """Delete a work, for a write that has checked its actor. Followers keep what they had."""
     for follower in _followers(work):
-        _cut_loose(follower)
+        cut_loose(follower)
+    Remote.objects.filter(pk=work.remote_id or 0).delete()
     work.delete()
 
 
@@ -117,26 +168,3 @@ def _require_offer(actor: User, land: Land, source: Shareable) -> None:
     if (game := kind.land_of(source).game) != land.game:
         theirs, ours = games.find(game).title, land.rules.title
         raise ValidationError(f"This {kind.noun} is for {theirs}, and {land} plays {ours}.")
-
-
-def _bring(actor: User, land: Land, source: Work, *, follows: bool) -> Work:
-    kind = kind_of(source)
-    others, credit = kind.names_in(land), kind.land_of(source).name
-    name = source.name
-    if name.casefold() in _names(others):
-        name = free_name(others, f"{name} ({credit})"[:NAME_LIMIT])
-    work: Work = kind.works().create(
-        land=land,
-        name=name,
-        description=source.description,
-        credit=credit,
-        source=source if follows else None,
-    )
-    kind.fill(source, work, actor)
-    return work
-
-
-def _cut_loose(follower: Shareable) -> None:
-    kind_of(follower).cut_loose(follower)
-    follower.source = None
-    follower.save(update_fields=["source"])

@@ -21,7 +21,7 @@ VIEWS = {
     "": ("In use", Q(retired_at=None)),
     "used": ("Most used", Q(retired_at=None, use_count__gt=0)),
     "held": ("Held back", Q(retired_at=None, is_held=True)),
-    "overridden": ("Overridden", Q(is_overridden=True, origin__isnull=False)),
+    "overridden": ("Overridden", Q(is_overridden=True, is_followed=True)),
     "retired": ("Retired", Q(retired_at__isnull=False)),
 }
 
@@ -64,7 +64,7 @@ def _browsed(
     every = every.filter(list=of) if of else every
     words, show = request.GET.get("q", "").strip(), request.GET.get("show", "")
     show = show if show in VIEWS else ""
-    viewed = every.filter(VIEWS[show][1]).select_related("list", "origin")
+    viewed = every.filter(VIEWS[show][1]).select_related("list")
     order = ["-use_count"] if show == "used" else []
     page = page_of(entries_matching(viewed, words), request.GET, *order)
     if words and not page:

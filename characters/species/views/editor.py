@@ -9,12 +9,12 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from characters.species import writes
+from characters.species.access import land_with_species
 from characters.species.forms import SpeciesForm
 from characters.species.models import Species
 from characters.species.odds import HUMAN, odds_of
 from characters.species.tree import Tree
 from kh_site.accounts.models import User
-from kh_site.lands.access import land_to_run
 from kh_site.lands.models import Land
 from kh_site.sharing.writes import describe
 from kh_site.web.forms import posted, refusal_as_message, refusals_on
@@ -25,7 +25,7 @@ from kh_site.web.versions import lock_if_sent
 @signed_in_form
 def editor(request: SignedInRequest, slug: str, public_id: str | None = None) -> HttpResponse:
     """For a new species, one of the Land's, or one that came with the site and is only read."""
-    land = land_to_run(request.viewer, slug)
+    land = land_with_species(request.viewer, slug)
     available, tree = Species.objects.available_in(land), Tree(land)
     species = get_object_or_404(available, public_id=public_id) if public_id else None
     if species and species.land_id:
@@ -51,7 +51,7 @@ def editor(request: SignedInRequest, slug: str, public_id: str | None = None) ->
 
 @signed_in_action
 def act_on(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
-    land = land_to_run(request.viewer, slug)
+    land = land_with_species(request.viewer, slug)
     species = get_object_or_404(land.species, public_id=public_id)
     if request.POST.get("do") != "delete":
         writes.drop_overrides(actor=request.user, species=species)
@@ -88,7 +88,7 @@ def _rows(
             "branch": branch,
             "odds": odds_of(branch.sides) if branch.sides else None,
             "field": form[f"dice-{branch.trait.public_id}"] if form else None,
-            "is_override": of is not None and branch.trait.pk in of.overrides,
+            "is_override": of is not None and of.is_followed and branch.trait.pk in of.overrides,
         }
         for branch in tree.branches(sides)
     ]

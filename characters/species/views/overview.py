@@ -7,13 +7,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from characters.species import writes
+from characters.species.access import land_with_species
 from characters.species.exchange import COLUMNS, rows_of
 from characters.species.forms import TraitForm
 from characters.species.importing import import_species
 from characters.species.models import Species
 from characters.species.odds import HUMAN, odds_of
 from characters.species.tree import TRUNK, Tree
-from kh_site.lands.access import land_to_run
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 from kh_site.sharing.files.pages import download, import_page
@@ -24,7 +24,7 @@ from kh_site.web.versions import check_version, lock_if_sent, shown_in, version_
 
 @signed_in_form
 def overview(request: SignedInRequest, slug: str) -> HttpResponse:
-    land = land_to_run(request.viewer, slug)
+    land = land_with_species(request.viewer, slug)
     tree = Tree(land)
     form = TraitForm(posted(request), tree)
     if form.is_valid():
@@ -59,7 +59,7 @@ def overview(request: SignedInRequest, slug: str) -> HttpResponse:
 
 @signed_in_action
 def change_trait(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
-    trait = get_object_or_404(land_to_run(request.viewer, slug).traits, public_id=public_id)
+    trait = get_object_or_404(land_with_species(request.viewer, slug).traits, public_id=public_id)
     lock_if_sent(request, trait)
     with refusal_as_message(request):
         news = f"That Trait has been renamed “{trait.name}”, so nothing was changed."
@@ -74,7 +74,7 @@ def change_trait(request: SignedInRequest, slug: str, public_id: str) -> HttpRes
 
 @signed_in_form
 def bring_in(request: SignedInRequest, slug: str) -> HttpResponse:
-    land = land_to_run(request.viewer, slug)
+    land = land_with_species(request.viewer, slug)
     return import_page(
         request,
         "characters/species/import.html",
@@ -88,7 +88,7 @@ def bring_in(request: SignedInRequest, slug: str) -> HttpResponse:
 
 @signed_in_page
 def export(request: SignedInRequest, slug: str, form: str) -> HttpResponse:
-    land = land_to_run(request.viewer, slug)
+    land = land_with_species(request.viewer, slug)
     every, name = Species.objects.available_in(land).prefetch_related("own_dice"), f"{land} species"
     if only := request.GET.get("only", ""):
         every = every.filter(public_id=only)
