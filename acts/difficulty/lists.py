@@ -11,6 +11,7 @@ from django.template.defaultfilters import pluralize
 from acts.difficulty import following
 from acts.difficulty.browsing import entries_matching, page_of
 from acts.difficulty.models import DifficultyList, Entry, EntryChange, Use
+from acts.difficulty.remote import ListExchange
 from acts.difficulty.writes import home_list, release_entries
 from kh_site import clock
 from kh_site.accounts.models import User
@@ -37,6 +38,20 @@ def show_to_players(*, actor: User, of: DifficultyList, is_shown: bool) -> None:
     of.is_shown = is_shown
     of.save(update_fields=["is_shown"])
     _renew_tab(of.land)
+
+
+@transaction.atomic
+def credit_list(*, actor: User, of: DifficultyList, credit: str) -> None:
+    """Say whose rulings a list holds, or with no `credit` that they are the Land's own."""
+    require_creator(actor, of.land)
+    lock(of)
+    if credit == of.credited_to:
+        return
+    if of.is_home or of.is_followed:
+        raise ValidationError({"credited_to": "This list cannot be credited to anyone else."})
+    of.credit, of.is_credited, of.source_key = credit, bool(credit), ""
+    of.save(update_fields=["credit", "is_credited", "source_key"])
+    following.restamp(of)
 
 
 @transaction.atomic
@@ -68,6 +83,7 @@ class Lists(Kind[DifficultyList]):
     noun = "list"
     plural = "Difficulty lists"
     model = DifficultyList
+    exchange = ListExchange()
     preview_template = "acts/difficulty/_preview.html"
     stylesheet = "css/difficulty.css"
     sharing_template = "acts/difficulty/_held.html"

@@ -56,6 +56,10 @@ class DifficultyList(Shareable):
     def get_absolute_url(self) -> str:
         return reverse("difficulty_list", args=[self.land.slug, self.public_id])
 
+    @property
+    def credited_to(self) -> str:
+        return self.credit if self.is_credited else ""
+
 
 class EntryQuerySet(models.QuerySet["Entry"]):
     def visible_to(self, viewer: Viewer) -> Self:

@@ -59,7 +59,7 @@ def drafts_in(table: Table) -> list[Draft]:
             normalize("NFKC", name).casefold().rstrip("."), Draft(name, record)
         )
         faults += _describe(draft, record)
-        others = [column for column in record.cells if column not in COLUMNS.names]
+        others = [column for column in record.cells if column not in (*COLUMNS.names, "id")]
         if "trait" not in record.cells:
             for column in others:
                 faults += _note(draft, record, " ".join(column.split()), column, column)

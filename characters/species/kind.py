@@ -7,6 +7,7 @@ from django.http import QueryDict
 from characters.species.following import mirror
 from characters.species.models import Species, TraitDice
 from characters.species.odds import HUMAN, odds_of
+from characters.species.remote import SpeciesExchange
 from characters.species.tree import Tree
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land
@@ -21,6 +22,7 @@ class SpeciesKind(Kind[Species]):
     noun = "species"
     plural = "Species"
     model = Species
+    exchange = SpeciesExchange()
     preview_template = "characters/species/_tree.html"
     stylesheet = "css/species.css"
 
@@ -29,6 +31,9 @@ class SpeciesKind(Kind[Species]):
 
     def names_in(self, land: Land) -> ShareableQuerySet[Species]:
         return Species.objects.available_in(land)
+
+    def fits(self, land: Land) -> bool:
+        return land.rules.has_species
 
     def land_of(self, work: Species) -> Land:
         assert work.land

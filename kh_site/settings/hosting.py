@@ -38,6 +38,9 @@ SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
 SECURE_HSTS_SECONDS = environment.whole("KH_HSTS_DAYS", 30, most=730) * 86_400
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
+#: Hosts that may be called although they are private or not https.
+ALLOW_FETCH = environment.host_names("KH_ALLOW_FETCH")
+
 POSTS_PER_HOUR = environment.whole("KH_POSTS_PER_HOUR", 600, least=1)
 MAX_REQUEST_BYTES = 32 * 2**20
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20  # the fields of a form, without its files

@@ -84,6 +84,7 @@ SCHEDULE = {
     "acts.chronicle.tasks.clear_old_exports": timedelta(hours=1),
     "acts.notices.tasks.forget_old_notices": timedelta(days=1),
     "acts.composer.tasks.forget_unused_pictures": timedelta(days=1),
+    "kh_site.sharing.tasks.queue_refreshes": timedelta(minutes=15),
     "kh_site.drafts.tasks.forget_emptied_drafts": timedelta(days=1),
     "kh_site.jobs.tasks.forget_old_form_keys": timedelta(days=1),
     "kh_site.jobs.tasks.forget_expired_sessions": timedelta(days=1),

@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
+from kh_site.outbound.addresses import URL_LIMIT
 from kh_site.sharing.codes import land_with
 from kh_site.sharing.kinds import kind_of
 from kh_site.sharing.models import DESCRIPTION_LIMIT, NAME_LIMIT, Audience, Shareable
@@ -20,6 +21,15 @@ class DescribeForm(VersionedForm):
         rows=3,
         required=False,
         help_text="Other Creators read this in the library, if you share it.",
+    )
+
+
+class AddressForm(forms.Form):
+    url = LineField(
+        limit=URL_LIMIT,
+        label="Link",
+        widget=forms.TextInput({"autofocus": True, "autocomplete": "off", "inputmode": "url"}),
+        help_text="One that a Creator made on their sharing page, or the address of a JSON export.",
     )
 
 

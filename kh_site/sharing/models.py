@@ -3,6 +3,7 @@ from urllib.parse import urlsplit
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 
 from kh_site import clock
 from kh_site.ids import PublicModel, new_public_id
@@ -23,6 +24,11 @@ class Audience(models.TextChoices):
     ALL = "all", "Shared with all Creators"
 
 
+class RemoteQuerySet(models.QuerySet["Remote"]):
+    def visible_to(self, viewer: Viewer) -> Self:
+        return self.filter(land__in=viewer.creator_of)
+
+
 class Remote(PublicModel):
     """An address on another site that a Land follows or previews, and how it last answered."""
 
@@ -41,6 +47,11 @@ class Remote(PublicModel):
     waiting = models.TextField(blank=True)
     #: Of the file that was last read, so that the same one is not read again.
     digest = models.CharField(max_length=64, blank=True)
+
+    objects = RemoteQuerySet.as_manager()
+
+    def get_absolute_url(self) -> str:
+        return reverse("remote", args=[self.kind, self.public_id])
 
     @property
     def site(self) -> str:

@@ -17,7 +17,8 @@ from kh_site.lands.viewer import Viewer
 from kh_site.sharing import writes
 from kh_site.sharing.codes import code_of
 from kh_site.sharing.forms import ShareForm
-from kh_site.sharing.kinds import Kind, every_kind
+from kh_site.sharing.kinds import Kind, every_kind, kind_or_404
+from kh_site.sharing.links import link_of
 from kh_site.sharing.models import Audience
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
@@ -46,6 +47,7 @@ def library(request: SignedInRequest) -> HttpResponse:
     page = Paginator(ordered, PAGE_SIZE).get_page(request.GET.get("page"))
     summaries = kind.summaries(list(page))
     followed = set(kind.works().run_by(request.viewer).values_list("source", flat=True))
+    lands = Land.objects.run_by(request.viewer)
     context = {
         "kinds": kinds.values(),
         "kind": kind,
@@ -54,7 +56,8 @@ def library(request: SignedInRequest) -> HttpResponse:
         "games": games.every_game(),
         "page": page,
         "cards": [(w, summaries[w.pk], matches.get(w.pk), w.pk in followed) for w in page],
-        "codes": [(land, code_of(land)) for land in Land.objects.run_by(request.viewer)],
+        "codes": [(land, code_of(land)) for land in lands],
+        "takers": [land for land in lands if kind.fits(land)],
     }
     return render(request, "kh_site/sharing/library.html", context)
 
@@ -62,7 +65,7 @@ def library(request: SignedInRequest) -> HttpResponse:
 @signed_in_form
 def offer(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
     """One shared work, to read, follow or copy."""
-    of, viewer = _kind(kind), request.viewer
+    of, viewer = kind_or_404(kind), request.viewer
     offered = of.works().offered_to(viewer.creator_of).select_related("land")
     work, refusal = get_object_or_404(offered, public_id=public_id), ""
     if request.method == "POST":
@@ -92,7 +95,7 @@ def offer(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
 
 @signed_in_form
 def share(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
-    of = _kind(kind)
+    of = kind_or_404(kind)
     work = get_object_or_404(of.works().run_by(request.viewer), public_id=public_id)
     lock_if_sent(request, work)
     form = ShareForm(posted(request), viewer=request.viewer, work=work)
@@ -102,6 +105,8 @@ def share(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
             writes.share(actor=request.user, work=work, audience=audience, lands=form.chosen)
             of.sharing_saved(work, request.user, request.POST)
             news = f"“{work}”: {work.get_audience_display()}."
+            if work.link_token and not work.is_in_library:
+                news = f"“{work}” is shared by its link alone."
             if work.is_shared and of.is_empty_to_others(work):
                 messages.warning(request, f"{news} They will find nothing in it yet.")
             else:
@@ -114,6 +119,7 @@ def share(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
         "work": work,
         "form": form,
         "back": of.url_of(work),
+        "link": link_of(work),
         "follower_count": work.followers.count(),
     }
     return render(
@@ -123,17 +129,11 @@ def share(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
 
 @signed_in_action
 def stop_following(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
-    of = _kind(kind)
+    of = kind_or_404(kind)
     work = get_object_or_404(of.works().run_by(request.viewer), public_id=public_id)
     writes.stop_following(actor=request.user, work=work)
     messages.success(request, f"“{work}” is now your own copy, and follows no more changes.")
     return redirect(of.url_of(work))
-
-
-def _kind(key: str) -> Kind[Any]:
-    if key not in every_kind():
-        raise Http404
-    return every_kind()[key]
 
 
 def _takers(viewer: Viewer, kind: Kind[Any], work: Any) -> list[dict[str, Any]]:

@@ -1,16 +1,17 @@
-"""One call to a webhook. `http.client` follows no redirect and takes no proxy from outside."""
+"""One call to a webhook."""
 
 import json
 import math
 from dataclasses import dataclass
 from datetime import timedelta
-from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from django.conf import settings
 
+from acts.notices.discord.hosts import added_hosts
 from acts.notices.discord.message import Message
+from kh_site import outbound
 from kh_site.jobs.outbox import RetryableError
 
 TIMEOUT_SECONDS = 10
@@ -38,30 +39,32 @@ def call(method: str, url: str, message: Message | None, message_id: str = "") -
     headers = {"User-Agent": f"DiscordBot ({settings.SITE_URL}, 1)"}
     if message:  # Discord refuses an empty body that is called JSON
         headers["Content-Type"] = "application/json"
-    kind = HTTPSConnection if parts.scheme == "https" else HTTPConnection
-    connection = kind(parts.netloc, timeout=TIMEOUT_SECONDS)
     try:
-        connection.request(method, target, json.dumps(message) if message else None, headers)
-        return _read(connection.getresponse())
-    except (OSError, HTTPException, UnicodeError) as error:
-        raise RetryableError(
-            f"The webhook could not be reached ({type(error).__name__})."
-        ) from None
-    finally:
-        connection.close()
+        response = outbound.request(
+            method,
+            f"{parts.scheme}://{parts.netloc}{target}",
+            headers=headers,
+            body=json.dumps(message).encode() if message else None,
+            seconds=TIMEOUT_SECONDS,
+            most_bytes=LONGEST_ANSWER,
+            also_allowed=added_hosts(url),
+        )
+    except outbound.FetchError as error:
+        raise RetryableError(f"The webhook could not be reached: {error}") from None
+    return _read(response)
 
 
-def _read(response: HTTPResponse) -> Answer:
+def _read(response: outbound.Response) -> Answer:
     try:
-        body = json.loads(response.read(LONGEST_ANSWER))
-    except ValueError:
+        body = json.loads(response.body)
+    except (ValueError, RecursionError):
         body = None
     body = body if isinstance(body, dict) else {}
     waits = []
     if response.status == 429:
-        waits += [body.get("retry_after"), response.getheader("Retry-After")]
-    if response.getheader("X-RateLimit-Remaining") == "0":
-        waits.append(response.getheader("X-RateLimit-Reset-After"))
+        waits += [body.get("retry_after"), response.headers.get("Retry-After")]
+    if response.headers.get("X-RateLimit-Remaining") == "0":
+        waits.append(response.headers.get("X-RateLimit-Reset-After"))
     found = str(body.get("id"))
     message_id = found if found.isascii() and found.isdigit() and len(found) <= 32 else ""
     code = body.get("code") if isinstance(body.get("code"), int) else None

@@ -27,6 +27,13 @@ def allowed_origins() -> list[str]:
     return list(policy.hosts) if policy else DISCORD
 
 
+def added_hosts(url: str) -> list[str]:
+    """The address's host, if the Administrator has added it by name. It may then be private."""
+    parts = urlsplit(url)
+    origin = read_origin(f"{parts.scheme}://{parts.netloc}")
+    return [parts.hostname or ""] if origin not in DISCORD and origin in allowed_origins() else []
+
+
 def read_origin(text: str) -> str:
     """ "Chat.example.org" is "https://chat.example.org"."""
     typed = text.lower().removesuffix("/")

@@ -17,6 +17,7 @@ from characters.species.tree import TRUNK, Tree
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 from kh_site.sharing.files.pages import download, import_page
+from kh_site.sharing.link_views import json_download
 from kh_site.web.forms import posted, refusal_as_message, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
 from kh_site.web.versions import check_version, lock_if_sent, shown_in, version_of
@@ -92,7 +93,10 @@ def export(request: SignedInRequest, slug: str, form: str) -> HttpResponse:
     every, name = Species.objects.available_in(land).prefetch_related("own_dice"), f"{land} species"
     if only := request.GET.get("only", ""):
         every = every.filter(public_id=only)
-        name = get_object_or_404(every).name
+        species = get_object_or_404(every)
+        if form == "json" and species.land_id:
+            return json_download(species)
+        name = species.name
     return download(form, name, COLUMNS, rows_of(Tree(land), every))
 
 
