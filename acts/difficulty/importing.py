@@ -1,24 +1,61 @@
 """Brings a table into a Land's lists: all of it, or none."""
 
-from collections.abc import Iterable
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 
 from django.db import transaction
 
-from acts.difficulty.exchange import lines_in
+from acts.difficulty.exchange import Line, lines_in
 from acts.difficulty.following import changed, save_all
 from acts.difficulty.models import DifficultyList, Entry, EntryChange
-from acts.difficulty.writes import require_room
+from acts.difficulty.ruling import Ruling
+from acts.difficulty.writes import hold_entry, require_room
 from kh_site.accounts.models import User
 from kh_site.ids import create_all
 from kh_site.lands.access import require_creator
-from kh_site.sharing.files.grid import Refused, quoted
+from kh_site.lands.models import Land
+from kh_site.sharing.documents import VERSION
+from kh_site.sharing.files.grid import MAX_TABLES, Refused, quoted
 from kh_site.sharing.files.pages import Outcome
 from kh_site.sharing.files.reading import Table
+from kh_site.sharing.models import NAME_LIMIT
 from kh_site.sharing.writes import lock
+from kh_site.web.versions import version_of
 
 
-@transaction.atomic
+@dataclass(frozen=True)
+class Difference:
+    """An entry that the Land has, and that the file has otherwise."""
+
+    entry: Entry
+    ruling: Ruling
+    news: list[str]
+    is_to_be_held: bool
+    #: The Land's other lists that have the situation, which stay as they are.
+    also_in: list[str]
+
+
+@dataclass
+class ListOutcome(Outcome):
+    #: Those with entries in use, whether they are taken or not.
+    differences: list[Difference] = field(default_factory=list)
+    kept: int = 0
+    #: Each list that gains entries.
+    destinations: list[DifficultyList] = field(default_factory=list)
+    #: All that was compared, and nothing of what was chosen.
+    compared: list[object] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return super().__str__() + (f", {self.kept:,} kept as you had them" if self.kept else "")
+
+    @property
+    def version(self) -> str:
+        return version_of(self.added, self.compared)
+
+
 def import_entries(
     *,
     actor: User,
@@ -26,51 +63,155 @@ def import_entries(
     table: Table,
     for_real: bool = True,
     across_lists: bool = False,
-) -> Outcome:
+    replacing: Collection[str] | None = None,
+) -> ListOutcome:
     """Add the situations that are new, and change those that differ. Nothing is removed.
 
-    With `across_lists`, a situation that is in another of the Land's lists is changed there.
+    With `across_lists`, a situation that is in another of the Land's lists is changed there, and a
+    row that names its list goes to that one. With `replacing`, an entry in use is changed only if
+    its public id is among them.
     """
-    land = into.land
-    require_creator(actor, land)
+    require_creator(actor, into.land)
+    check_file(table, into.land)
+    return import_lines(
+        actor=actor,
+        into=into,
+        lines=lines_in(table, by_list=across_lists),
+        for_real=for_real,
+        across_lists=across_lists,
+        replacing=replacing,
+    )
+
+
+def check_file(table: Table, land: Land) -> None:
+    version = table.about.get("version", "")
+    if "game" in table.about and version.isdecimal() and int(version[:9]) > VERSION:
+        raise Refused("The file was made by a newer release. Ask your Administrator to upgrade.")
     if (game := table.about.get("game", land.game)) != land.game:
         raise Refused(f"The file is for the game {quoted(game)}, and {land} plays “{land.game}”.")
-    lines = lines_in(table)
+
+
+@transaction.atomic
+def import_lines(
+    *,
+    actor: User,
+    into: DifficultyList,
+    lines: Sequence[Line],
+    for_real: bool,
+    across_lists: bool,
+    replacing: Collection[str] | None,
+) -> ListOutcome:
+    land = into.land
+    require_creator(actor, land)
     lists = {each.pk: each for each in (land.difficulty_lists.all() if across_lists else [into])}
     for each in lists.values():
         lock(each)
-    existing = one_for_each(Entry.objects.filter(list__in=lists))
-    outcome, new, altered, notes, restored = Outcome(), [], [], [], 0
+    lists[into.pk] = into
+    existing = defaultdict(list)
+    for entry in sorted(Entry.objects.filter(list__in=lists), key=precedence):
+        entry.list = lists[entry.list_id]
+        existing[entry.key].append(entry)
+    named = _lists_named(lines if across_lists else (), land, lists.values())
+    outcome, new, taken = ListOutcome(), list[tuple[DifficultyList, Line]](), []
     for line in lines:
-        entry = existing.get(line.ruling.key)
-        if entry is None:
-            new.append(line.ruling)
-            outcome.added.append((line.ruling.situation, [line.ruling.rule]))
-            continue
-        ruling = line.over(entry.ruling)
-        news = (["Restored"] if entry.retired_at else []) + entry.ruling.changes_to(ruling)
-        if not news:
+        own = named.get(_list_name(line).casefold())
+        twins = [entry for entry in existing[line.ruling.key] if own is None or entry.list is own]
+        if not twins:
+            new.append((own or into, line))
+            details = [line.ruling.rule, "Held back"] if line.is_held else [line.ruling.rule]
+            outcome.added.append((line.ruling.situation, details))
+        elif (difference := _difference(line, twins, into)) is None:
             outcome.unchanged += 1
-            continue
-        if entry.origin_id and not entry.is_overridden:
-            news.append(f"Overrides {lists[entry.list_id].credit}")
-        outcome.changed.append((entry.situation, news))
-        restored += bool(entry.retired_at)
-        entry.take(ruling).retired_at = entry.merged_into = None
-        entry.is_overridden = entry.origin_id is not None
-        altered.append(entry)
-        notes.append(EntryChange(entry=entry, actor=actor, summary="\n".join(["Imported", *news])))
-    if new or restored:
-        require_room(into, len(new) + restored)
+        else:
+            entry = difference.entry
+            outcome.compared.append((entry.public_id, difference.news))
+            if not entry.retired_at:
+                outcome.differences.append(difference)
+            if entry.retired_at or replacing is None or entry.public_id in replacing:
+                taken.append(difference)
+                outcome.changed.append((entry.situation, [f"In “{entry.list}”", *difference.news]))
+            else:
+                outcome.kept += 1
+    gains = [of for of, _ in new] + [each.entry.list for each in taken if each.entry.retired_at]
+    outcome.destinations = list({id(of): of for of, _ in new}.values())
+    for of in {id(of): of for of in gains}.values():
+        if for_real and of.pk is None:
+            of.save()
+        if of.pk is not None:
+            require_room(of, sum(each is of for each in gains))
     if for_real:
-        added = [Entry(land=land, list=into, added_by=actor).take(ruling) for ruling in new]
-        create_all(Entry, added)
-        save_all(altered)
-        EntryChange.objects.bulk_create(notes, batch_size=500)
-        touched = sorted(added + altered, key=lambda entry: entry.list_id)
-        for pk, entries in groupby(touched, lambda entry: entry.list_id):
-            changed(lists[pk], list(entries))
+        _save(actor, new, taken)
     return outcome
+
+
+def _list_name(line: Line) -> str:
+    return line.record.line("list")[:NAME_LIMIT].strip()
+
+
+def _lists_named(
+    lines: Iterable[Line], land: Land, lists: Iterable[DifficultyList]
+) -> dict[str, DifficultyList]:
+    """By folded name. One that the Land lacks is not saved yet."""
+    named = {each.name.casefold(): each for each in lists}
+    names = list(dict.fromkeys(filter(None, map(_list_name, lines))))
+    if len(names) > MAX_TABLES:
+        raise Refused(f"The file names over {MAX_TABLES} lists, which is the limit.")
+    for name in names:
+        named.setdefault(name.casefold(), DifficultyList(land=land, name=name))
+    return named
+
+
+def _difference(line: Line, twins: list[Entry], into: DifficultyList) -> Difference | None:
+    """None if the Land has the line as it is, in any of its lists."""
+    in_use = [entry for entry in twins if not entry.retired_at]
+    if any(not entry.ruling.changes_to(line.over(entry.ruling)) for entry in in_use):
+        return None
+    entry = next((each for each in in_use if each.list is into), twins[0])
+    ruling, is_to_be_held = line.over(entry.ruling), line.is_held and not entry.is_held
+    news = (["Restored"] if entry.retired_at else []) + entry.ruling.changes_to(ruling)
+    if entry.is_followed and not entry.is_overridden:
+        news.append(f"Overrides {entry.list.credit}")
+    if is_to_be_held:
+        news.append("Held back")
+    others = [each.list.name for each in in_use if each is not entry]
+    return Difference(entry, ruling, news, is_to_be_held, others)
+
+
+def _save(actor: User, new: list[tuple[DifficultyList, Line]], taken: list[Difference]) -> None:
+    added = [
+        Entry(land=of.land, list=of, added_by=actor, is_held=line.is_held).take(line.ruling)
+        for of, line in new
+    ]
+    _keep_ids(added, [line for _, line in new])
+    create_all(Entry, added)
+    notes = []
+    for each in taken:
+        entry, of = each.entry, each.entry.list
+        if each.is_to_be_held:
+            # Before it changes, so that no follower is sent the held words.
+            hold_entry(actor=actor, entry=entry)
+            entry.list = of
+        entry.take(each.ruling).retired_at = entry.merged_into = None
+        entry.is_overridden = entry.is_followed
+        summary = "\n".join(["Imported", *each.news])
+        notes.append(EntryChange(entry=entry, actor=actor, summary=summary))
+    altered = [each.entry for each in taken]
+    save_all(altered)
+    EntryChange.objects.bulk_create(notes, batch_size=500)
+    touched = sorted(added + altered, key=lambda entry: entry.list_id)
+    for of, entries in groupby(touched, lambda entry: entry.list):
+        changed(of, list(entries))
+
+
+def _keep_ids(added: list[Entry], lines: list[Line]) -> None:
+    """An entry keeps the id of its export, so that those who follow it know it again."""
+    if not any(line.record.cells.get("id") for line in lines):
+        return
+    used = set(Entry.objects.filter(land=added[0].land).values_list("lasting_id", flat=True))
+    for entry, line in zip(added, lines, strict=True):
+        if re.fullmatch("[a-z0-9]{12}", given := line.record.line("id")) and given not in used:
+            entry.lasting_id = given
+            used.add(given)
 
 
 def one_for_each(entries: Iterable[Entry]) -> dict[str, Entry]:
@@ -82,4 +223,4 @@ def one_for_each(entries: Iterable[Entry]) -> dict[str, Entry]:
 
 
 def precedence(entry: Entry) -> tuple[bool, bool, int]:
-    return (bool(entry.retired_at), bool(entry.origin_id) and not entry.is_overridden, entry.pk)
+    return (bool(entry.retired_at), entry.is_followed and not entry.is_overridden, entry.pk)

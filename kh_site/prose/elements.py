@@ -1,11 +1,12 @@
 """The project's one reader of HTML. Search, mail and exports all work on this tree."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
 from html.parser import HTMLParser
 
-VOID = {"br", "hr", "img"}
+VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"}
 
 
 @dataclass
@@ -53,16 +54,22 @@ class _TreeBuilder(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.parents = [Element("")]
+        self.open: Counter[str] = Counter()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         element = Element(tag, {name: value or "" for name, value in attrs})
         self.parents[-1].children.append(element)
         if tag not in VOID:
             self.parents.append(element)
+            self.open[tag] += 1
 
     def handle_endtag(self, tag: str) -> None:
-        if tag == self.parents[-1].tag:
-            self.parents.pop()
+        # It also ends whatever was left open inside it, as a table's cells may be.
+        while self.open[tag]:
+            closed = self.parents.pop().tag
+            self.open[closed] -= 1
+            if closed == tag:
+                break
 
     def handle_data(self, data: str) -> None:
         self.parents[-1].children.append(data)

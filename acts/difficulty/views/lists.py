@@ -4,17 +4,16 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 
 from acts.difficulty import lists
 from acts.difficulty.access import list_to_run
-from acts.difficulty.exchange import COLUMNS, rows_of
+from acts.difficulty.exporting import export_of
 from acts.difficulty.forms import ListForm
-from acts.difficulty.importing import import_entries, one_for_each
-from acts.difficulty.writes import home_list
+from acts.difficulty.models import Entry
+from acts.difficulty.views.import_page import import_page
 from kh_site.lands.access import land_to_run
-from kh_site.sharing.files.pages import Outcome, download, import_page
-from kh_site.sharing.files.reading import Table
+from kh_site.sharing.documents import heading_of
+from kh_site.sharing.files.pages import download
 from kh_site.sharing.writes import describe
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
@@ -55,24 +54,22 @@ def delete(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
 def bring_in(request: SignedInRequest, slug: str, public_id: str | None = None) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     work = list_to_run(request.viewer, slug, public_id) if public_id else None
-
-    def run(table: Table, for_real: bool) -> Outcome:
-        into = work or home_list(land)
-        return import_entries(
-            actor=request.user, into=into, table=table, for_real=for_real, across_lists=not work
-        )
-
-    target = work or land.difficulty_lists.filter(is_home=True).first()
-    context = {"land": land, "tab": "difficulty", "work": work, "target": target}
-    done = work.get_absolute_url() if work else reverse("difficulty", args=[slug])
-    return import_page(
-        request, "acts/difficulty/import.html", context, columns=COLUMNS, run=run, done=done
-    )
+    return import_page(request, land, work)
 
 
 @signed_in_page
-def export(request: SignedInRequest, slug: str, public_id: str, form: str) -> HttpResponse:
-    work = list_to_run(request.viewer, slug, public_id)
-    entries = sorted(one_for_each(work.entries.in_use()).values(), key=lambda entry: entry.pk)
-    rows = rows_of(entry.ruling for entry in entries)
-    return download(form, work.name, COLUMNS, rows, game=work.land.game)
+def export(
+    request: SignedInRequest, slug: str, form: str, public_id: str | None = None
+) -> HttpResponse:
+    """Of one list, or of the whole Land."""
+    land = land_to_run(request.viewer, slug)
+    work = list_to_run(request.viewer, slug, public_id) if public_id else None
+    entries = work.entries.all() if work else Entry.objects.filter(land=land)
+    file = export_of(
+        entries.in_use().prefetch_related("list"),
+        with_held=request.GET.get("held") == "yes",
+        names_lists=True,
+        as_json=form == "json",
+    )
+    about = {"name": f"{land} difficulty"} | heading_of(land, work)
+    return download(form, about.pop("name"), file.columns, file.rows, **about)

@@ -1,11 +1,14 @@
 """What every kind of file is first read into, and the limits that all share."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 MAX_BYTES = 5 * 1024 * 1024
 MAX_ROWS = 10_000
 MAX_COLUMNS = 250
+MAX_TABLES = 100
 #: How far down a header may be, under titles and the like.
 HEADER_DEPTH = 30
 #: The fitness of a row that will do as a header.
@@ -14,6 +17,12 @@ FAULTS_NAMED = 20
 
 TOO_BIG = "The file is over the limit of 5 MB. Split it into smaller ones."
 TOO_LONG = f"The file has over {MAX_ROWS:,} rows, which is the limit. Split it into smaller ones."
+TOO_WIDE = f"A row has over {MAX_COLUMNS} columns, which is the limit."
+TOO_MANY = f"The file has over {MAX_TABLES} tables, which is the limit. Give those that you want."
+
+_UNSEEN = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\u2060\ufeff\ud800-\udfff]"
+)
 
 #: Each row that has anything in it, with its number as a spreadsheet would show it.
 Rows = list[tuple[int, list[str]]]
@@ -23,6 +32,22 @@ Rows = list[tuple[int, list[str]]]
 class Grid:
     rows: Rows
     sheet: str = ""
+    #: A caption, or the heading above it.
+    title: str = ""
+    #: What comes before a row's number in a message.
+    place: str = "Row"
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file's cells, before any of them is given a meaning."""
+
+    grids: list[Grid] = field(default_factory=list)
+    #: In their place, for JSON whose objects have the format's own names.
+    items: list[dict[str, str]] | None = None
+    #: What a JSON file says of itself.
+    about: dict[str, str] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)
 
 
 class Refused(Exception):
@@ -44,3 +69,7 @@ def letter(column: int) -> str:
 def quoted(text: str) -> str:
     line = " ".join(text.split())
     return f"“{line[:60]}{'…' if len(line) > 60 else ''}”"
+
+
+def clean(cell: str) -> str:
+    return unicodedata.normalize("NFC", _UNSEEN.sub("", cell)).strip()

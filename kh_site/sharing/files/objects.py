@@ -14,9 +14,8 @@ def looks_like_json(text: str) -> bool:
     return bool(re.match(r'(?:\s*/[/*].*\n){0,30}\s*(?:\{\s*["\'}/]|\[\s*[\[{\]/])', text))
 
 
-def objects_of(text: str, key: str) -> tuple[list[Item], Item]:
+def objects_of(found: Any, key: str) -> tuple[list[Item], Item]:
     """The array's objects, and what the object around it says. `key` names the array."""
-    found = _load(text)
     about: Item = {}
     if isinstance(found, dict):
         arrays = {
@@ -36,7 +35,7 @@ def objects_of(text: str, key: str) -> tuple[list[Item], Item]:
     return [_item(number, each) for number, each in enumerate(found, 1)], about
 
 
-def _load(text: str) -> Any:
+def load_json(text: str) -> Any:
     # Numbers stay as they were written, to be read as a spreadsheet's cells are.
     decoder = json.JSONDecoder(
         object_pairs_hook=_once,

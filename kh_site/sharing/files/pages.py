@@ -1,7 +1,7 @@
 """The import page and the download, which lists and species share."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from django import forms
@@ -14,14 +14,16 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from kh_site.sharing.files.grid import MAX_BYTES, TOO_BIG, Refused
-from kh_site.sharing.files.reading import Columns, Record, Table, read_table
+from kh_site.sharing.files.grid import MAX_BYTES, TOO_BIG, Grid, Refused, Source
+from kh_site.sharing.files.reading import Columns, Table, read_source, table_in
 from kh_site.sharing.files.writing import TYPES, Lines, write_table
 from kh_site.web.forms import posted
 from kh_site.web.http import Request
 from kh_site.web.versions import shown_in, version_of
 
 LISTED = 200
+#: A form's fields may come to 8 MB.
+MAX_SEALED = 7 * 1024 * 1024
 
 
 @dataclass
@@ -62,11 +64,11 @@ class ImportForm(forms.Form):
         if not (file or rows.strip() or self.errors):
             raise ValidationError("Choose a file, or paste some rows.")
 
-    def table(self, columns: Columns) -> Table:
+    def source(self, columns: Columns) -> Source:
         file = self.cleaned_data["file"]
         if file and file.size > MAX_BYTES:
             raise Refused(TOO_BIG)
-        return read_table(file.read() if file else self.cleaned_data["rows"].encode(), columns)
+        return read_source(file.read() if file else self.cleaned_data["rows"].encode(), columns)
 
 
 def import_page(
@@ -83,8 +85,9 @@ def import_page(
     form = ImportForm() if sealed else ImportForm(posted(request), request.FILES or None)
     shown: dict[str, Any] = {"form": form, "back": done, "listed": f":{LISTED}"}
     try:
-        table = _unseal(sealed) if sealed else form.table(columns) if form.is_valid() else None
-        if table is not None:
+        source = unseal(sealed) if sealed else form.source(columns) if form.is_valid() else None
+        if source is not None:
+            table = table_in(source, columns)
             with transaction.atomic():
                 outcome = run(table, bool(sealed))
                 if sealed and outcome.version == shown_in(request.POST).get("outcome"):
@@ -95,7 +98,7 @@ def import_page(
                 "outcome": outcome,
                 "remarks": table.remarks,
                 "is_stale": bool(sealed),
-                "sealed": signing.dumps(asdict(table), salt=__name__, compress=True),
+                "sealed": sealed or seal(source),
             }
     except Refused as refusal:
         shown["faults"] = refusal.faults
@@ -104,7 +107,7 @@ def import_page(
     return render(request, template, context | shown)
 
 
-def download(form: str, name: str, columns: Columns, rows: Lines, **about: str) -> HttpResponse:
+def download(form: str, name: str, columns: Columns, rows: Lines, **about: Any) -> HttpResponse:
     if form not in TYPES:
         raise Http404
     response = HttpResponse(write_table(form, columns, rows, {"name": name, **about}), TYPES[form])
@@ -113,9 +116,18 @@ def download(form: str, name: str, columns: Columns, rows: Lines, **about: str) 
     return response
 
 
-def _unseal(sealed: str) -> Table:
+def seal(source: Source) -> str:
+    """For a preview to carry, since a browser does not send a file twice."""
+    plain = vars(source) | {"grids": [vars(grid) for grid in source.grids]}
+    sealed = signing.dumps(plain, salt=__name__, compress=True)
+    if len(sealed) > MAX_SEALED:
+        raise Refused("The file holds too much text to preview. Split it into smaller ones.")
+    return sealed
+
+
+def unseal(sealed: str) -> Source:
     try:
-        table = signing.loads(sealed, salt=__name__)
-    except signing.BadSignature as error:
+        plain = signing.loads(sealed, salt=__name__)
+        return Source(**plain | {"grids": [Grid(**grid) for grid in plain["grids"]]})
+    except (signing.BadSignature, KeyError) as error:
         raise Refused("That preview could not be read back. Give the file again.") from error
-    return Table([Record(**each) for each in table["records"]], table["remarks"], table["about"])

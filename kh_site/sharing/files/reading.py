@@ -1,22 +1,29 @@
-"""Reads a table from CSV, XLSX, JSON or a paste, however it was saved."""
+"""Reads a table from CSV, XLSX, JSON, HTML, Markdown or a paste, however it was saved."""
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from kh_site.sharing.files import grid as limits
-from kh_site.sharing.files.grid import Grid, Refused, letter, quoted
-from kh_site.sharing.files.objects import looks_like_json, objects_of
-from kh_site.sharing.files.text import decode, delimited_rows
+from kh_site.sharing.files.grid import Grid, Refused, Source, clean, letter, quoted
+from kh_site.sharing.files.markup import (
+    has_html_table,
+    has_markdown_table,
+    html_grids,
+    markdown_grids,
+)
+from kh_site.sharing.files.nested import grids_in
+from kh_site.sharing.files.objects import load_json, looks_like_json, objects_of
+from kh_site.sharing.files.spaced import numbered_rows, spaced_rows
+from kh_site.sharing.files.text import decode, delimited_rows, has_header
 from kh_site.sharing.files.workbook import sheets_of
 
 #: What people put in a cell to say that it is empty.
 _BLANKS = {"", "-", "–", "—", "n/a", "na", "none", "null"}
+NO_DELIMITER = "Nothing parts the columns, so they are told apart by where the numbers stand."
 _FENCE = re.compile(r"\A\s*```\w*\n|\n```\s*\Z")
-_UNSEEN = re.compile(
-    "\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\u200b\u2060\ufeff\ud800-\udfff]"
-)
 
 
 @dataclass(frozen=True)
@@ -29,17 +36,19 @@ class Columns:
     key: str
     #: Whether a column with any other heading is read too, under that heading.
     takes_others: bool = False
+    #: For a format that is also found in tables of other shapes: what reads those.
+    arrange: "Callable[[Source], Table] | None" = None
 
     @cached_property
     def _known(self) -> dict[str, str]:
         return {
-            _plain(other): name
+            plain(other): name
             for name, others in self.names.items()
             for other in [name, *others.split(",")]
         }
 
     def name_of(self, heading: str) -> str | None:
-        return self._known.get(_plain(heading[:100]))
+        return self._known.get(plain(heading[:100]))
 
     def fitness(self, cells: list[str]) -> int:
         """How like a header a row is, by the columns that it names."""
@@ -80,15 +89,28 @@ class Table:
             self.remarks.append(text)
 
     def leave_out(self, heading: str) -> None:
-        self.remark(f"{quoted(_clean(heading))} is not a column that is read, and is left out.")
+        self.remark(f"{quoted(clean(heading))} is not a column that is read, and is left out.")
 
 
 def read_table(data: bytes, columns: Columns) -> Table:
+    """Raises Refused."""
+    return table_in(read_source(data, columns), columns)
+
+
+def table_in(source: Source, columns: Columns) -> Table:
+    if columns.arrange:
+        return columns.arrange(source)
+    if source.items is not None:
+        return from_items(source, columns)
+    return _from_grids(source.grids, columns)
+
+
+def read_source(data: bytes, columns: Columns) -> Source:
     """Raises Refused. The kind of file is told by its contents, since names are often wrong."""
     if len(data) > limits.MAX_BYTES:
         raise Refused(limits.TOO_BIG)
     if data.startswith(b"PK\x03\x04"):
-        return _from_grids(sheets_of(data), columns)
+        return Source(sheets_of(data))
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refused("This is an old or password-protected workbook. Save it as XLSX or CSV.")
     if data.startswith((b"\x1f\x8b", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"{\\rtf")):
@@ -99,17 +121,45 @@ def read_table(data: bytes, columns: Columns) -> Table:
     # A table copied from a chat comes fenced.
     text = _FENCE.sub("\n", text) if text.lstrip().startswith("```") else text
     if looks_like_json(text):
-        return _from_json(text, columns)
-    return _from_grids([Grid(delimited_rows(text, columns.fitness))], columns)
+        return _json_source(text, columns)
+    if not columns.arrange or has_header(text, columns.fitness):
+        return Source([Grid(delimited_rows(text, columns.fitness))])
+    grids = html_grids(text) if has_html_table(text) else []
+    if text.count("\n") > 20 * limits.MAX_ROWS:
+        raise Refused(limits.TOO_LONG)
+    if grids := (markdown_grids(text) if has_markdown_table(text) else []) + grids:
+        return Source(grids)
+    rows = delimited_rows(text, columns.fitness)
+    # A comma in a name or two does not make a table of lines that have spaces for delimiters.
+    if numbered_rows(spaced := spaced_rows(text)) > numbered_rows(rows) * (1 + ("\t" in text)):
+        return Source([Grid(spaced)], remarks=[NO_DELIMITER])
+    return Source([Grid(rows)])
 
 
-def _from_json(text: str, columns: Columns) -> Table:
-    items, about = objects_of(text, columns.key)
-    table = Table(about=about)
-    for number, item in enumerate(items, 1):
+def _json_source(text: str, columns: Columns) -> Source:
+    found, about = load_json(text), dict[str, str]()
+    try:
+        items, about = objects_of(found, columns.key)
+        source = Source(items=items, about=about)
+        if not columns.arrange:
+            return source
+        records = from_items(source, columns).records
+        if not records or any(set(columns.required) <= set(each.cells) for each in records):
+            return source
+    except Refused:
+        if not columns.arrange:
+            raise
+    remarks: list[str] = []
+    grids = grids_in(items if about else found, remarks)
+    return Source(grids, about=about, remarks=remarks[: limits.FAULTS_NAMED])
+
+
+def from_items(source: Source, columns: Columns) -> Table:
+    table = Table(about=source.about)
+    for number, item in enumerate(source.items or (), 1):
         place, headings, cells = f"Item {number}", list(item), list(item.values())
         if any(cells):
-            labels = [quoted(_clean(heading)) for heading in headings]
+            labels = [quoted(clean(heading)) for heading in headings]
             places = _places(place, headings, labels, columns, table)
             table.records.append(_record(place, cells, places, labels))
     return table
@@ -122,11 +172,11 @@ def _from_grids(grids: list[Grid], columns: Columns) -> Table:
         fits = [columns.fitness(cells) for _, cells in top]
         if max(fits, default=0) >= limits.WILL_DO:
             read.append(grid.sheet)
-            _read_grid(grid, fits.index(max(fits)), columns, table, is_named=len(grids) > 1)
+            _read_grid(grid, fits.index(max(fits)), columns, table)
         elif grid.rows:
             table.remarks.append(f"Sheet {quoted(grid.sheet)} has no header, and is left out.")
     if not read:
-        raise Refused(_no_header(grids, columns))
+        raise Refused(no_header(grids, columns))
     if not table.records:
         table.remark("There are no rows under the header.")
     if len(read) > 1:
@@ -136,22 +186,22 @@ def _from_grids(grids: list[Grid], columns: Columns) -> Table:
     return table
 
 
-def _read_grid(grid: Grid, at: int, columns: Columns, table: Table, *, is_named: bool) -> None:
-    row = f"Sheet {quoted(grid.sheet)}, row" if is_named else "Row"
+def _read_grid(grid: Grid, at: int, columns: Columns, table: Table) -> None:
+    row = grid.place
     number, header = grid.rows[at]
     width = max(column for column, heading in enumerate(header) if heading.strip()) + 1
     if width > limits.MAX_COLUMNS:
         raise Refused(f"{row} {number} has over {limits.MAX_COLUMNS} columns, which is the limit.")
-    headings = [_clean(heading) for heading in header[:width]]
+    headings = [clean(heading) for heading in header[:width]]
     labels = [
         f"column {letter(n)} ({each[:40] or 'no heading'})" for n, each in enumerate(headings)
     ]
     places = _places(f"{row} {number}", headings, labels, columns, table)
     faults = []
     for number, cells in grid.rows[at + 1 :]:
-        filled = [column for column, cell in enumerate(cells) if _clean(cell)]
+        filled = [column for column, cell in enumerate(cells) if clean(cell)]
         is_comment = filled == [0] and cells[0].startswith("#")
-        if not filled or is_comment or [_clean(cell) for cell in cells[:width]] == headings:
+        if not filled or is_comment or [clean(cell) for cell in cells[:width]] == headings:
             continue
         if filled[-1] >= width:
             faults.append(
@@ -172,11 +222,11 @@ def _places(
     """Which column has each name. One with the very name wins over one with a like name."""
     places: dict[str, int] = {}
     names = [columns.name_of(heading) for heading in headings]
-    exact = {name for name, heading in zip(names, headings, strict=True) if _plain(heading) == name}
+    exact = {name for name, heading in zip(names, headings, strict=True) if plain(heading) == name}
     for column, (name, heading) in enumerate(zip(names, headings, strict=True)):
-        if name in exact and _plain(heading) != name:
+        if name in exact and plain(heading) != name:
             name = None
-        name = name or (_clean(heading) if columns.takes_others else None)
+        name = name or (clean(heading) if columns.takes_others else None)
         if name in places:
             raise Refused(
                 f"{where}: {labels[places[name]]} and {labels[column]} could each be the {name}."
@@ -190,11 +240,11 @@ def _places(
 
 
 def _record(place: str, cells: list[str], places: dict[str, int], labels: list[str]) -> Record:
-    found = {name: _clean(cells[at]) if at < len(cells) else "" for name, at in places.items()}
+    found = {name: clean(cells[at]) if at < len(cells) else "" for name, at in places.items()}
     return Record(place, found, {name: labels[at] for name, at in places.items()})
 
 
-def _no_header(grids: list[Grid], columns: Columns) -> str:
+def no_header(grids: list[Grid], columns: Columns) -> str:
     top = [row for grid in grids for row in grid.rows[: limits.HEADER_DEPTH]]
     if not top:
         return "The file is empty."
@@ -207,10 +257,6 @@ def _no_header(grids: list[Grid], columns: Columns) -> str:
     )
 
 
-def _clean(cell: str) -> str:
-    return unicodedata.normalize("NFC", _UNSEEN.sub("", cell)).strip()
-
-
-def _plain(heading: str) -> str:
+def plain(heading: str) -> str:
     """Without case, spaces, punctuation or a remark in brackets."""
     return re.sub(r"\([^()]*\)|[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())

@@ -17,6 +17,7 @@ from kh_site.sharing.files.grid import (
     Refused,
     Rows,
 )
+from kh_site.sharing.files.spaced import numbered_rows
 
 DELIMITERS = ",;\t|"
 #: What makes a spreadsheet run a cell. Such text is written behind an apostrophe.
@@ -43,24 +44,43 @@ def decode(data: bytes) -> str:
         ) from None
 
 
+def has_header(text: str, fitness: Callable[[list[str]], int]) -> bool:
+    """Whether it is a spreadsheet's text, whatever markup its cells may hold."""
+    return any(_best_header(text, each, fitness) >= WILL_DO for each in ",;\t")
+
+
 def delimited_rows(text: str, fitness: Callable[[list[str]], int]) -> Rows:
-    """Split on whichever delimiter gives the row that is most like a header."""
+    """Split on whichever delimiter gives a header, or else the most numbers beside names."""
     if stated := re.match(r'"?sep=(.)"?[,;]*\n', text, re.IGNORECASE):
         text, delimiter = text[stated.end() - 1 :], stated[1]
     else:
-        delimiter = max(DELIMITERS, key=lambda each: _best_header(text, each, fitness))
+        delimiter = max(DELIMITERS, key=lambda each: _merit(text, each, fitness))
     if delimiter in ' "':
         raise Refused("Line 1: separate the columns with commas, semicolons or tabs.")
     try:
-        # With no header the delimiter is a guess, and the header is the fault to name.
-        return _rows(text, delimiter, strict=_best_header(text, delimiter, fitness) >= WILL_DO)
+        # With no table in sight the delimiter is a guess, and the header is the fault to name.
+        return _rows(text, delimiter, strict=any(_merit(text, delimiter, fitness)[:2]))
     except csv.Error:
         pass
     try:
         # Columns lined up by hand have spaces after a closing quote.
         return _rows(re.sub(f'" +(?={re.escape(delimiter)}|\n|$)', '"', text), delimiter)
     except csv.Error as error:
-        raise Refused(str(error)) from error
+        if delimiter != "\t":
+            raise Refused(str(error)) from error
+    # A web page is copied with its quotation marks as they are.
+    return _rows(re.sub(r"[^\t\n]+", lambda cell: _in_quotes(cell[0]), text), delimiter)
+
+
+def _in_quotes(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"'
+
+
+def _merit(text: str, delimiter: str, fitness: Callable[[list[str]], int]) -> tuple[int, ...]:
+    header = _best_header(text, delimiter, fitness)
+    rows = list(enumerate(_reader(text[:100_000], delimiter, strict=False)))
+    numbered = numbered_rows(rows)
+    return (header if header >= WILL_DO else 0, numbered, numbered and delimiter != ",", header)
 
 
 def _reader(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:

@@ -16,8 +16,17 @@ from kh_site.sharing.files.grid import (
     Grid,
     Refused,
     Rows,
+    quoted,
 )
 
+#: Room for a full list whose every entry has the longest keywords and notes.
+MAX_UNPACKED = 40 * 1024 * 1024
+#: Time goes by the tag. This is about 250,000 cells.
+MAX_TAGS = 1_500_000
+TOO_FULL = "The workbook is over the limit of 40 MB or 250,000 cells once unpacked. Split it."
+TOO_MUCH_ELSE = "The workbook has over 5 MB beside its cells once unpacked. Save it as CSV."
+
+_CELLS = re.compile(r"worksheets/[^/]+\.xml$|sharedStrings\.xml$")
 _ROW_END = re.compile(rb"</(?:\w+:)?row>")
 _VALUE = re.compile(rb"</(?:\w+:)?(?:v|is)>")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
@@ -31,13 +40,22 @@ def sheets_of(data: bytes) -> list[Grid]:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
             # openpyxl warns of styles and extensions that it drops, none of which is read here.
             warnings.simplefilter("ignore")
-            if sum(part.file_size for part in archive.infolist()) > MAX_BYTES:
-                raise Refused(
-                    "The workbook is over the limit of 5 MB once unpacked. Save it as CSV."
-                )
+            sizes = [(_CELLS.search(part.filename), part.file_size) for part in archive.infolist()]
+            if sum(size for holds_cells, size in sizes if not holds_cells) > MAX_BYTES:
+                raise Refused(TOO_MUCH_ELSE)
+            if sum(size for _, size in sizes) > MAX_UNPACKED:
+                raise Refused(TOO_FULL)
             if "xl/workbook.xml" not in archive.namelist():
                 raise Refused("This is not an XLSX workbook. Save it as XLSX or CSV.")
-            return _sheets({name: _usual(archive.read(name)) for name in archive.namelist()})
+            parts = {name: archive.read(name) for name in archive.namelist()}
+            if sum(part.count(b"<") for part in parts.values()) > MAX_TAGS:
+                raise Refused(TOO_FULL)
+            grids = _sheets({name: _usual(part) for name, part in parts.items()})
+            # Many cells can share one long text.
+            cells = (cell for grid in grids for _, row in grid.rows for cell in row)
+            if sum(map(len, cells)) > MAX_UNPACKED:
+                raise Refused(TOO_FULL)
+            return grids
     except Refused:
         raise
     except Exception as error:  # A damaged workbook can fail anywhere, and in any way.
@@ -65,9 +83,8 @@ def _sheets(parts: dict[str, bytes]) -> list[Grid]:
             raise Refused(TOO_LONG)
     book: Any = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     grids = []
-    for sheet in book.worksheets:
-        if sheet.sheet_state != "visible":
-            continue
+    visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    for sheet in visible:
         source, rows = sources.get(sheet._worksheet_path, b""), dict(_rows(sheet))
         if _FORMULA.search(source):
             # A formula that was never worked out has no value, and is taken as its text.
@@ -78,7 +95,9 @@ def _sheets(parts: dict[str, bytes]) -> list[Grid]:
                 rows[number] = [a if b is None else b for a, b in zip(cells, known, strict=False)]
         texts = [(number, list(map(_text, cells))) for number, cells in sorted(rows.items())]
         _fill_merged(texts, source)
-        grids.append(Grid([row for row in texts if "".join(row[1]).strip()], sheet.title))
+        place = f"Sheet {quoted(sheet.title)}, row" if len(visible) > 1 else "Row"
+        filled_rows = [row for row in texts if "".join(row[1]).strip()]
+        grids.append(Grid(filled_rows, sheet.title, place=place))
     return grids
 
 

@@ -5,6 +5,7 @@ import io
 import json
 from collections.abc import Sequence
 from decimal import Decimal
+from typing import Any
 
 from kh_site.numbers import amount
 from kh_site.sharing.files.reading import Columns
@@ -20,7 +21,7 @@ TYPES = {
 }
 
 
-def write_table(form: str, columns: Columns, rows: Lines, about: dict[str, str]) -> bytes:
+def write_table(form: str, columns: Columns, rows: Lines, about: dict[str, Any]) -> bytes:
     if form == "xlsx":
         return _workbook(columns, rows)
     if form == "json":

@@ -156,14 +156,19 @@ def test_ten_thousand_rows_are_read_and_one_more_is_refused():
         read(rows + "One more,1\n")
 
 
-def test_five_megabytes_is_the_limit_packed_or_not():
+def test_five_megabytes_is_the_limit_and_a_workbook_may_not_unpack_to_any_size():
     with pytest.raises(Refused, match="5 MB"):
         read(CLEAN + " " * 5 * 2**20)
-    packed = io.BytesIO(workbook(["situation", "modifier"]))
-    with zipfile.ZipFile(packed, "a", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/padding.xml", " " * 5 * 2**20)
-    with pytest.raises(Refused, match="once unpacked"):
-        read(packed.getvalue())
+    for name, padding in [
+        ("xl/padding.xml", " " * 5 * 2**20),
+        ("xl/worksheets/sheet2.xml", " " * 40 * 2**20),
+        ("xl/worksheets/sheet2.xml", "<c/>" * 1_500_000),
+    ]:
+        packed = io.BytesIO(workbook(["situation", "modifier"]))
+        with zipfile.ZipFile(packed, "a", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(name, padding)
+        with pytest.raises(Refused, match="once unpacked"):
+            read(packed.getvalue())
 
 
 def test_a_category_merged_down_a_column_belongs_to_each_row():

@@ -32,13 +32,13 @@ def kh(*arguments):
 
 def test_a_paste_is_previewed_then_imported_and_a_repeat_adds_nothing(cast, rain):
     tab = Tab(cast.creator, PAGE).submit("Preview", rows=PASTE)
-    assert "1 to add 1 to change" in tab.text
+    assert "1 to add 1 unlike yours" in tab.text
     assert "Ruling: −1 → −2" in tab.text
     assert rules() == {"Light rain": "−1"}
-    tab.submit("Import")
+    tab.submit("Import", take=rain.public_id)
     assert rules() == {"Light rain": "−2", "Fog": "−3"}
     assert Entry.objects.get(pk=rain.pk).keywords == "drizzle"
-    assert "0 to add 0 to change 2 already" in tab.get(PAGE).submit("Preview", rows=PASTE).text
+    assert "0 to add 0 unlike yours 2 already" in tab.get(PAGE).submit("Preview", rows=PASTE).text
 
 
 def test_the_preview_says_who_will_read_the_new_entries(cast, rain):
@@ -63,7 +63,7 @@ def test_a_preview_that_has_gone_stale_is_shown_again(cast, rain):
     add(cast.creator, cast.land, Ruling("Fog", -1))
     assert "changed here after your preview" in tab.submit("Import").text
     assert rules() == {"Light rain": "−1", "Fog": "−1"}
-    tab.submit("Import")
+    tab.submit("Import", **{"take-all": "on"})
     assert rules() == {"Light rain": "−2", "Fog": "−3"}
 
 

@@ -1,0 +1,1 @@
+"""Reads a list out of a table as a rulebook or a game master keeps it. No database is used."""
