@@ -2,6 +2,7 @@
 
 from django.core.paginator import Page, Paginator
 from django.db.models import Q
+from django.db.models.functions import Lower
 from django.http import QueryDict
 
 from acts.difficulty.matching.words import stem
@@ -27,7 +28,16 @@ def entries_matching(
 
 
 def page_of(entries: EntryQuerySet, query: QueryDict, *order: str) -> "Page[Entry]":
-    ordered = entries.order_by(*order, "category", "key", "pk")
+    """Categories that differ only in case are one, and are shown in one spelling."""
+    ordered = entries.order_by(*order, Lower("category"), "key", "pk")
     page = Paginator(ordered, PAGE_SIZE).get_page(query.get("page"))
-    page.object_list = list(page.object_list)
+    found = list(page.object_list)
+    spellings = {key_of(name): name for name in sorted({e.category for e in found}, reverse=True)}
+    for entry in found:
+        entry.category = spellings[key_of(entry.category)]
+    if not order:
+        # SQLite lowers no letter outside ASCII, so "Été" and "été" may have come apart.
+        places = {name: at for at, name in enumerate(dict.fromkeys(e.category for e in found))}
+        found.sort(key=lambda entry: places[entry.category])
+    page.object_list = found
     return page

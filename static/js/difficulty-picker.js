@@ -29,6 +29,10 @@ document.addEventListener("change", (event) => {
   } else if (target.matches("[data-found] input[type=checkbox]")) {
     event.stopPropagation();
     keep(target);
+  } else if (target.matches(".pick input[type=checkbox]:not(:checked)")) {
+    // A value for this once must not come back unseen with the next tick.
+    const other = target.closest(".pick").querySelector(".pick-other input");
+    if (other) other.value = "";
   } else if (target.matches(".pick-quantity input") && target.value) {
     // Giving a quantity is as good as a tick.
     const [tick] = ticks(target.closest(".pick"));
@@ -36,6 +40,12 @@ document.addEventListener("change", (event) => {
     else if (!tick.checked) tick.click();
   }
 }, true);
+
+// "−1 per 10 feet" needs this time's quantity, whose box is folded away.
+document.addEventListener("input", ({ target }) => {
+  if (!target.matches(".ruling-value, .ruling-label")) return;
+  if (/\d ?(per |for e|\/ ?\d)/i.test(target.value)) target.closest(".ruling").querySelector("details").open = true;
+});
 
 document.addEventListener("keydown", (event) => {
   const { target, key } = event;

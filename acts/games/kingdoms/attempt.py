@@ -82,7 +82,9 @@ class Attempt:
             return sizes.pop()
         species = self.character.species
         cause = f"has no dice for {trait} as a whole" if trait else "has different dice by Trait"
-        raise ValidationError(f"A {species} {cause}. Choose the Trait that {self.character} uses.")
+        raise ValidationError(
+            f"The species {species} {cause}. Choose the Trait that {self.character} uses."
+        )
 
 
 def against(defences: Sequence[Skill]) -> tuple[Item, ...]:
