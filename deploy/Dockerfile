@@ -6,6 +6,12 @@ ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=igno
 COPY requirements-postgres.lock /source/
 RUN pip install --require-hashes --no-deps --requirement /source/requirements-postgres.lock
 
+# Any value adds the packages for suggestions by meaning.
+ARG WITH_MODEL=""
+COPY requirements-model.lock /source/
+RUN [ -z "$WITH_MODEL" ] \
+    || pip install --require-hashes --no-deps --requirement /source/requirements-model.lock
+
 # For a storage backend, such as "django-storages[s3]".
 ARG EXTRA_PACKAGES=""
 COPY pyproject.toml README.md /source/

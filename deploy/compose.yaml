@@ -13,6 +13,7 @@ x-site: &site
     dockerfile: deploy/Dockerfile
     args:
       EXTRA_PACKAGES: ${EXTRA_PACKAGES:-}
+      WITH_MODEL: ${WITH_MODEL:-}
   init: true
   environment:
     KH_SITE_URL: https://${DOMAIN:?Set DOMAIN in deploy/.env}
@@ -22,6 +23,8 @@ x-site: &site
     KH_STORAGE: ${KH_STORAGE:-}
     AWS_ACCESS_KEY_ID: ${AWS_ACCESS_KEY_ID:-}
     AWS_SECRET_ACCESS_KEY: ${AWS_SECRET_ACCESS_KEY:-}
+    KH_ALLOW_FETCH: ${KH_ALLOW_FETCH:-}
+    KH_MODEL: ${KH_MODEL:-}
     KH_POSTS_PER_HOUR: ${KH_POSTS_PER_HOUR:-}
     KH_HSTS_DAYS: ${KH_HSTS_DAYS:-}
     KH_LOG_DETAIL: ${KH_LOG_DETAIL:-}

@@ -8,7 +8,8 @@ from threading import Lock
 from django.db.models import QuerySet
 
 from acts.difficulty.matching.index import Index
-from acts.difficulty.matching.suggest import Lesson, Suggestion, suggest
+from acts.difficulty.matching.learning import Lesson
+from acts.difficulty.matching.suggest import Suggestion, suggest
 from acts.difficulty.matching.type_ahead import look_up
 from acts.difficulty.models import DifficultyList, Entry, Use
 from acts.difficulty.ruling import Ruling
@@ -21,8 +22,8 @@ LESSONS = 400
 MOST_USED_READ = 10
 ORDERS_KEPT = 64
 
-#: Each list's id, the stamp of its last change, and the list that it follows.
-Stamps = tuple[tuple[int, str, int | None], ...]
+#: Each list's id, and the stamp of its last change.
+Stamps = tuple[tuple[int, str], ...]
 
 _indexes: OrderedDict[int, tuple[str, Index]] = OrderedDict()
 _guard = Lock()
@@ -42,7 +43,8 @@ class Finder:
     def suggest(self, text: str) -> list[Suggested]:
         if not text.strip() or not self._lists:
             return []
-        found = _suggested(self._lists, text, tuple(_lessons(self.land)))
+        near = None
+        found = _suggested(self._lists, text, tuple(_lessons(self.land)), near)
         entries = self._fetch([each.id for each in found])
         return [Suggested(entries[each.id], each.quantity) for each in found if each.id in entries]
 
@@ -63,9 +65,14 @@ class Finder:
 
 
 @lru_cache(ORDERS_KEPT)
-def _suggested(lists: Stamps, text: str, lessons: tuple[Lesson, ...]) -> list[Suggestion]:
+def _suggested(
+    lists: Stamps,
+    text: str,
+    lessons: tuple[Lesson, ...],
+    near: tuple[tuple[int, float], ...] | None,
+) -> list[Suggestion]:
     """The desk draws one order many times. A changed list or a new lesson is a new question."""
-    return suggest(_indexes_of(lists), text, lessons)
+    return suggest(_indexes_of(lists), text, lessons, dict(near or ()))
 
 
 def _indexes_of(lists: Stamps) -> list[Index]:
@@ -73,14 +80,14 @@ def _indexes_of(lists: Stamps) -> list[Index]:
 
 
 @prepared
-def _stamps(land: Land) -> QuerySet[DifficultyList, tuple[int, str, int | None]]:
-    return DifficultyList.objects.filter(land=land).values_list("pk", "stamp", "source")
+def _stamps(land: Land) -> QuerySet[DifficultyList, tuple[int, str]]:
+    return DifficultyList.objects.filter(land=land).values_list("pk", "stamp")
 
 
 @prepared
-def _lessons(land: Land) -> QuerySet[Use, tuple[int, str]]:
+def _lessons(land: Land) -> QuerySet[Use, Lesson]:
     uses = Use.objects.filter(land=land).exclude(terms="")
-    return uses.values_list("entry_id", "terms")[:LESSONS]
+    return uses.values_list("entry_id", "terms", "order__post__character__name")[:LESSONS]
 
 
 @prepared
@@ -94,20 +101,19 @@ def _most_used(land: Land) -> QuerySet[Entry]:
     return used.select_related("list").order_by("-use_count", "pk")[:MOST_USED_READ]
 
 
-def _index(pk: int, stamp: str, source: int | None) -> Index:
+def _index(pk: int, stamp: str) -> Index:
     with _guard:
         if pk in _indexes and _indexes[pk][0] == stamp:
             _indexes.move_to_end(pk)
             return _indexes[pk][1]
     rows = Entry.objects.in_use().filter(list=pk).order_by("pk")
-    index, followed = {}, set()
-    for entry, origin, is_overridden, situation, per, unit, category, keywords in rows.values_list(
-        "pk", "origin", "is_overridden", "situation", "per", "unit", "category", "keywords"
-    ):
-        index[entry] = Ruling(situation, 0, per, unit, category=category, keywords=keywords)
-        if source and origin and not is_overridden:
-            followed.add(entry)
-    built = Index(index, followed)
+    index = {
+        entry: Ruling(situation, 0, per, unit, category=category, keywords=keywords)
+        for entry, situation, per, unit, category, keywords in rows.values_list(
+            "pk", "situation", "per", "unit", "category", "keywords"
+        )
+    }
+    built = Index(index, set(rows.borrowed().values_list("pk", flat=True)))
     with _guard:
         _indexes[pk] = (stamp, built)
         _indexes.move_to_end(pk)

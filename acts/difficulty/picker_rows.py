@@ -128,7 +128,7 @@ class EntryRow(Row):
             counted_in=self.ruling.unit,
             other_value=self.other_value,
             notes=entry.notes,
-            credit=entry.list.credit if entry.origin_id and not entry.is_overridden else "",
+            credit=entry.credit,
             version=self.version,
         )
 

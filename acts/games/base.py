@@ -11,6 +11,8 @@ from django.http import QueryDict
 from kh_site.lands import games
 
 if TYPE_CHECKING:
+    from django.db.models import QuerySet
+
     from acts.scenes.models import Order, Scene
     from kh_site.accounts.models import User
     from kh_site.lands.models import Land
@@ -65,6 +67,10 @@ class Game(games.Game):
     def scene_context(self, viewer: "Viewer", scene: "Scene") -> dict[str, Any] | None:
         """What this viewer sees and chooses in the scene, or None for nothing."""
         return None
+
+    def skill_names(self, characters: "QuerySet[Any, Any]") -> dict[int, list[str]]:
+        """The Skills that the panel offers for each Character. `characters` selects their ids."""
+        return {}
 
     def owed(self, viewer: "Viewer", lands: Sequence["Land"]) -> list[Owed]:
         """What the viewer owes in these Lands, all of which play this game."""

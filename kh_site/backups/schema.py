@@ -13,8 +13,9 @@ from django.db.models import Field, Model
 AnyField: TypeAlias = "Field[Any, Any]"
 
 #: Tables whose rows stay behind: sessions, so that a stray backup signs no one in, and
-#: chronicles waiting to be fetched, which are made again on request.
+#: chronicles waiting to be fetched and the model's vectors, which are made again.
 LEFT_OUT = {"django_session", "chronicle_export"}
+LEFT_OUT |= {"meaning_entryvector", "meaning_orderscores", "meaning_lastrun"}
 
 
 def applied_migrations() -> list[str]:

@@ -12,7 +12,6 @@ from kh_site.sharing.files.reading import Columns
 from kh_site.sharing.files.writing import Lines
 from kh_site.sharing.models import Shareable, ShareableQuerySet, Work
 
-
 Contents = TypeVar("Contents")
 
 

@@ -23,7 +23,14 @@ EVERYDAY = {"foot", "stone", "yard", "second", "pace", "stride", "night", "story
 NOT_IN_PROSE = {"in", "s", "st", '"', "stories"}
 HALF = Decimal("0.5")
 
-_TOKEN = re.compile(r"[0-9]+(?:[.,][0-9]+)*|[^\W\d_]+|(?<=[0-9])['′\"″](?![a-z])|[.,;:!?]")
+#: "18 1/2", "18-1/2", "18 and 1/2", "3/4", and "18½" as `fold` leaves it. Not "12/10/1402".
+_FRACTION = re.compile(
+    r"(?:([0-9]{1,7})(?: and |\s{1,2}|-|- ))?(?<![0-9/])([0-9]{1,2})[/⁄]([0-9]{1,2})(?![0-9/])"
+)
+_TOKEN = re.compile(
+    r"(?:[0-9]{1,7}(?: and |\s{1,2}|-|- ))?(?<![0-9/])[0-9]{1,2}[/⁄][0-9]{1,2}(?![0-9/])"
+    r"|[0-9]+(?:[.,][0-9]+)*|[^\W\d_]+|(?<=[0-9])['′\"″](?![a-z])|[.,;:!?]"
+)
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,7 @@ class Quantity:
 
 
 def quantities_in(folded: str) -> list[Quantity]:
-    matches = list(_TOKEN.finditer(folded.replace("1⁄2", ".5 ")))
+    matches = list(_TOKEN.finditer(folded))
     tokens, found, place = [match[0] for match in matches], [], 0
     while place < len(tokens):
         at = matches[place].start()
@@ -97,10 +104,12 @@ def _number(tokens: list[str], place: int) -> tuple[Decimal | None, int]:
     banked, number = Decimal(0), Decimal(1)
     if word()[:1].isdigit():
         try:
-            number = read_amount(word())
+            number = _figures(word())
         except ValueError:
             return None, place
         place += 1
+        if number < 1 and word() == "of" and word(1) in ("a", "an"):
+            place += 2
     elif word() == "half" and (word(1) in ("a", "an", "dozen") or word(1) in UNITS):
         number, place = HALF, place + 1 + (word(1) in ("a", "an"))
     elif word() in GROUPS:
@@ -122,6 +131,15 @@ def _number(tokens: list[str], place: int) -> tuple[Decimal | None, int]:
     if tokens[place : place + 3] == ["and", "a", "half"]:
         number, place = number + HALF, place + 3
     return banked + number, place
+
+
+def _figures(token: str) -> Decimal:
+    if not (fraction := _FRACTION.fullmatch(token)):
+        return read_amount(token)
+    whole, parts, of = (int(each or 0) for each in fraction.groups())
+    if parts >= of:
+        raise ValueError(f"{token} is a score or odds, and no fraction.")
+    return whole + Decimal(parts) / of
 
 
 def _under_a_hundred(tokens: list[str], place: int) -> tuple[Decimal, int]:

@@ -1,14 +1,15 @@
 """Reads an order, and says which entries a Creator is likely to reach for."""
 
 import heapq
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from math import log, sqrt
+from math import log
 
 from acts.difficulty.matching.clues import Clue, clues_in
 from acts.difficulty.matching.index import Features, Index, features_of, ideas_in
+from acts.difficulty.matching.learning import Lesson, learned_from
 from acts.difficulty.matching.quantities import Quantity, quantities_in
 from acts.difficulty.matching.senses import HINT, lexicon
 from acts.difficulty.matching.units import convert, unit_called
@@ -29,12 +30,16 @@ FAINT, FAINT_PLACES = 0.4, 3
 DWARFED = 0.15
 MEASURED = 0.4
 LEARNED = 1.1
-#: Two orders with this share of their words in common are about the same thing.
-ALIKE = 0.3
 OWN_LAND = 1.15
 
-#: An entry's id, and the stems of an order on which it was used.
-Lesson = tuple[int, str]
+#: With the model, an entry scores its nearness, and this much of its words' score up to a limit.
+WORDS, WORDS_LIMIT = 0.15, 2.0
+#: If the best has less than this, nothing fits.
+FITS = 0.3
+#: The rest are shown down to this score, and this far below the best.
+LEAST, BEHIND = 0.2, 0.35
+#: The model reads only an entry's name. A keyword, or a lesson this strong, makes it this near.
+LESSON, TAUGHT = 0.15, 0.27
 
 
 @dataclass(frozen=True)
@@ -45,9 +50,15 @@ class Suggestion:
 
 
 def suggest(
-    indexes: Sequence[Index], text: str, lessons: Sequence[Lesson] = ()
+    indexes: Sequence[Index],
+    text: str,
+    lessons: Sequence[Lesson] = (),
+    near: Mapping[int, float] | None = None,
 ) -> list[Suggestion]:
-    """Five at most: the Land's own, then those that it follows, each best first."""
+    """Five at most: the Land's own, then those that it follows, each best first.
+
+    `near` is the model's score for the entries nearest to the order, if it has read it.
+    """
     folded = fold(text[:MAX_TEXT])
     quantities = quantities_in(folded)
     clues = clues_in(folded, indexes, {each.unit_at for each in quantities})
@@ -57,12 +68,15 @@ def suggest(
             heard[feature].append((number, weight))
     measures = {f"@{each.unit.measures if each.unit else 'count'}" for each in quantities}
     rarity = _rarity(indexes, [*heard, *measures])
-    learned = _learned(set(terms_of(folded)), lessons)
+    learned = learned_from(lessons, set(terms_of(folded)))
 
     familiar = heapq.nlargest(10, learned, learned.__getitem__)
 
+    nearest = heapq.nlargest(WEIGHED // 2, near, near.__getitem__) if near else []
+    farthest = min(near.values()) if near else 0
+
     ranked = []
-    for entry in {*_shortlist(indexes, heard, rarity), *familiar}:
+    for entry in {*_shortlist(indexes, heard, rarity), *familiar, *nearest}:
         index = next((index for index in indexes if entry in index.rulings), None)
         if index is None:
             continue
@@ -81,13 +95,19 @@ def suggest(
             is_same_unit = quantity.unit == unit_called(ruling.unit)
             score += MEASURED * (1 if is_same_unit else 0.7) * (0.6 + min(score, 0.6))
         score = (score + LEARNED * learned.get(entry, 0)) * (1 if is_followed else OWN_LAND)
+        if near:
+            keywords = (heard.keys() & terms_of(ruling.keywords)) - vague_stems()
+            is_taught = keywords or learned.get(entry, 0) >= LESSON
+            nearness = max(near.get(entry, farthest), TAUGHT if is_taught else -1)
+            score = nearness + WORDS * min(score, WORDS_LIMIT)
         if score >= WEAKEST:
             ranked.append((score, entry, is_followed, ruling, quantity))
 
     chosen: dict[str, tuple[bool, Suggestion]] = {}
+    places = _places_by_meaning if near else _places
     ranked.sort(key=lambda row: (-row[0], row[1]))
     for score, entry, is_followed, ruling, quantity in ranked:
-        twin, has_room = chosen.get(ruling.key), len(chosen) < _places(score, best=ranked[0][0])
+        twin, has_room = chosen.get(ruling.key), len(chosen) < places(score, best=ranked[0][0])
         if (twin is None and has_room) or (twin and twin[0] and not is_followed):
             offer = Suggestion(entry, ruling.situation, _offered(ruling, quantity))
             chosen[ruling.key] = (is_followed, offer)
@@ -99,6 +119,10 @@ def _places(score: float, *, best: float) -> int:
     if score >= FAINT * min(best, 1):
         return SHOWN
     return FAINT_PLACES if score >= DWARFED * best else 0
+
+
+def _places_by_meaning(score: float, *, best: float) -> int:
+    return SHOWN if best >= FITS and score >= max(LEAST, best - BEHIND) else 0
 
 
 def _rarity(indexes: Sequence[Index], features: list[str]) -> Features:
@@ -135,34 +159,6 @@ def _coverage(ruling: Ruling, heard: dict[str, list[tuple[int, float]]]) -> floa
         best = max((w for feature in idea for _, w in heard.get(feature, ())), default=0)
         total, met = total + weight, met + weight * min(1, 1.5 * best)
     return met / total if total else 0
-
-
-def _learned(terms: set[str], lessons: Sequence[Lesson]) -> dict[int, float]:
-    """How like each entry's past orders this one is, from 0 to 1.
-
-    A word tells as much as it is peculiar to the entry, so a Character's name tells little.
-    Any two long orders share a few words, so one met just once tells only as the orders are alike.
-    """
-    terms -= vague_stems()
-    orders: dict[str, set[int]] = defaultdict(set)
-    for entry, words in lessons:
-        orders[words].add(entry)
-    counts: Counter[str] = Counter()
-    together: Counter[tuple[int, str]] = Counter()
-    closest: dict[int, float] = defaultdict(float)
-    for words, entries in orders.items():
-        past = words.split()
-        shared = terms.intersection(past)
-        if not shared:
-            continue
-        likeness = min(1, len(shared) / sqrt(len(terms) * len(past)) / ALIKE) ** 2
-        closest.update({entry: max(closest[entry], likeness) for entry in entries})
-        counts.update(shared)
-        together.update((entry, term) for entry in entries for term in shared)
-    signs = defaultdict(list)
-    for (entry, term), count in together.items():
-        signs[entry].append(((count - 1 + closest[entry]) / (counts[term] + 0.7)) ** 2)
-    return {entry: min(1, sum(heapq.nlargest(4, each)) / 1.5) for entry, each in signs.items()}
 
 
 def _quantity(

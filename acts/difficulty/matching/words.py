@@ -15,6 +15,8 @@ MAX_TEXT = 20_000
 MAX_LEARNED = 80
 
 _WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)?")
+#: A capital that no sentence begins with.
+_NAME = re.compile(r"(?<=[a-z,;] )[A-ZÀ-Þ][a-zß-ÿ]+")
 _stemmer, _stemmer_lock = snowballstemmer.stemmer("english"), Lock()
 # Both spellings only have to meet: it does no harm that "hour" is not spelt "hor".
 _SPELLINGS = [
@@ -45,6 +47,8 @@ def fold(text: str) -> str:
     text = text.casefold().replace("’", "'")
     if text.isascii():
         return text
+    # Or "18½" would become "181⁄2".
+    text = re.sub("(?<=[0-9])(?=[¼-¾⅐-⅞])", " ", text)
     return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
 
 
@@ -76,14 +80,38 @@ def terms_of(text: str) -> list[str]:
 
 
 def likeness_of(situation: str) -> str:
-    """One text for "Climbing a wall" and "Wall climb", and another for "Climbing, no rope"."""
+    """One text for "Climbing a wall" and "Wall climb", and another for "Climbing, no rope".
+
+    Word order counts only where it says who does what: "Guard chasing a thief".
+    """
+    parts = [" ".join(sorted(set(part))) for part in _roles_in(situation) if part]
+    figures = sorted(set(re.findall(r"[0-9]+", situation)))
+    return " ".join([*figures, " / ".join(parts)]).strip() or fold(situation)
+
+
+def _roles_in(situation: str) -> list[list[str]]:
+    """Its stems, in groups that cannot trade words without changing what is meant."""
     slight = word_class("filler") | word_class("joining")
-    stems = {stem(word) for word in words_of(situation) if word not in slight}
-    return " ".join(sorted(stems | set(re.findall(r"[0-9]+", situation)))) or fold(situation)
+
+    def stems(words: list[str]) -> list[str]:
+        return [stem(word) for word in words if word not in slight]
+
+    words = words_of(situation)
+    for place, word in enumerate(words[:-1]):
+        before, after = stems(words[:place]), stems(words[place + 1 :])
+        takes_object = words[place + 1] in word_class("filler") and word not in word_class("stop")
+        is_verb = takes_object or (word.endswith("ing") and stem(word) != word)
+        if before and after and (is_verb or word in word_class("relation")):
+            return [before, stems([word]), after]
+    # "Archer mounted, target on foot"
+    clauses = [sorted(stems(words_of(clause))) for clause in re.split("[,;]", situation)]
+    return sorted(clauses) if all(len(each) > 1 for each in clauses) else [stems(words)]
 
 
 def terms_to_learn(order: str) -> list[str]:
-    return [term for term in terms_of(order[:MAX_TEXT]) if len(term) < 30][:MAX_LEARNED]
+    """Its stems without its names, which tell who was there and not what was hard."""
+    text = _NAME.sub(" ", order[:MAX_TEXT])
+    return [term for term in terms_of(text) if len(term) < 30][:MAX_LEARNED]
 
 
 @cache

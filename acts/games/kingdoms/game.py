@@ -1,10 +1,13 @@
 from typing import Any
 
+from django.db.models import QuerySet
+
 from acts.desk.models import Act
 from acts.desk.seat import Seat
 from acts.games.base import Game
 from acts.games.kingdoms.panel import panel_for
 from acts.games.kingdoms.writes import GAME
+from characters.sheets.models import Skill
 
 
 class Kingdoms(Game):
@@ -21,6 +24,13 @@ class Kingdoms(Game):
 
     def opponent_of(self, act: Act) -> str:
         return str(act.details.get("foe", ""))
+
+    def skill_names(self, characters: QuerySet[Any, Any]) -> dict[int, list[str]]:
+        names: dict[int, list[str]] = {}
+        skills = Skill.objects.filter(character__in=characters)
+        for character, name in skills.values_list("character", "name"):
+            names.setdefault(character, []).append(name)
+        return names
 
     def panel_context(self, seat: Seat) -> dict[str, Any]:
         # A callable, so that a view which brings its own panel does not pay for a fresh one.

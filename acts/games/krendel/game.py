@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import QueryDict
 from django.urls import reverse
 
@@ -14,7 +14,7 @@ from acts.games.krendel.forms.panel import PanelForm
 from acts.games.krendel.forms.sheets import FoeForm
 from acts.games.krendel.forms.standing import StandingForm
 from acts.games.krendel.in_scene import own_characters, skills_to_counter_with, table_in
-from acts.games.krendel.models import SkillTest, standing_on
+from acts.games.krendel.models import Sheet, SkillTest, standing_on
 from acts.games.krendel.writes.sheets import attach_standing_choices
 from acts.scenes.models import Order, Scene
 from kh_site.accounts.models import User
@@ -48,6 +48,10 @@ class Krendel(Game):
 
     def scene_context(self, viewer: Viewer, scene: Scene) -> dict[str, Any] | None:
         return table_in(viewer, scene)
+
+    def skill_names(self, characters: QuerySet[Any, Any]) -> dict[int, list[str]]:
+        sheets = Sheet.objects.filter(character__in=characters).values_list("pk", "skills")
+        return {character: list(skills) for character, skills in sheets}
 
     def owed(self, viewer: Viewer, lands: Sequence[Land]) -> list[Owed]:
         # A choice falls to the Creators if it has no chooser, or one who has lost their Player.

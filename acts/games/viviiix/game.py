@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from acts.desk.models import Act
@@ -10,7 +10,7 @@ from acts.games.base import Game, Owed
 from acts.games.viviiix import KEY
 from acts.games.viviiix.check import Check
 from acts.games.viviiix.forms.panel import PanelForm
-from acts.games.viviiix.models import Toss
+from acts.games.viviiix.models import Sheet, Toss
 from acts.scenes.models import Scene
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
@@ -47,6 +47,10 @@ class ViViiiX(Game):
         waiting = [toss for toss in reversed(tosses) if toss.is_waiting]
         fallen = [toss for toss in tosses if not toss.is_waiting][:FALLEN_SHOWN]
         return {"waiting": waiting, "fallen": fallen, "stamps": [t.stamp for t in waiting + fallen]}
+
+    def skill_names(self, characters: QuerySet[Any, Any]) -> dict[int, list[str]]:
+        sheets = Sheet.objects.filter(character__in=characters).values_list("pk", "skills")
+        return {character: [one["name"] for one in skills] for character, skills in sheets}
 
     def owed(self, viewer: Viewer, lands: Sequence[Land]) -> list[Owed]:
         waiting = Toss.objects.of_player(viewer).waiting()

@@ -40,7 +40,7 @@ def test_a_past_order_teaches_through_its_subject_and_not_its_stray_words():
         " her grandmother, breaks the wax seal, lifts the lid and draws out the pale king's crown,"
         " while the ravens watch from the thorn and the shepherd begs her to leave it alone."
     )
-    lessons = [(1, " ".join(terms_to_learn(past)))]
+    lessons = [(1, " ".join(terms_to_learn(past)), "Isolde")]
     stray = (
         "Isolde hangs her coat by the kitchen hearth, pulls off her boots, greets the cook, asks"
         " for bread, cheese and onions, counts her wages twice, feeds the cat, writes a letter to"

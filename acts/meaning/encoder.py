@@ -1,0 +1,34 @@
+"""Turns a text into a vector. Only the model's own process imports this."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer, Truncation
+
+MAX_TOKENS = 128
+
+
+class Encoder:
+    def __init__(self, weights: str, tokenizer: str) -> None:
+        described = Tokenizer.from_file(tokenizer)
+        described.padding, described.truncation = None, Truncation(max_length=MAX_TOKENS)
+        self._tokenizer = described.compile()
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False
+        self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+        self._inputs = [each.name for each in self._session.get_inputs()]
+        self.vector_of = lru_cache(2_000)(self._encode)
+
+    def _encode(self, text: str) -> Any:
+        """One text at a time: a quantized model's answer depends on the rest of its batch."""
+        ids = np.array(
+            [self._tokenizer.encode(text.encode(errors="replace").decode()).ids], "int64"
+        )
+        given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
+        tokens = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
+        mean = tokens.mean(axis=0)
+        return mean / np.linalg.norm(mean)
