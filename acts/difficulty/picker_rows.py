@@ -10,6 +10,7 @@ from django.http import QueryDict
 
 from acts.difficulty.matching.quantities import read_quantity
 from acts.difficulty.models import Entry
+from acts.difficulty.new_ruling import SCALE, has_quantity, what_is_kept, with_scale_in_fields
 from acts.difficulty.picker_values import RowValues
 from acts.difficulty.precedent import precedent
 from acts.difficulty.ruling import MAX_MODIFIER, MAX_VALUE, Ruling
@@ -81,7 +82,7 @@ class EntryRow(Row):
         self.entry, self.ruling = entry, entry.ruling
         self.is_active = self.key in data.getlist(f"{prefix}-pick")
         self.quantity = self._typed("quantity") or ("" if self.is_active else offered)
-        self.other_value = self._typed("value")
+        self.other_value = self._typed("value") if self.is_active else ""
 
     @cached_property
     def measured(self) -> Decimal | None:
@@ -160,6 +161,8 @@ class RulingRow(Row):
     def __init__(self, data: QueryDict, prefix: str, number: int) -> None:
         super().__init__(data, prefix, str(number))
         self.number = number + 1
+        names = ("label", "value", "quantity", *SCALE)
+        self._fields = with_scale_in_fields({name: Row._typed(self, name) for name in names})
         self.label, self.value = self._typed("label"), self._typed("value")
         self.scale = {name: self._typed(name) for name in ("per", "unit", "beyond", "quantity")}
         self.scales = any(self.scale.values())
@@ -170,7 +173,10 @@ class RulingRow(Row):
         if not self.pick:
             return ""
         comes_to = f"That comes to {signed(self.pick.value)}. " if self.scales else ""
-        return comes_to + (precedent(self.entry, self.pick) if self.entry else "")
+        if not self.entry:
+            return comes_to
+        kept = what_is_kept(self.pick.ruling, self.entry.ruling)
+        return comes_to + kept + precedent(self.entry, self.pick)
 
     @property
     def values(self) -> RowValues:
@@ -191,7 +197,14 @@ class RulingRow(Row):
             beyond=self.scale["beyond"],
         )
 
+    def _typed(self, field: str) -> str:
+        return self._fields[field]
+
     def _read(self) -> Pick | None:
+        if self.value and not self.scales and (self.entry or has_quantity(self.label)):
+            # As a correction has them, with a quantity and a value that an entry could not hold.
+            once = self._parse("value", lambda text: _whole(text, MAX_VALUE))
+            return Pick(self.label, once or 0, self.entry)
         modifier = self._parse("value", lambda text: _whole(text, MAX_MODIFIER))
         if not self.value:
             self._errors["value"] = "Give it a value, such as −2."
