@@ -108,6 +108,8 @@ class FileActions(BaseCommand):
         for remark in table.remarks:
             self.stderr.write(remark)
         for each in table.sections:
+            if each.columns_read:
+                self.stderr.write(f"{each.name} {each.columns_read}".strip())
             if each.warning and not each.choice.is_turned:
                 words = f"{each.name} {each.warning}".strip()
                 self.stderr.write(f"Warning: {words} To turn the signs, give --turn-signs.")

@@ -47,6 +47,8 @@ class Section:
     layout: Layout | None
     name: str = ""
     warning: str = ""
+    #: Which columns were taken, if their headings did not settle it.
+    columns_read: str = ""
 
     @property
     def question(self) -> str:
@@ -135,7 +137,7 @@ def _read_part(number: int, part: Part, parts: list[Part], table: Arranged) -> N
         # "Task difficulties" may well be the title over a column of modifiers to the roll.
         above = "" if part.is_named else re.sub("(?i)difficult", "", above)
     section.warning = _warning(values.heading, above, rows)
-    _remark(reader, table)
+    _remark(reader, section, table)
 
 
 def _is_about_modifiers(layout: Layout, parts: list[Part]) -> bool:
@@ -183,12 +185,12 @@ def _warning(heading: str, above: str, rows: list[Row]) -> str:
     return ""
 
 
-def _remark(reader: RowReader, table: Arranged) -> None:
+def _remark(reader: RowReader, section: Section, table: Arranged) -> None:
     layout, part = reader.layout, reader.part
     if not part.is_named or len(layout.pairs) > 1:
         pairs = [(part.label(names.at), part.label(values.at)) for names, values in layout.pairs]
         told = "; ".join(f"the situation is {names}, and the modifier {of}" for names, of in pairs)
-        table.remark(f"{told[0].upper()}{told[1:400]}.")
+        section.columns_read = f"{told[0].upper()}{told[1:400]}."
     for row in part.above:
         if len(row.texts) > 1:
             text = quoted(", ".join(row.texts))

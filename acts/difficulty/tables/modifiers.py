@@ -154,6 +154,6 @@ def _amount(text: str | None) -> Decimal:
 
 def _note(typed: str, rest: str) -> str:
     if _ALTERS.search(rest.translate(MINUS_SIGNS)):
-        raise ValueError(f"{quoted(typed)} is more than one number, or one plain scale.")
+        raise ValueError(f"{quoted(typed)} is neither one number nor a plain scale.")
     note = rest.lstrip(",;: ")
     return note[1:-1] if re.fullmatch(r"\([^()]*\)|\[[^\[\]]*\]", note) else note

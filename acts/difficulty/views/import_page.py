@@ -40,7 +40,6 @@ def import_page(request: SignedInRequest, land: Land, work: DifficultyList | Non
             check_file(preview.table, land)
             shown |= {"preview": preview, "sealed": sealed or seal(source)}
             saw = shown_in(data)
-            # A form from a program, or with no button pressed, means Import.
             is_sent = bool(sealed) and not ("turn" in data or "again" in data)
             is_ready = is_sent and preview.is_settled and saw.get("read") == preview.version
             with transaction.atomic():
