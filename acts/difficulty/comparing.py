@@ -1,6 +1,7 @@
 """What each Land rules for a situation, and where one Land stands apart.
 
 Another Land is named only through a list that it shares. A follower's override is a bare value.
+Lands on other sites, and whoever a list is credited to, are read from this Land's own rows.
 """
 
 from collections import Counter, defaultdict
@@ -8,7 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from statistics import median
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 
 from acts.difficulty.importing import precedence
 from acts.difficulty.matching.units import convert, unit_called
@@ -19,14 +20,21 @@ from kh_site.lands.models import Land
 
 
 @dataclass(frozen=True)
-class Verdict:
-    """One Land's value for a situation."""
+class LandRuling:
+    """What one Land rules for a situation."""
 
     entry: Entry
+    ruling: Ruling
+    is_own: bool = False
+    is_override: bool = False
+    #: Whose it is, if that is no Land of this site.
+    credit: str = ""
+
+
+@dataclass(frozen=True)
+class Verdict(LandRuling):
     #: None where its unit cannot be converted to the one being compared.
-    value: int | None
-    is_own: bool
-    is_override: bool
+    value: int | None = None
 
 
 @dataclass(frozen=True)
@@ -58,63 +66,79 @@ class Comparison:
 
 def shared_entries(land: Land) -> EntryQuerySet:
     """What other Lands of the same game share with this one."""
-    lists = DifficultyList.objects.offered_to([land.pk]).filter(land__game=land.game)
-    return Entry.objects.released().filter(list__in=lists.exclude(land=land))
+    return Entry.objects.released().filter(list__in=_offered(land).exclude(land=land))
 
 
-def rulings_on(land: Land, situation: str) -> list[Entry]:
+def rulings_on(land: Land, situation: str) -> list[LandRuling]:
     return _by_situation(land, Q(likeness=likeness_of(situation)))[likeness_of(situation)]
 
 
 def standing(land: Land) -> list[Comparison]:
     """Each situation that this Land and another both rule on, the widest gap first."""
-    own = Entry.objects.in_use().filter(land=land).values("likeness")
-    theirs = _elsewhere(land).values("likeness")
+    own = _own(land).values("likeness")
+    theirs = (_elsewhere(land) | _outside(land)).values("likeness")
     groups = _by_situation(land, Q(likeness__in=own) & Q(likeness__in=theirs)).values()
-    compared = [each for each in (compare(land, group) for group in groups) if each.gap is not None]
+    compared = [each for each in map(compare, groups) if each.gap is not None]
     return sorted(compared, key=lambda each: (-abs(each.gap or 0), each.subject.key))
 
 
-def subject_of(land: Land, entries: list[Entry]) -> Ruling:
-    named = [entry for entry in entries if entry.land_id == land.pk or not entry.origin_id]
-    return next((entry for entry in named if entry.per), named[0]).ruling
+def subject_of(rulings: list[LandRuling]) -> Ruling:
+    named = [each.ruling for each in rulings if not each.is_override]
+    return next((ruling for ruling in named if ruling.per), named[0])
 
 
-def compare(land: Land, entries: list[Entry], quantity: Decimal | None = None) -> Comparison:
-    subject = subject_of(land, entries)
+def compare(rulings: list[LandRuling], quantity: Decimal | None = None) -> Comparison:
+    subject = subject_of(rulings)
     if subject.per and quantity is None:
         quantity = Decimal(subject.beyond or 0) + 3 * subject.per
     verdicts = [
-        Verdict(
-            entry,
-            _value(entry.ruling, quantity, subject.unit),
-            is_own=entry.land_id == land.pk,
-            is_override=entry.land_id != land.pk and entry.origin_id is not None,
-        )
-        for entry in entries
+        Verdict(**vars(each), value=_value(each.ruling, quantity, subject.unit)) for each in rulings
     ]
     return Comparison(subject, quantity, verdicts)
 
 
+def _offered(land: Land) -> QuerySet[DifficultyList]:
+    return DifficultyList.objects.offered_to([land.pk]).filter(land__game=land.game)
+
+
+def _own(land: Land) -> EntryQuerySet:
+    return Entry.objects.in_use().filter(land=land, list__is_credited=False)
+
+
 def _elsewhere(land: Land) -> EntryQuerySet:
-    shared = shared_entries(land)
-    ours = DifficultyList.objects.offered_to([land.pk]).filter(land__game=land.game)
     overrides = Q(
         is_overridden=True,
-        origin__list__in=ours,
+        origin__list__in=_offered(land),
         origin__retired_at=None,
         origin__likeness=F("likeness"),
     )
-    return Entry.objects.released().exclude(land=land).filter(Q(pk__in=shared) | overrides)
+    shared = Q(pk__in=shared_entries(land))
+    return Entry.objects.released().exclude(land=land).filter(shared | overrides)
 
 
-def _by_situation(land: Land, rule: Q) -> dict[str, list[Entry]]:
-    """One entry from each Land, this Land's first."""
-    own = Entry.objects.in_use().filter(rule, land=land)
-    theirs = _elsewhere(land).filter(rule).order_by(F("origin").asc(nulls_first=True), "pk")
-    found: dict[str, dict[int, Entry]] = defaultdict(dict)
-    for entry in [*sorted(own, key=precedence), *theirs]:
-        found[entry.likeness].setdefault(entry.land_id, entry)
+def _outside(land: Land) -> EntryQuerySet:
+    """This Land's rows that hold the ruling of another site's Land, or of a credited file."""
+    lists = DifficultyList.objects.filter(land=land)
+    # A link to a list that is in the library too is drawn once.
+    linked = lists.exclude(remote=None).exclude(source_key__in=_offered(land).values("lasting_id"))
+    followed = Q(list__in=linked, is_followed=True, theirs__is_retired=False)
+    credited = Q(list__in=lists.filter(is_credited=True), retired_at=None)
+    return Entry.objects.filter(followed | credited, land=land)
+
+
+def _by_situation(land: Land, rule: Q) -> dict[str, list[LandRuling]]:
+    """One ruling from each Land, this Land's first."""
+    found: dict[str, dict[int | str, LandRuling]] = defaultdict(dict)
+    for entry in sorted(_own(land).filter(rule), key=precedence):
+        found[entry.likeness].setdefault(land.pk, LandRuling(entry, entry.ruling, is_own=True))
+    for entry in _elsewhere(land).filter(rule).order_by("is_followed", "pk"):
+        theirs = LandRuling(entry, entry.ruling, is_override=entry.is_followed)
+        found[entry.likeness].setdefault(entry.land_id, theirs)
+    credits = dict(land.difficulty_lists.values_list("pk", "credit"))
+    for entry in _outside(land).filter(rule).order_by("pk"):
+        ruling = entry.their_ruling if entry.is_followed else entry.ruling
+        theirs = LandRuling(entry, ruling, credit=credits[entry.list_id])
+        found[entry.likeness].setdefault(theirs.credit, theirs)
     return defaultdict(list, {text: list(each.values()) for text, each in found.items()})
 
 

@@ -6,6 +6,7 @@ from django import forms
 from acts.difficulty.ruling import FIELDS, LIMITS, MAX_MODIFIER, Ruling
 from kh_site.numbers import amount, read_amount
 from kh_site.sharing.forms import DescribeForm
+from kh_site.sharing.models import CREDIT_LIMIT
 from kh_site.web.forms import LineField, ParsedField, TextField, WholeNumberField
 from kh_site.web.versions import VersionedForm
 
@@ -43,4 +44,13 @@ class ListForm(DescribeForm):
         label="Show it to this Land’s Players",
         required=False,
         help_text="They see situations and modifiers: no notes, uses or held-back rulings.",
+    )
+
+
+class CreditForm(VersionedForm):
+    credited_to = LineField(
+        limit=CREDIT_LIMIT,
+        label="Whose rulings these are",
+        required=False,
+        help_text="Such as “Maren’s Ashford”, or a book. Leave it empty if they are your own.",
     )

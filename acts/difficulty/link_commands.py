@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 
+from django.conf import settings
+
 from acts.difficulty.models import DifficultyList
 from acts.difficulty.writes import home_list
+from kh_site import environment
 from kh_site.lands.models import Land
+from kh_site.serving import folder
 from kh_site.sharing import remote as remotes
 from kh_site.sharing.kinds import every_kind
 from kh_site.sharing.links import make_link, revoke_link
@@ -17,7 +21,10 @@ def link(land: Land, of: DifficultyList | None, *, revoke: bool) -> str:
     if revoke:
         revoke_link(actor=land.keeper, work=of)
         return f"“{of}” has no link now."
-    return make_link(actor=land.keeper, work=of)
+    made = make_link(actor=land.keeper, work=of)
+    if not environment.text("KH_SITE_URL") and (served := folder.last_address(settings.DATA_DIR)):
+        return served + made.removeprefix(settings.SITE_URL)
+    return made
 
 
 def follow(land: Land, url: str) -> str:
@@ -36,7 +43,9 @@ def refresh() -> Iterator[str]:
     for pk in list(remotes.followed().values_list("pk", flat=True)):
         if remote := Remote.objects.filter(pk=pk).first():
             remotes.refresh(remote)
-        if (remote := Remote.objects.filter(pk=pk).first()) and (work := remotes.follower_at(remote)):
+        if (remote := Remote.objects.filter(pk=pk).first()) and (
+            work := remotes.follower_at(remote)
+        ):
             yield f"{remote.land}, “{work}”: {_state_of(remote)}"
 
 

@@ -149,6 +149,10 @@ class Entry(PublicModel):
         is_borrowed = (self.is_followed and not self.is_overridden) or self.list.is_credited
         return self.list.credit if is_borrowed else ""
 
+    @property
+    def is_shared(self) -> bool:
+        return not (self.is_held or self.retired_at) and self.list.is_shared
+
     def take(self, ruling: Ruling) -> Self:
         for name in FIELDS:
             setattr(self, name, getattr(ruling, name))

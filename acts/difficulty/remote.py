@@ -101,7 +101,7 @@ class ListExchange(Exchange[DifficultyList, Contents]):
         following.mirror(contents.entries + gone, into)
         following.rejoin_moved(into)
         if into.entries.in_use().count() > MAX_ENTRIES or into.entries.count() > MOST_ROWS:
-            raise Refused(f"With what you have kept, the list would be over {MAX_ENTRIES:,} entries.")
+            raise Refused(f"With what you have kept, it would be over {MAX_ENTRIES:,} entries.")
         changes = EntryChange.objects.filter(entry__list=into, actor=None)
         for oldest in changes.values_list("pk", flat=True)[CHANGES_KEPT : CHANGES_KEPT + 1]:
             changes.filter(pk__lte=oldest).delete()
@@ -151,7 +151,9 @@ def _entry_in(item: Item) -> SourceEntry:
     )
     per, beyond = (line_in(item, name)[:30] for name in ("per", "beyond"))
     ruling = replace(
-        ruling, per=read_amount(per) if per else None, beyond=read_amount(beyond) if beyond else None
+        ruling,
+        per=read_amount(per) if per else None,
+        beyond=read_amount(beyond) if beyond else None,
     )
     for name, cause in ruling.faults().items():
         raise Refused(f"Its “{name}” will not do. {cause}")

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from acts.difficulty.views import browse, compare, entry, find, lists, scene
+from acts.difficulty.views import browse, compare, credit, entry, find, lists, scene
 
 LAND = "lands/<slug:slug>/difficulty/"
 LIST = f"{LAND}lists/<slug:public_id>/"
@@ -19,6 +19,7 @@ urlpatterns = [
     path(LIST, browse.one_list, name="difficulty_list"),
     path(f"{LIST}add/", entry.add, name="difficulty_list_add"),
     path(f"{LIST}settings/", lists.settings, name="difficulty_list_settings"),
+    path(f"{LIST}credit/", credit.credit, name="difficulty_list_credit"),
     path(f"{LIST}delete/", lists.delete, name="difficulty_list_delete"),
     path(f"{LIST}import/", lists.bring_in, name="difficulty_list_import"),
     path(f"{LIST}export.<slug:form>", lists.export, name="difficulty_list_export"),

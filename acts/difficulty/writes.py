@@ -18,6 +18,7 @@ from kh_site.lands.models import Land
 from kh_site.sharing.writes import free_name, lock
 
 HOME_NAME = "Rulings from play"
+HELD_BACK = "Held back"
 RECENT_KEPT = 12
 
 
@@ -84,7 +85,7 @@ def hold_entry(*, actor: User, entry: Entry) -> None:
     if not entry.is_held:
         withdraw(entry)
         entry.is_held = True
-        _save(actor, entry, ["Held back"], overrides=False)
+        _save(actor, entry, [HELD_BACK], overrides=False)
 
 
 @transaction.atomic
@@ -134,10 +135,9 @@ def merge_entries(*, actor: User, duplicate: Entry, into: Entry) -> None:
         raise ValidationError("Choose two different entries that are still in use.")
     duplicate.uses.update(entry=into)
     Entry.objects.filter(merged_into=duplicate).update(merged_into=into)
-    if into.is_held and not duplicate.is_held and duplicate.list.is_shared:
+    if into.is_held and duplicate.is_shared:
         # Its followers cannot have the entry that is kept, so they keep this one.
-        withdraw(duplicate)
-        duplicate.is_held = True
+        hold_entry(actor=actor, entry=duplicate)
     duplicate.retired_at, duplicate.merged_into = clock.now(), into
     _save(actor, duplicate, [f"Merged into “{into}”"])
     news = [f"Took in “{duplicate}” ({duplicate.ruling.rule})"]

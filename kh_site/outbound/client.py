@@ -40,7 +40,7 @@ def request(
     body: bytes | None = None,
     also_allowed: Collection[str] = (),
 ) -> Response:
-    """`seconds` is for the whole call, and `most_bytes` holds after unpacking. Raises FetchError."""
+    """Raises FetchError. `seconds` is for the whole call, and `most_bytes` holds unpacked too."""
     target = read_target(url, [*settings.ALLOW_FETCH, *also_allowed])
     deadline = time.monotonic() + seconds
     ours = {"Host": target.netloc, "Accept-Encoding": "gzip", "Connection": "close"}

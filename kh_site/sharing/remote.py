@@ -71,6 +71,7 @@ def follow_remote(*, actor: User, remote: Remote, shown: str | None = None) -> S
     if not work.remote_id and followed().filter(land=land).count() >= MOST_FOLLOWED:
         raise ValidationError(f"A Land follows {MOST_FOLLOWED} links at most.")
     earlier, work.remote = work.remote_id, remote
+    work.source_key = offer.lasting_id
     take_wording(work, offer.name, offer.document.description, offer.credit)
     Remote.objects.filter(pk=earlier or 0).delete()
     if not kind.exchange.mass_retirement(offer.contents, work):
@@ -100,6 +101,7 @@ def accept_change(
         raise ValidationError("No change is waiting any more.")
     check_version(shown, remote.digest, "It has changed again. Here is what would happen now.")
     _take(work, remote, read_offer(remote, remote.waiting), keeps_missing=keeps_missing)
+    enqueue(settings.NOTICE_TASKS["settle"], {"key": _notice_key(remote)})
     return work
 
 
@@ -140,12 +142,23 @@ def _store(remote: Remote, began: datetime, text: str, offer: Offer | None) -> N
         return
     fresh.checked_at = fresh.answered_at = began
     fresh.trouble, fresh.trouble_since = "", None
+    was_waiting = bool(fresh.waiting)
     if offer:
         fresh.waiting, fresh.digest = text, digest_of(text)
     if offer and work and not kind_of(work).exchange.mass_retirement(offer.contents, work):
         _take(work, fresh, offer)
-    else:
-        fresh.save()
+        if was_waiting:
+            enqueue(settings.NOTICE_TASKS["settle"], {"key": _notice_key(remote)})
+        return
+    fresh.save()
+    if offer and work and not was_waiting:
+        notice = {
+            "land": remote.land_id,
+            "title": f"A change to “{work}” would retire much of it, and waits for you",
+            "url": remote.get_absolute_url(),
+            "key": _notice_key(remote),
+        }
+        enqueue(settings.NOTICE_TASKS["send_to_creators"], notice)
 
 
 def _take(work: Shareable, remote: Remote, offer: Offer, *, keeps_missing: bool = False) -> None:
@@ -175,6 +188,10 @@ def _lock(remote: Remote) -> None:
         remote.refresh_from_db(from_queryset=Remote.objects.select_for_update())
     except Remote.DoesNotExist:
         raise ValidationError("That link is no longer in use here. Paste it again.") from None
+
+
+def _notice_key(remote: Remote) -> str:
+    return f"remote:{remote.pk}"
 
 
 def _since(began: datetime) -> tuple[datetime, datetime]:

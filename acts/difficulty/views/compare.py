@@ -43,14 +43,14 @@ def _situation(land: Land, situation: str, typed: str) -> dict[str, Any]:
         entries = comparing.rulings_on(land, *near.values())
     if not entries:
         return {"near": sorted(near.values())}
-    near.pop(entries[0].likeness, None)
-    prefetch_related_objects(entries, "land", "list")
-    subject, quantity, error = comparing.subject_of(land, entries), None, ""
+    near.pop(entries[0].entry.likeness, None)
+    prefetch_related_objects([each.entry for each in entries], "land", "list")
+    subject, quantity, error = comparing.subject_of(entries), None, ""
     try:
         quantity = read_quantity(typed, subject.unit) if typed and subject.per else None
     except ValueError as fault:
         error = str(fault)
-    compared = comparing.compare(land, entries, quantity)
+    compared = comparing.compare(entries, quantity)
     axis = Axis(each.value for each in compared.verdicts if each.value is not None)
     named = [each for each in compared.verdicts if not each.is_override]
     named.sort(key=lambda each: (not each.is_own, each.value or 0))

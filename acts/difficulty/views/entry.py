@@ -48,6 +48,7 @@ def show(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
         "abroad": abroad.aggregate(uses=Count("pk"), lands=Count("land", distinct=True)),
         "steps": [(ruling.measure(size), ruling.value_at(size)) for size in steps],
         "changes": entry.changes.select_related("actor")[:CHANGES_SHOWN],
+        "was_released": entry.is_held and entry.changes.filter(summary=writes.HELD_BACK).exists(),
         "merge": words,
         "near": [other for other in near if other != entry],
         "other_lists": entry.land.difficulty_lists.exclude(pk=entry.list_id),

@@ -12,11 +12,13 @@ from acts.difficulty.writes import (
     drop_override,
     edit_entry,
     hold_entry,
+    home_list,
+    move_entry,
     release_entries,
     retire_entry,
 )
-from kh_site.lands.writes import found_land
-from kh_site.sharing.writes import copy, follow, share
+from kh_site.lands.writes import describe_land, found_land
+from kh_site.sharing.writes import copy, describe, follow, share
 from tests.support.difficulty import JUMP, RAIN, add, use
 from tests.support.tab import Tab
 
@@ -76,6 +78,58 @@ def test_a_follower_keeps_what_it_had_when_the_list_is_deleted(cast, shared, fol
     delete_list(actor=cast.creator, of=shared)
     assert modifiers(followed) == {"Running jump": -1, "Light rain": -1}
     assert "From Saltmere" in Tab(cast.creator2, followed.get_absolute_url()).text
+
+
+def test_following_again_ties_the_same_entries_and_keeps_what_was_changed(cast, shared, followed):
+    share(actor=cast.creator, work=shared, audience="nobody")
+    rain = shared.entries.get(situation="Light rain")
+    edit_entry(actor=cast.creator, entry=rain, ruling=Ruling("Drizzle", -5))
+    rule(cast.creator, shared, "Running jump", -2)
+    rule(cast.creator2, followed, "Running jump", -9)
+    share(actor=cast.creator, work=shared, audience="all")
+    assert follow(actor=cast.creator2, land=cast.other_land, source=shared) == followed
+    assert modifiers(followed) == {"Running jump": -9, "Drizzle": -5}
+
+
+def test_an_entry_moved_between_two_followed_lists_stays_one(cast, shared, followed):
+    share(actor=cast.creator, work=(home := home_list(cast.land)), audience="all")
+    second = follow(actor=cast.creator2, land=cast.other_land, source=home)
+    use(cast.creator2, cast.other_land, Pick("Light rain", -1))
+    rule(cast.creator2, followed, "Running jump", -9)
+    for entry in shared.entries.all():
+        move_entry(actor=cast.creator, entry=entry, into=home)
+        rule(cast.creator, home, entry.situation, -2)
+    assert (modifiers(followed), modifiers(second)) == ({}, {"Light rain": -2, "Running jump": -9})
+    rain = second.entries.get(situation="Light rain")
+    assert (rain.uses.count(), rain.credit) == (1, "Saltmere")
+
+
+def test_holding_back_says_that_followers_keep_it(cast, shared, followed):
+    tab = Tab(cast.creator, shared.entries.get(situation="Light rain").get_absolute_url())
+    assert "already follow it keep it" in tab.text
+    assert "keeps what it had" in tab.submit("Hold back").text
+    assert "only this Land’s Creators" not in tab.text
+
+
+def test_keeping_a_held_back_twin_warns_and_followers_keep_theirs(cast, shared, followed):
+    use(cast.creator, cast.land, Pick("Rain, light", -3))
+    tab = Tab(cast.creator, "/lands/saltmere/difficulty/duplicates/")
+    assert "takes “Light rain” out of what you share" in tab.text
+    tab.submit("Keep this", within="li:has(.merge-warning)")
+    assert (modifiers(shared), modifiers(followed)["Light rain"]) == ({"Running jump": -1}, -1)
+
+
+def test_followers_see_new_names_unless_they_chose_their_own(cast, shared, followed):
+    describe(actor=cast.creator, work=shared, name="Tiles", description="")
+    rest = dict.fromkeys(("premise", "description", "content_notes"), "")
+    rest |= {"turns_per_week": 1, "takes_players": True, "is_public": False}
+    describe_land(actor=cast.creator, land=cast.land, name="Sweetmere", **rest)
+    followed.refresh_from_db()
+    assert (followed.name, followed.credit) == ("Tiles", "Sweetmere")
+    describe(actor=cast.creator2, work=followed, name="Mine", description="")
+    describe(actor=cast.creator, work=shared, name="Slates", description="Steep")
+    followed.refresh_from_db()
+    assert (followed.name, followed.description) == ("Mine", "Steep")
 
 
 def test_sharing_a_list_that_is_all_held_back_says_so(cast):

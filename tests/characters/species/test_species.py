@@ -10,6 +10,7 @@ from characters.species import writes
 from characters.species.models import Species, Trait
 from characters.species.odds import odds_of
 from characters.species.tree import Tree
+from kh_site.lands.writes import found_land
 from kh_site.sharing.writes import follow, share
 from tests.support.cast import trait
 from tests.support.tab import Tab
@@ -105,7 +106,7 @@ def test_what_is_in_use_is_not_deleted(cast, otter):
     assert "Swimming" not in Tab(cast.creator, HOME).submit("Delete").text
     create_character(actor=cast.creator, land=cast.land, name="Tarka", species=otter)
     tab = Tab(cast.creator, otter.url_in(cast.land)).submit("Delete Otter")
-    assert "Give them another species first" in tab.text
+    assert "Otter is the species of a Character" in tab.text
 
 
 def test_a_follower_gets_the_traits_and_keeps_its_overrides(cast, otter, followed):
@@ -118,6 +119,27 @@ def test_a_follower_gets_the_traits_and_keeps_its_overrides(cast, otter, followe
     Tab(cast.creator2, followed.url_in(cast.other_land)).submit("Drop my overrides")
     writes.delete_species(actor=cast.creator, species=otter)
     assert dice(followed) == {"Gestalt": 7, "Swimming": 18}
+
+
+def test_following_again_keeps_what_was_changed_and_takes_the_new_name(cast, otter, followed):
+    share(actor=cast.creator, work=otter, audience="nobody")
+    own = sides(cast.other_land, Gestalt=6, Swimming=12)
+    writes.set_dice(actor=cast.creator2, species=followed, sides=own)
+    writes.set_dice(
+        actor=cast.creator, species=otter, sides=sides(cast.land, Gestalt=7, Swimming=9)
+    )
+    share(actor=cast.creator, work=otter, audience="all")
+    assert follow(actor=cast.creator2, land=cast.other_land, source=otter) == followed
+    assert dice(followed) == {"Gestalt": 7, "Swimming": 12}
+    Tab(cast.creator, otter.url_in(cast.land)).submit("Save", name="Sea otter")
+    assert cast.other_land.species.get().name == "Sea otter"
+
+
+def test_a_game_without_species_has_no_pages_for_them(cast):
+    land = found_land(actor=cast.creator, name="Thirdland", game="krendel")
+    for page in ("", "new/", "import/", "export.csv"):
+        assert Tab(cast.creator, f"/lands/{land.slug}/species/{page}").status == 404
+        assert Tab(cast.creator, f"{HOME}{page}").status == 200
 
 
 def test_the_library_shows_only_the_traits_that_a_species_needs(cast, followed):

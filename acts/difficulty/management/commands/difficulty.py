@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError, transaction
 
+from acts.difficulty import link_commands
 from acts.difficulty.exchange import COLUMNS, Line, lines_in, rows_of
 from acts.difficulty.importing import import_entries, one_for_each
 from acts.difficulty.lists import start_list
@@ -53,6 +54,17 @@ class Command(BaseCommand):
         send = actions.add_parser("export", help="print a Land's entries as CSV")
         send.add_argument("land", help=LAND)
         send.add_argument("--list", help="only this list")
+
+        link = actions.add_parser("link", help="print the link by which other sites follow a list")
+        link.add_argument("land", help=LAND)
+        link.add_argument("--list", help="this list, in place of the Land's first")
+        link.add_argument("--revoke", action="store_true", help="end the link instead")
+
+        follow = actions.add_parser("follow", help="follow a list on another site")
+        follow.add_argument("land", help=LAND)
+        follow.add_argument("url", help="its link, or the address of a JSON export")
+
+        actions.add_parser("refresh", help="fetch every list and species that is followed, now")
 
     def handle(self, *args: Any, action: str, **options: Any) -> None:
         # Whatever the terminal's locale, a list's text must come out whole.
@@ -117,6 +129,19 @@ class Command(BaseCommand):
         if twins := len(entries) - len(kept):
             self.stderr.write(f"{twins} left out, as a situation is in two lists. Try --list.")
         self.stdout.write(as_csv(COLUMNS, rows_of(entry.ruling for entry in kept)), ending="")
+
+    def _link(self, land: str, revoke: bool, **options: Any) -> None:
+        found, name = _land(land), options["list"]
+        if not (chosen := _list(found, name or "")) and name:
+            raise CommandError(f"{found} has no list called “{name}”.")
+        self.stdout.write(link_commands.link(found, chosen, revoke=revoke))
+
+    def _follow(self, land: str, url: str, **_: Any) -> None:
+        self.stdout.write(link_commands.follow(_land(land), url))
+
+    def _refresh(self, **_: Any) -> None:
+        for line in link_commands.refresh():
+            self.stdout.write(line)
 
     def _table(self, name: str) -> Table:
         try:

@@ -1,0 +1,266 @@
+"""Following across sites. The stand-in serves what this site's own links give."""
+
+import io
+import json
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from acts.difficulty import writes
+from acts.difficulty.finding import Finder
+from acts.difficulty.lists import start_list
+from acts.difficulty.models import Entry
+from acts.difficulty.ruling import Ruling
+from acts.difficulty.uses import Pick
+from acts.notices.models import Notice
+from characters.species.writes import add_trait, create_species, rename_trait, set_dice
+from kh_site.sharing import tasks
+from kh_site.sharing.links import export_of, make_link
+from kh_site.sharing.models import Remote
+from kh_site.sharing.remote import refresh
+from kh_site.sharing.writes import describe
+from tests.support.cast import trait
+from tests.support.difficulty import JUMP, RAIN, add, use
+from tests.support.jobs import run_jobs
+from tests.support.other_site import OtherSite
+from tests.support.tab import Tab
+
+RELEASED = Path(__file__).parents[2] / "released" / "1.0"
+
+
+@pytest.fixture
+def other(settings):
+    settings.ALLOW_FETCH = ["127.0.0.1"]
+    with OtherSite() as site:
+        yield site
+
+
+@pytest.fixture
+def roofs(cast):
+    work = start_list(actor=cast.creator, land=cast.land, name="Roofs")
+    for ruling in (JUMP, RAIN, Ruling("Fog", -2), Ruling("Ice", -3)):
+        writes.add_entry(actor=cast.creator, into=work, ruling=ruling)
+    make_link(actor=cast.creator, work=work)
+    return work
+
+
+def kh(*arguments):
+    call_command("difficulty", *arguments, stdout=(out := io.StringIO()))
+    return out.getvalue()
+
+
+def publish(other, work, path="/list.json"):
+    work.refresh_from_db()
+    return other.serve(export_of(work).encode(), path)
+
+
+def paste(cast, url, kind="difficulty"):
+    tab = Tab(cast.creator2, f"/library/?kind={kind}").follow("Highfell").submit("Preview", url=url)
+    run_jobs()
+    return tab.follow("Look again")
+
+
+def theirs(cast):
+    entries = Entry.objects.in_use().filter(land=cast.other_land)
+    return sorted(entries.values_list("situation", "modifier"))
+
+
+def rule(actor, entry, **changes):
+    writes.edit_entry(actor=actor, entry=entry, ruling=replace(entry.ruling, **changes))
+
+
+def test_a_link_gives_only_what_is_released_until_it_is_revoked(cast, client):
+    add(cast.creator, cast.land, RAIN)
+    use(cast.creator, cast.land, Pick("Light rain", -1), Pick("zzheld", -3), question="zzasked")
+    link = kh("link", "saltmere").strip()
+    page = Tab(url=link)
+    assert "Light rain" in page.text
+    assert page.response["Referrer-Policy"] == "no-referrer"
+    sent = client.get(link, headers={"Accept": "application/json"}).json()
+    assert (sent["version"], sent["land"], len(sent["entries"])) == (1, "Saltmere", 1)
+    assert Tab(url=link).follow("JSON").response.json() == sent
+    assert "Light rain" in (csv := Tab(url=link).follow("CSV").html)
+    assert not [text for text in (page.html, str(sent), csv) if "zzheld" in text or "zzask" in text]
+    tab = Tab(cast.creator, "/lands/saltmere/difficulty/").follow("Rulings from play")
+    stale = Tab(cast.creator, tab.follow("Share").url)
+    assert link not in tab.submit("Revoke the link").submit("Make a link").text
+    assert "has not been revoked" in stale.submit("Revoke the link").text
+    revoked, unknown = client.get(link), client.get(link[:-4] + "xyz/")
+    assert (revoked.status_code, unknown.status_code) == (404, 404)
+    assert len(revoked.content) == len(unknown.content)
+
+
+def test_a_list_is_previewed_followed_overridden_and_kept_current_by_a_job(cast, other, roofs):
+    add(cast.creator2, cast.other_land, Ruling("Ice", -1))
+    tab = paste(cast, publish(other, roofs))
+    assert f"4 entries from Saltmere at {other.name}" in tab.text
+    assert f"Follows Saltmere at {other.name}" in tab.submit("Follow").text
+    assert Finder(cast.other_land).suggest("a drizzle")[0].entry.credit.endswith(other.name)
+    own = Entry.objects.get(land=cast.other_land, situation="Fog")
+    rule(cast.creator2, own, modifier=0)
+    rule(cast.creator, roofs.entries.get(situation="Fog"), modifier=-5)
+    rule(cast.creator, roofs.entries.get(situation="Light rain"), situation="Rain", modifier=-2)
+    writes.retire_entry(actor=cast.creator, entry=roofs.entries.get(situation="Ice"))
+    writes.hold_entry(actor=cast.creator, entry=roofs.entries.get(situation="Running jump"))
+    publish(other, roofs)
+    tasks.queue_refreshes()
+    run_jobs(after=timedelta(minutes=10))
+    assert theirs(cast) == [("Fog", 0), ("Ice", -1), ("Rain", -2), ("Running jump", -1)]
+    tab.get("/lands/highfell/difficulty/compare/").follow("Fog")
+    assert f"Highfell You 0 · 0 uses 0 Saltmere at {other.name} Another site −5" in tab.text
+    assert "where it is −5" in tab.get(own.get_absolute_url()).text
+    tab.submit("Follow theirs again")
+    assert ("Fog", -5) in theirs(cast)
+
+
+def test_whatever_goes_wrong_the_follower_keeps_what_it_had_and_is_told(cast, other, roofs):
+    kh("follow", "highfell", publish(other, roofs))
+    had, good, since = theirs(cast), json.loads(export_of(roofs)), set()
+    fog = {"situation": "Fog", "modifier": -1}
+    for cause, content, status in [
+        ("may have been revoked", b"", 404),
+        ("code 500", b"", 500),
+        ("redirects", b"", 301),
+        ("not a list in JSON", b"<html>", 200),
+        ("not a list in JSON", b"[" * 100_000, 200),
+        ("UTF-8", b"\xff", 200),
+        ("no array", {"entries": [1]}, 200),
+        ("upgrade", good | {"version": 2}, 200),
+        ("for the game", good | {"game": "krendel"}, 200),
+        ("over 10,000", [fog] * 10_001, 200),
+        ("over the limit of 120", [fog | {"situation": "a" * 121}], 200),
+        ("not a whole number", [fog | {"modifier": float("nan")}], 200),
+        ("neither text", [fog | {"notes": {}}], 200),
+        ("repeats", [fog, fog | {"modifier": 1}], 200),
+    ]:
+        other.serve(content, status=status)
+        assert cause in kh("refresh")
+        since.add(Remote.objects.get().trouble_since)
+    assert (theirs(cast), len(since)) == (had, 1)
+    tab = Tab(cast.creator2, Remote.objects.get().get_absolute_url())
+    assert "Not updating since" in tab.text
+    assert "list.json" not in tab.html
+    publish(other, roofs)
+    tab.submit("Check now")
+    run_jobs()
+    assert "Up to date" in tab.follow("Look again").text
+    other.stop()
+    assert "could not be reached" in kh("refresh")
+    assert theirs(cast) == had
+
+
+@pytest.mark.parametrize(("answer", "left"), [("retire them", 2), ("keep these as mine", 4)])
+def test_a_change_that_retires_much_waits_for_the_creator(cast, other, roofs, answer, left):
+    kh("follow", "highfell", publish(other, roofs))
+    had, file = theirs(cast), json.loads(export_of(roofs))
+    other.serve(file | {"entries": []})
+    assert "waits" in kh("refresh")
+    run_jobs()
+    tab = Tab(cast.creator2, Notice.objects.get(user=cast.creator2).url)
+    other.serve(file | {"entries": [each | {"modifier": 9} for each in file["entries"][:2]]})
+    kh("refresh")
+    assert "It has changed again" in tab.submit(f"Update, and {answer}").text
+    assert theirs(cast) == had
+    tab.submit(f"Update, and {answer}")
+    assert (len(theirs(cast)), dict(theirs(cast))["Light rain"]) == (left, 9)
+    assert "up to date" in kh("refresh")
+
+
+@pytest.mark.parametrize("order", ["pk", "-pk"])
+def test_an_entry_moved_between_two_linked_lists_stays_one(cast, other, roofs, order):
+    home, entry = writes.home_list(cast.land), roofs.entries.get(situation="Fog")
+    for work in (roofs, home):
+        kh("follow", "highfell", publish(other, work, f"/{work.pk}"))
+    own = Entry.objects.get(land=cast.other_land, situation="Fog")
+    writes.move_entry(actor=cast.creator, entry=entry, into=home)
+    rule(cast.creator, entry, modifier=-7)
+    for work in (roofs, home):
+        publish(other, work, f"/{work.pk}")
+    for remote in Remote.objects.order_by(order):
+        refresh(remote)
+    moved = Entry.objects.get(land=cast.other_land, situation="Fog")
+    assert (moved, moved.modifier, moved.list.source_key) == (own, -7, home.lasting_id)
+
+
+def test_a_new_link_carries_on_and_a_copy_goes_its_own_way(cast, other, roofs):
+    kh("follow", "highfell", publish(other, roofs))
+    rule(cast.creator2, Entry.objects.get(land=cast.other_land, situation="Fog"), modifier=0)
+    describe(actor=cast.creator, work=roofs, name="Tiles", description="")
+    tab = paste(cast, publish(other, roofs, "/new"))
+    assert "You have it as “Roofs”" in tab.text
+    assert tab.submit("Follow").page.h1.text == "Tiles"
+    assert (len(theirs(cast)), dict(theirs(cast))["Fog"]) == (4, 0)
+    assert "has a copy" in paste(cast, publish(other, roofs, "/new")).submit("Copy").text
+    assert (len(theirs(cast)), Remote.objects.count()) == (8, 1)
+
+
+def test_a_file_without_ids_is_followed_and_its_text_stays_text(cast, other):
+    odd = {"situation": "<b>Fog</b>\0\ud800", "modifier": -1}
+    url = other.serve({"land": "Saltmere\u202e", "entries": [odd, vars(JUMP)]})
+    tab = paste(cast, url).submit("Follow")
+    assert f"Follows Saltmere at {other.name}" in tab.text
+    assert "<b>Fog</b>" in tab.text
+    had = set(Entry.objects.values_list("pk", flat=True))
+    other.serve([odd | {"modifier": -4, "id": "a"}, vars(JUMP) | {"id": "b"}])
+    kh("refresh")
+    assert theirs(cast) == [("<b>Fog</b>", -4), ("Running jump", -1)]
+    assert set(Entry.objects.values_list("pk", flat=True)) == had
+
+
+def test_what_cannot_be_followed_is_refused_and_leaves_nothing(cast, other, roofs, settings):
+    with pytest.raises(CommandError, match="own link"):
+        kh("follow", "saltmere", kh("link", "saltmere").strip())
+    with pytest.raises(CommandError, match="nothing at this link"):
+        kh("follow", "highfell", f"http://{other.name}/none")
+    settings.ALLOW_FETCH = []
+    with pytest.raises(CommandError, match="KH_ALLOW_FETCH"):
+        kh("follow", "highfell", publish(other, roofs))
+    assert (len(other.calls), Remote.objects.count(), theirs(cast)) == (1, 0, [])
+
+
+def test_a_species_crosses_with_its_traits_through_renames_and_overrides(cast, other):
+    actor, land = cast.creator, cast.land
+    swim = add_trait(actor=actor, land=land, name="Swimming", parent=trait("Agility"))
+    add_trait(actor=actor, land=land, name="zzunneeded", parent=trait("Mind"))
+    sides = {trait("Gestalt").pk: 6, swim.pk: 16}
+    otter = create_species(actor=actor, land=land, name="Otter", sides=sides)
+    assert "zzunneeded" not in Tab(url=make_link(actor=actor, work=otter)).html + export_of(otter)
+    tab = paste(cast, publish(other, otter), "species")
+    assert "Swimming 2d16" in tab.text
+    tab.submit("Follow").submit("Save", **{f"dice-{trait('Gestalt').public_id}": "2d8"})
+    rename_trait(actor=actor, trait=swim, name="Diving")
+    set_dice(actor=actor, species=otter, sides={trait("Gestalt").pk: 5, swim.pk: 20})
+    describe(actor=actor, work=otter, name="Sea otter", description="Sleek")
+    publish(other, otter)
+    kh("refresh")
+    own, swimming = cast.other_land.species.get(), cast.other_land.traits.get()
+    assert (own.name, own.description) == ("Sea otter", "Sleek")
+    assert own.own_sides() == {trait("Gestalt").pk: 8, swimming.pk: 20}
+    tab.get(tab.url).submit("Drop my overrides")
+    other.serve([{"species": "Otter", "trait": "Fins", "parent": "Fins", "dice": "2d6"}])
+    assert "no place under Gestalt" in kh("refresh")
+    assert own.own_sides() == {trait("Gestalt").pk: 5, swimming.pk: 20}
+
+
+def test_what_release_1_0_exported_can_be_followed(cast, other):
+    entries = json.loads((RELEASED / "list.json").read_text())["entries"]
+    kh("follow", "highfell", other.serve((RELEASED / "list.json").read_bytes()))
+    assert len(theirs(cast)) == len(entries)
+    url = other.serve((RELEASED / "species.json").read_bytes(), "/species.json")
+    assert "now follows “Horse" in paste(cast, f"{url}#horse", "species").submit("Follow").text
+
+
+def test_an_imported_list_is_credited_and_compared(cast):
+    add(cast.creator, cast.land, RAIN)
+    file = start_list(actor=cast.creator, land=cast.land, name="Maren’s table")
+    writes.add_entry(actor=cast.creator, into=file, ruling=replace(RAIN, modifier=-4))
+    tab = Tab(cast.creator, file.get_absolute_url()).follow("List settings")
+    assert (
+        "From Maren"
+        in tab.follow("Credit it to its source").submit("Save", credited_to="Maren").text
+    )
+    assert "Light rain 3 kinder" in tab.get("/lands/saltmere/difficulty/compare/").text
+    assert "Maren From a file −4" in tab.follow("Light rain").text
