@@ -66,7 +66,8 @@ class Comparison:
 
 def shared_entries(land: Land) -> EntryQuerySet:
     """What other Lands of the same game share with this one."""
-    return Entry.objects.released().filter(list__in=_offered(land).exclude(land=land))
+    lists = _offered(land).filter(is_credited=False).exclude(land=land)
+    return Entry.objects.released().filter(list__in=lists)
 
 
 def rulings_on(land: Land, situation: str) -> list[LandRuling]:

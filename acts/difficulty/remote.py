@@ -10,7 +10,8 @@ from django.template.defaultfilters import pluralize
 
 from acts.difficulty import following
 from acts.difficulty.browsing import MAX_WORDS, PAGE_SIZE
-from acts.difficulty.exchange import COLUMNS, rows_of
+from acts.difficulty.exchange import COLUMNS
+from acts.difficulty.exporting import export_of
 from acts.difficulty.following import SourceEntry
 from acts.difficulty.models import DifficultyList, Entry, EntryChange
 from acts.difficulty.ruling import MAX_ENTRIES, Ruling, key_of
@@ -52,7 +53,7 @@ class ListExchange(Exchange[DifficultyList, Contents]):
         return withdrawn | {"entries": [_item_of(entry) for entry in contents.entries]}
 
     def as_rows(self, work: DifficultyList) -> Lines:
-        return rows_of(entry.ruling for entry in self.contents_of(work).entries)
+        return export_of(work.entries.released(), with_held=False).rows
 
     def read(self, document: Document, choice: str) -> tuple[Document, Contents]:
         if len(document.items) > MAX_ENTRIES:
