@@ -15,6 +15,7 @@ from acts.difficulty.models import (
     new_stamp,
 )
 from acts.difficulty.ruling import FIELDS, Ruling
+from acts.meaning.stored import catch_up_soon
 from kh_site import clock
 from kh_site.accounts.models import User
 
@@ -53,6 +54,7 @@ def changed(of: DifficultyList, entries: Sequence[Entry]) -> None:
 def restamp(of: DifficultyList) -> None:
     of.stamp = new_stamp()
     of.save(update_fields=["stamp"])
+    catch_up_soon()
 
 
 def withdraw(entry: Entry) -> None:

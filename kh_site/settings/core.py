@@ -23,6 +23,7 @@ INSTALLED_APPS = [
     "acts.home",
     "acts.leaving",
     "acts.links",
+    "acts.meaning",
     "acts.notices",
     "acts.preparing",
     "acts.scenes",

@@ -46,6 +46,9 @@ MAX_REQUEST_BYTES = 32 * 2**20
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20  # the fields of a form, without its files
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 
+#: A name on the Hugging Face hub, or a folder. Blank is the usual model.
+MEANING_MODEL = environment.text("KH_MODEL")
+
 MEDIA_ROOT = DATA_DIR / "uploads"
 STATIC_ROOT = DATA_DIR / "static"
 STORAGES = {

@@ -29,6 +29,7 @@ ADMINISTRATION_TABS = [
 #: The templates that `{% slot "name" %}` draws, in order.
 SLOTS = {
     "site_nav": ["acts/notices/_inbox_link.html"],
+    "site_services": ["acts/meaning/_status.html"],
     "above_home": ["acts/demo/_enter.html"],
     "above_roster": ["characters/concepts/_undecided.html"],
     "below_sheet": ["characters/concepts/_link.html"],
@@ -64,6 +65,9 @@ NOTICE_TASKS = {
     "settle": "acts.notices.tasks.settle_notices",
 }
 
+#: The task that runs the model, for the layers whose writes give it work.
+MEANING_TASK = "acts.meaning.tasks.match_by_meaning"
+
 #: What settles orders, drafts and notices when a write changes someone's standing.
 STANDING_CHANGES = {
     "character_handed_over": "acts.leaving.standing.character_handed_over",
@@ -79,6 +83,7 @@ STANDING_CHANGES = {
 SCHEDULE = {
     "acts.scenes.tasks.redraw_old_passages": timedelta(minutes=15),
     "acts.notices.tasks.queue_digests": timedelta(minutes=1),
+    "acts.meaning.tasks.check_for_unread_text": timedelta(minutes=1),
     "acts.turns.tasks.remind_creators": timedelta(minutes=15),
     "acts.turns.tasks.remind_of_deadlines": timedelta(minutes=15),
     "acts.chronicle.tasks.clear_old_exports": timedelta(hours=1),

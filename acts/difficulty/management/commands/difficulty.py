@@ -11,8 +11,7 @@ from django.db import DatabaseError
 
 from acts.difficulty.file_commands import FILE, FileActions, add_file_actions
 from acts.difficulty.link_commands import LinkActions, add_link_actions
-from acts.difficulty.matching.index import Index
-from acts.difficulty.matching.suggest import suggest
+from acts.difficulty.trial import suggestions_for
 from kh_site.sharing.files.grid import Refused
 from kh_site.sharing.files.text import decode
 
@@ -49,14 +48,15 @@ class Command(FileActions, LinkActions):
     def _suggest(self, file: str, quantities: bool, **_: Any) -> None:
         if file == "-":
             raise CommandError("The orders come on standard input, so the list must be a file.")
-        index = Index(dict(enumerate(line.ruling for line in self._lines(file))))
+        rulings = [line.ruling for line in self._lines(file)]
         # Line by line for someone typing, and whole for a file, which may be in UTF-16.
-        for text in sys.stdin if sys.stdin.isatty() else [decode(sys.stdin.buffer.read())]:
-            for order in io.StringIO(text, newline=None):
-                found = [
-                    {"situation": each.situation, "quantity": each.quantity}
-                    if quantities
-                    else each.situation
-                    for each in suggest([index], order)
-                ]
-                self.stdout.write(json.dumps(found, ensure_ascii=False))
+        texts = sys.stdin if sys.stdin.isatty() else [decode(sys.stdin.buffer.read())]
+        orders = (order for text in texts for order in io.StringIO(text, newline=None))
+        for offers in suggestions_for(rulings, orders, warn=self.stderr.write):
+            found = [
+                {"situation": each.situation, "quantity": each.quantity}
+                if quantities
+                else each.situation
+                for each in offers
+            ]
+            self.stdout.write(json.dumps(found, ensure_ascii=False))
