@@ -13,6 +13,7 @@ from acts.difficulty.matching.suggest import Suggestion, suggest
 from acts.difficulty.matching.type_ahead import look_up
 from acts.difficulty.models import DifficultyList, Entry, Use
 from acts.difficulty.ruling import Ruling
+from acts.meaning.stored import entry_scores
 from kh_site.lands.models import Land
 from kh_site.prepared import prepared
 
@@ -43,7 +44,7 @@ class Finder:
     def suggest(self, text: str) -> list[Suggested]:
         if not text.strip() or not self._lists:
             return []
-        near = None
+        near = entry_scores(text, (stamp for _, stamp in self._lists))
         found = _suggested(self._lists, text, tuple(_lessons(self.land)), near)
         entries = self._fetch([each.id for each in found])
         return [Suggested(entries[each.id], each.quantity) for each in found if each.id in entries]

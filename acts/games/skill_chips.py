@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from acts.desk.models import Act
 from acts.difficulty.matching.skills import skills_in
+from acts.meaning.stored import skill_scores
 from kh_site.lands.models import Land
 from kh_site.prepared import prepared
 
@@ -40,7 +41,7 @@ class SkillChips(NamedTuple):
 def arrange(chips: Sequence[Chip], text: str, lately: Callable[[], Sequence[str]]) -> SkillChips:
     """Order and mark them for an order's text. It ticks none, and hides none that is ticked."""
     names = tuple(chip.name for chip in chips)
-    likely = skills_in(text, names)[:LIKELY]
+    likely = skills_in(text, names, skill_scores(text, names))[:LIKELY]
     chips = [chip._replace(is_likely=chip.name in likely) for chip in chips]
     if len(chips) <= FEW:
         return SkillChips(tuple(chips), ())

@@ -25,9 +25,8 @@ class Encoder:
 
     def _encode(self, text: str) -> Any:
         """One text at a time: a quantized model's answer depends on the rest of its batch."""
-        ids = np.array(
-            [self._tokenizer.encode(text.encode(errors="replace").decode()).ids], "int64"
-        )
+        text = text.encode(errors="replace").decode()  # half a surrogate pair would be refused
+        ids = np.array([self._tokenizer.encode(text).ids], "int64")
         given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         tokens = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
         mean = tokens.mean(axis=0)

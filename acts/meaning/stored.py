@@ -1,6 +1,6 @@
 """Reads an order's stored scores for the desk, and asks for new ones. It never runs the model."""
 
-import re
+import hashlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -40,7 +40,7 @@ def skill_scores(text: str, names: tuple[str, ...]) -> tuple[float, ...] | None:
 
 
 def text_digest(text: str) -> str:
-    return digest_of(re.sub(r"\W+", "", text))
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
 
 
 def lists_digest(stamps: Iterable[str]) -> str:

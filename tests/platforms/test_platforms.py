@@ -72,3 +72,14 @@ def test_a_lock_has_wheels_for_every_machine_and_python(tmp_path, lock, machine)
     install += ["--only-binary=:all:", "--require-hashes", "--target", tmp_path, "-r", ROOT / lock]
     for python in PYTHONS:
         run(*install, "--python-platform", machine, "--python-version", python)
+
+
+@pytest.mark.parametrize("machine", MACHINES[1:])
+def test_the_models_lock_has_wheels_where_the_docs_say(tmp_path, monkeypatch, machine):
+    """onnxruntime has none for Intel Macs, for macOS before 14, or yet for the newest Python."""
+    monkeypatch.setenv("MACOSX_DEPLOYMENT_TARGET", "14.0")
+    install = [sys.executable, "-m", "uv", "pip", "install", "--dry-run", "--system-certs"]
+    install += ["--only-binary=:all:", "--require-hashes", "--target", tmp_path]
+    install += ["-r", ROOT / "requirements-model.lock", "--python-platform", machine]
+    for python in PYTHONS[:-1]:
+        run(*install, "--python-version", python)

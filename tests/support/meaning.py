@@ -3,7 +3,7 @@
 import os
 import random
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import closing
 from pathlib import Path
 
@@ -38,12 +38,14 @@ def settings_in(part):
             talk = [text for text, _ in shuffled.sample(idle, 5)]
             long.append((" ".join([*talk[:3], text, *talk[3:]]), right))
         oblique = [(text, right) for text, right in others if right]
-        yield names, {"plain": read(plain)[1], "long": long, "oblique": oblique, "idle": idle}
+        chat = [(" ".join(text for text, _ in idle[at : at + 3]), set()) for at in (0, 3)]
+        fitting = {"plain": read(plain)[1], "long": long, "oblique": oblique}
+        yield names, fitting | {"idle": idle, "long idle": chat}
 
 
 def measure_entries(part, process=None):
     """By kind of order: its orders, right entries, those found, offers, and empty answers."""
-    counts = {kind: Counter() for kind in ("plain", "long", "oblique", "idle")}
+    counts = defaultdict(Counter)
     for names, kinds in settings_in(part):
         index = Index({number: Ruling(name, 0) for number, name in enumerate(names)})
         if process:

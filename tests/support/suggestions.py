@@ -26,6 +26,21 @@ SAMPLE = [
     for row in read("list.csv", ",")
 ]
 INDEX = Index(dict(enumerate(SAMPLE)))
+#: One Character's orders in a scene with light rain, and then in a crypt.
+CHASE = [
+    "Isolde gathers her grey cloak and runs after the thief over the slates, her rapier banging at"
+    " her hip. “Keep up, Bram!” she calls, and makes for the chandler's gutter.",
+    "Isolde swears by her grandmother, slides down the slates and drops to the lower roof, with"
+    " Bram puffing behind. Her cloak snags on a gutter, and she cuts it free with the rapier.",
+    "Isolde is gaining on the thief now. She throws her cloak back, swears, and vaults the chimney"
+    " stack with her rapier between her teeth, while Bram goes round by the yard.",
+]
+CRYPT = [
+    "Isolde draws her cloak about her and rests a hand on her rapier. “Whose tomb is this, Bram?”"
+    " she asks. “My grandmother never spoke of a second son, and the abbot will not say.”",
+    "Isolde asks Bram what he makes of the inscription.",
+    "“I swear that I heard a voice,” says Isolde to the sexton. She leans on a coffin to listen.",
+]
 
 
 def ours(order):

@@ -56,7 +56,8 @@ def may_be_one(first: str, second: str) -> bool:
             if any(moved & set(other.split()) for other in theirs):
                 return False
     stems = [set(map(stem, words_to_embed(each))) for each in (first, second)]
-    if not all(stems) or (stems[0] == stems[1] and len(ours) + len(theirs) > 2):
+    # With the same telling words, the small ones or the order tell: "at a rider", "as a rider".
+    if not all(stems) or stems[0] == stems[1]:
         return False
     denied = [{prefix + term for term in each for prefix in DENYING_PREFIXES} for each in stems]
     return not (stems[0] & denied[1] or stems[1] & denied[0])

@@ -33,11 +33,11 @@ LEARNED = 1.1
 OWN_LAND = 1.15
 
 #: With the model, an entry scores its nearness, and this much of its words' score up to a limit.
-WORDS, WORDS_LIMIT = 0.15, 2.0
+WORDS, WORDS_LIMIT = 0.25, 1.5
 #: If the best has less than this, nothing fits.
-FITS = 0.3
-#: The rest are shown down to this score, and this far below the best.
-LEAST, BEHIND = 0.2, 0.35
+FITS = 0.28
+#: The rest are shown down to this score.
+LEAST = 0.2
 #: The model reads only an entry's name. A keyword, or a lesson this strong, makes it this near.
 LESSON, TAUGHT = 0.15, 0.27
 
@@ -54,6 +54,7 @@ def suggest(
     text: str,
     lessons: Sequence[Lesson] = (),
     near: Mapping[int, float] | None = None,
+    fits: float = FITS,
 ) -> list[Suggestion]:
     """Five at most: the Land's own, then those that it follows, each best first.
 
@@ -104,10 +105,13 @@ def suggest(
             ranked.append((score, entry, is_followed, ruling, quantity))
 
     chosen: dict[str, tuple[bool, Suggestion]] = {}
-    places = _places_by_meaning if near else _places
     ranked.sort(key=lambda row: (-row[0], row[1]))
     for score, entry, is_followed, ruling, quantity in ranked:
-        twin, has_room = chosen.get(ruling.key), len(chosen) < places(score, best=ranked[0][0])
+        if near:
+            places = SHOWN if ranked[0][0] >= fits and score >= LEAST else 0
+        else:
+            places = _places(score, best=ranked[0][0])
+        twin, has_room = chosen.get(ruling.key), len(chosen) < places
         if (twin is None and has_room) or (twin and twin[0] and not is_followed):
             offer = Suggestion(entry, ruling.situation, _offered(ruling, quantity))
             chosen[ruling.key] = (is_followed, offer)
@@ -119,10 +123,6 @@ def _places(score: float, *, best: float) -> int:
     if score >= FAINT * min(best, 1):
         return SHOWN
     return FAINT_PLACES if score >= DWARFED * best else 0
-
-
-def _places_by_meaning(score: float, *, best: float) -> int:
-    return SHOWN if best >= FITS and score >= max(LEAST, best - BEHIND) else 0
 
 
 def _rarity(indexes: Sequence[Index], features: list[str]) -> Features:

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from acts.links.index import index_links
+from acts.meaning.stored import catch_up_soon
 from acts.notices import events
 from acts.scenes.models import Passage, Post, Revision, Scene
 from acts.scenes.pictures import held_for
@@ -130,6 +131,8 @@ def store_version(
     stored = store_passages(post, post.version, [*passages, *kept], pictures)
     index_post(post, stored)
     index_links(viewer, post, stored, [*passages, *kept])
+    if post.kind == Post.Kind.ORDER:
+        catch_up_soon()
 
 
 def store_passages(

@@ -2,13 +2,26 @@ from decimal import Decimal
 
 import pytest
 
+from acts.difficulty.finding import Finder
 from acts.difficulty.matching.index import Index
 from acts.difficulty.matching.quantities import read_quantity
+from acts.difficulty.matching.same_situation import may_be_one
 from acts.difficulty.matching.suggest import suggest
 from acts.difficulty.matching.type_ahead import look_up
 from acts.difficulty.matching.words import likeness_of, stem, terms_to_learn
 from acts.difficulty.ruling import Ruling
-from tests.support.suggestions import INDEX, SAMPLE, ours, plain_stemming, read, recall
+from acts.difficulty.uses import Pick
+from tests.support.difficulty import use
+from tests.support.suggestions import (
+    CHASE,
+    CRYPT,
+    INDEX,
+    SAMPLE,
+    ours,
+    plain_stemming,
+    read,
+    recall,
+)
 
 
 @pytest.mark.parametrize("name", ["orders.tsv", "harder.tsv"])
@@ -48,6 +61,44 @@ def test_a_past_order_teaches_through_its_subject_and_not_its_stray_words():
     )
     assert suggest([index], "I put on the pale crown from the barrow.", lessons)
     assert not suggest([index], stray, lessons)
+
+
+def test_learning_does_not_follow_a_character_from_a_rainy_chase_to_a_crypt(cast, rain):
+    for body in CHASE:
+        order = cast.order(cast.isolde, body)
+        use(cast.creator, cast.land, Pick("Light rain", -1, rain), order=order, text=body)
+    finder = Finder(cast.land)
+    assert [finder.suggest(talk) for talk in CRYPT] == [[]] * len(CRYPT)
+    assert finder.suggest("Isolde runs on over the slates and gutters, after the thief.")
+
+
+def test_a_word_that_two_characters_used_teaches_even_in_a_long_order():
+    index, order = Index({1: Ruling("Cursed", -2)}), f"{CRYPT[0]} She takes up the crown."
+    past = [" ".join(terms_to_learn(f"{body} The crown is cold.")) for body in CHASE[:2]]
+    past = [" ".join(t for t in terms.split() if t not in ("cloak", "rapier")) for terms in past]
+    assert suggest([index], order, [(1, past[0], "Isolde"), (1, past[1], "Bram")])
+    assert not suggest([index], order, [(1, past[0], "Isolde"), (1, past[1], "Isolde")])
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("Mounted, attacking a man on foot", "On foot, attacking a mounted man"),
+        ("Guard chases a thief", "Thief chases a guard"),
+        ("Elf fighting orc", "Orc fighting elf"),
+        ("Dwarf against giant", "Giant against dwarf"),
+        ("Archer mounted, target on foot", "Archer on foot, target mounted"),
+    ],
+)
+def test_who_does_what_to_whom_makes_two_situations(first, second):
+    assert likeness_of(first) != likeness_of(second)
+    assert not may_be_one(first, second)
+
+
+def test_other_changes_of_word_order_do_not():
+    assert likeness_of("Rain, heavy") == likeness_of("Heavy rain")
+    assert likeness_of("Small target, long range") == likeness_of("Long range, small target")
+    assert likeness_of("Mounted, attacking a footman") == likeness_of("mounted attacking footman")
 
 
 def test_a_count_is_read_past_a_possessive():
@@ -103,6 +154,13 @@ def test_words_that_only_look_alike_stay_apart():
         ("twenty-five feet", "25"),
         ("a dozen feet", "12"),
         ("twelve and a half feet", "12.5"),
+        ("the 18 1/2 foot gap", "18.5"),
+        ("the 18-1/2-foot gap", "18.5"),
+        ("18½ feet", "18.5"),
+        ("18 ¾ feet", "18.75"),
+        ("18 and 1/4 feet", "18.25"),
+        ("3/4 of a yard", "0.75 yards"),
+        ("at 50/50 odds, 14 feet", "14"),
         ("fifteen feet six inches", "15.5"),
         ("5 metres", "5 metres"),
         ("5m", "5 metres"),
@@ -132,6 +190,8 @@ def test_each_entry_takes_the_quantity_beside_its_own_words():
     ("typed", "unit", "meant"),
     [
         ("sixteen", "feet", "16"),
+        ("18 1/2", "feet", "18.5"),
+        ("2½ yards", "feet", "7.5"),
         ("5 m", "feet", "16.4"),
         ("6 yards", "ft", "18"),
         ("5' 6\"", "feet", "5.5"),

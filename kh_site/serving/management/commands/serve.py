@@ -26,6 +26,9 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--demo", action="store_true", help="serve the demo, in its own folder")
+        parser.add_argument(
+            "--with-model", action="store_true", help="first download the model for suggestions"
+        )
         parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
         parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 for any")
         parser.add_argument("--workers", type=int, default=1, help="processes (default: 1)")
@@ -42,6 +45,8 @@ class Command(BaseCommand):
         folder.create(settings.DATA_DIR)
         with locks.serving():
             prepare(self.say)
+            if options["with_model"]:
+                call_command("model", "download", stdout=self.stdout)
             if settings.DEMO:
                 with locks.preparing():
                     call_command("demo", stdout=io.StringIO(), skip_checks=True)
