@@ -44,6 +44,7 @@ class Command(BaseCommand):
         _settle_site_url(host, ip, port)
         folder.create(settings.DATA_DIR)
         with locks.serving():
+            folder.note_address(settings.DATA_DIR, settings.SITE_URL)
             prepare(self.say)
             if options["with_model"]:
                 call_command("model", "download", stdout=self.stdout)
