@@ -15,6 +15,7 @@ urlpatterns = [
     path(f"{LAND}compare/", compare.compare, name="difficulty_compare"),
     path(f"{LAND}add/", entry.add, name="difficulty_add"),
     path(f"{LAND}import/", lists.bring_in, name="difficulty_import"),
+    path(f"{LAND}export.<slug:form>", lists.export, name="difficulty_export"),
     path(f"{LAND}new-list/", lists.settings, name="difficulty_list_new"),
     path(LIST, browse.one_list, name="difficulty_list"),
     path(f"{LIST}add/", entry.add, name="difficulty_list_add"),

@@ -18,6 +18,8 @@ _BARS = str.maketrans("│┃║", "|||")
 _RULE = re.compile(r"(?=.*[-=─━═])[-=:+|\s\u2500-\u257f]+")
 _HEADING = re.compile(r"#{1,6} +(.+)|(\*\*[^*]+\*\*:?|__[^_]+__:?|[*_]*Table\b.{0,80})")
 _FOOTNOTE = re.compile(r"[*†‡§¹²³⁴-⁹]|\[\^?\w{1,10}\]|\^\w|\(?\d\)? ?[A-Z]")
+_CELL = re.compile(r'\s?"([^"|]{0,200}\|[^"|]{0,200})"\s?\||((?:\\\||[^|])*)\|')
+_MARKUP = re.compile(r"[*_`<&\[\\]")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _BLOCKS = {"p", "div", "li", "br", "figcaption"}
 _TITLES = {"caption", "h1", "h2", "h3", "h4", "h5", "h6"}
@@ -25,14 +27,15 @@ _UNREAD = {"script", "style", "title", "template", "del", "s", "strike"}
 
 
 def has_html_table(text: str) -> bool:
-    return bool(re.search(r"<t[dh][\s>]", text, re.IGNORECASE))
+    return bool(re.search(r"<table[\s>]|</t[dh]>", text, re.IGNORECASE))
 
 
 def has_markdown_table(text: str) -> bool:
     lines = text.translate(_BARS).split("\n")
     rules = [line for line in lines if _RULE.fullmatch(line)]
     barred = [line for line in lines if "|" in line]
-    return any("|" in line for line in rules) or sum(line[0] == "|" for line in barred) > 1
+    is_boxed = len(barred) > 1 and all(line.lstrip()[0] == "|" for line in barred)
+    return is_boxed or any("|" in line for line in rules)
 
 
 def markdown_grids(text: str) -> list[Grid]:
@@ -47,9 +50,12 @@ def markdown_grids(text: str) -> list[Grid]:
         if "|" in line and (is_open or is_ruled or line[0] == "|"):
             if not grids or title or (is_ruled and not is_open):
                 grids.append(Grid([], title=title))
-            cells = re.split(r"(?<!\\)\|", re.sub(r"^\||(?<!\\)\|$", "", line))
-            if (cells_read := cells_read + len(cells)) > MAX_CELLS:
+            # Markup costs time too, so some of it counts as a cell.
+            cells_read += line.count("|") + len(_MARKUP.findall(line)) // 4
+            if cells_read > MAX_CELLS:
                 raise Refused(TOO_FULL)
+            inner = re.sub(r"^\||(?<!\\)\|$", "", line)
+            cells = [a or b for a, b in _CELL.findall(f"{inner}|")]
             grids[-1].rows.append((number, [_inline(cell.strip()) for cell in cells]))
             title, is_open = "", True
             continue
@@ -71,7 +77,7 @@ def _markdown() -> MarkdownIt:
 def _inline(cell: str) -> str:
     if bold := re.fullmatch(r"\*\*([^*_`<&\[\\]+)\*\*", cell):
         return bold[1]
-    if len(cell) > 2_500 or not re.search(r"[*_`<&\[\\]", cell):
+    if len(cell) > 2_500 or not 0 < len(_MARKUP.findall(cell)) < 100:
         return cell
     cell = re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\]|]*)\]\]", r"\1", cell.replace("\\|", "|"))
     words = [text for _, text in _events(read_html(_markdown().renderInline(cell)))]

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from kh_site.sharing.files.grid import MAX_COLUMNS, Rows
+from kh_site.sharing.files.grid import Rows
 
+WIDEST = 12
 _SIGN = r"[-+−–—‑±]"
 _NUMBER = rf"{_SIGN}?\d{{1,4}}[*†‡¹²³⁴-⁹]{{0,3}}"
 _VALUE = re.compile(rf"(?:D[MC] ?)?(?:{_NUMBER}$|{_SIGN} ?\d)")
@@ -22,6 +23,9 @@ _SPLITS = [
     )
 ]
 _DASHED = re.compile(r"(.+) [-–—] (\d+)")
+_SEVERAL = re.compile(rf"(.+?) ({_NUMBER} (?:or|to) {_NUMBER})")
+_HALVES = re.compile(rf"(\S.*?[^\d\s]) ({_NUMBER}|—) ([A-Z].*?) ({_NUMBER}|—)")
+_HEADS_NUMBERS = re.compile(r"(?i)\b(?:D[CM]|TN|modifiers?)\W?$")
 _COLUMNS = re.compile(rf"(.+?)((?: (?:{_NUMBER}|—))+)")
 
 
@@ -38,6 +42,12 @@ def spaced_rows(text: str) -> Rows:
     if numbered_rows(across) * 2 < len(lines):
         # Among so much prose, a number at the end of a line may be a page's.
         across = [(number, _cells(line, needs_sign=True)) for number, line in lines]
+    halves = [(number, _HALVES.fullmatch(line[:400])) for number, line in lines]
+    if sum(bool(match) for _, match in halves) * 2 >= max(numbered_rows(across), 3):
+        across = [
+            (number, list(match.groups()) if match else cells)
+            for (number, match), (_, cells) in zip(halves, across, strict=True)
+        ]
     rows = max(_one_cell_a_line(lines), across, key=numbered_rows)
     found = numbered_rows(rows)
     return rows if found > 1 or found * 2 >= len(rows) else []
@@ -55,6 +65,8 @@ def _cells(line: str, *, needs_sign: bool = False) -> list[str]:
     line = line.replace("**", "") if line.startswith("**") else line
     if dashed := _DASHED.fullmatch(line):
         return [dashed[1], f"−{dashed[2]} or +{dashed[2]}"]
+    if several := _SEVERAL.fullmatch(line):
+        return list(several.groups())
     for pattern in _SPLITS:
         if split := pattern.fullmatch(line):
             values = split[2].split()
@@ -74,24 +86,35 @@ def _one_cell_a_line(lines: list[tuple[int, str]]) -> Rows:
     if not starts:
         return []
     run = next((n for n, value in enumerate(is_value[starts[0] :]) if not value), 1)
-    gaps = Counter(after - before for before, after in pairwise(starts))
-    width = gaps.most_common(1)[0][0] if gaps else run + 1
-    if width > MAX_COLUMNS:
-        return []
-    if len(gaps) == 1 and width > run + 1 and not len(lines) % width:
+    if width := _regular_width(is_value):
         return [
             (lines[at][0], [line for _, line in lines[at : at + width]])
             for at in range(0, len(lines), width)
         ]
-    # Each name has its number after it, unless the table starts with a number or ends with a name
-    # and has just the header's two lines above.
-    is_first = not is_value[-1] and starts[0] in (0, run + 1) and run == 1
+    gaps = Counter(after - before for before, after in pairwise(starts))
+    if gaps and gaps[run + 1] * 2 < gaps.total():
+        return []
+    # Each name has its number after it, unless the table starts with a number or with its heading.
+    heads = [bool(_HEADS_NUMBERS.search(line)) for _, line in lines[:2]]
+    is_first = not is_value[-1] and run == 1 and (starts[0] in (0, 2) or heads == [True, False])
     rows: Rows = []
     for at, (number, line) in enumerate(lines):
         joins = is_value[at - 1] and not is_value[at] if is_first else is_value[at]
-        is_heading = 0 < at <= run and starts[0] == run + 1 + (not is_first)
+        is_heading = 0 < at <= run and (is_first or starts[0] == run + 2) and starts[0] > run
         if rows and (joins or is_heading):
             rows[-1][1].append(line)
         else:
             rows.append((number, [line]))
     return rows
+
+
+def _regular_width(is_value: list[bool]) -> int:
+    """How many lines make a row, if that puts numbers under numbers and words under words."""
+    for width in range(2, WIDEST + 1):
+        columns = [is_value[at + width :: width] for at in range(width)]
+        if len(is_value) % width or len(columns[0]) < 2:
+            continue
+        shares = [sum(column) / len(column) for column in columns]
+        if min(shares) < 0.2 and max(shares) > 0.8 and all(abs(s - 0.5) > 0.3 for s in shares):
+            return width
+    return 0
