@@ -48,11 +48,8 @@ class Game(games.Game):
 
     #: The relations of an Act that its templates read, for `select_related`.
     act_related: tuple[str, ...] = ()
-
-    @property
-    def combat(self) -> Any:
-        """The game's part in fights: a `Combat`, from `acts.fights`. None gives the plain one."""
-        return None
+    #: Its part in fights: a `Combat`, which stands in a layer above this. None is the plain one.
+    combat: Any = None
 
     def opponent_of(self, act: Any) -> str:
         """The name of whoever an Act was against, for Creators. It makes no query."""

@@ -3,6 +3,7 @@ from typing import Any
 from acts.desk.models import Act
 from acts.desk.seat import Seat
 from acts.games.base import Game
+from acts.games.kingdoms.fight.combat import KingdomsCombat
 from acts.games.kingdoms.panel import panel_for
 from acts.games.kingdoms.writes import GAME
 
@@ -18,6 +19,7 @@ class Kingdoms(Game):
     advice_template = "acts/games/kingdoms/_advice.html"
     assets_template = "acts/games/kingdoms/_assets.html"
     keys_template = "acts/games/kingdoms/_keys.html"
+    combat = KingdomsCombat()
 
     def opponent_of(self, act: Act) -> str:
         return str(act.details.get("foe", ""))

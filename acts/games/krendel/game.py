@@ -10,6 +10,7 @@ from acts.desk.models import Act
 from acts.desk.seat import Seat
 from acts.games.base import Game, Owed
 from acts.games.krendel import KEY
+from acts.games.krendel.combat import KrendelCombat
 from acts.games.krendel.forms.panel import PanelForm
 from acts.games.krendel.forms.sheets import FoeForm
 from acts.games.krendel.forms.standing import StandingForm
@@ -38,6 +39,7 @@ class Krendel(Game):
         "krendel_test__target__krendel_sheet",
         "krendel_test__round",
     )
+    combat = KrendelCombat()
 
     def opponent_of(self, act: Act) -> str:
         target = act.krendel_test.target

@@ -9,6 +9,7 @@ from acts.desk.seat import Seat
 from acts.games.base import Game, Owed
 from acts.games.viviiix import KEY
 from acts.games.viviiix.check import Check
+from acts.games.viviiix.combat import ViViiiXCombat
 from acts.games.viviiix.forms.panel import PanelForm
 from acts.games.viviiix.models import Toss
 from acts.scenes.models import Scene
@@ -26,9 +27,11 @@ class ViViiiX(Game):
     sheet_template = "acts/games/viviiix/_sheet.html"
     panel_template = "acts/games/viviiix/_panel.html"
     act_template = "acts/games/viviiix/_act.html"
+    advice_template = "acts/games/viviiix/_advice.html"
     keys_template = "acts/games/_keys.html"
     scene_template = "acts/games/viviiix/_tosses.html"
     assets_template = "acts/games/viviiix/_assets.html"
+    combat = ViViiiXCombat()
 
     def opponent_of(self, act: Act) -> str:
         return next((side.name for side in Check.from_data(act.details).sides[1:]), "")

@@ -1,5 +1,6 @@
 """What rolling and correcting share: from an attempt to the record."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +15,7 @@ from acts.games.kingdoms.breakdown import RollBreakdown
 from acts.games.kingdoms.past_marks import awards_of, earlier_award
 from acts.scenes.models import Order, Passage
 from kh_site.accounts.models import User
+from kh_site.dice import Dice
 from kh_site.lands.access import require_creator
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
@@ -29,9 +31,15 @@ def require_kingdoms_creator(actor: User, land: Land) -> Viewer:
     return require_creator(actor, land)
 
 
-def break_down(attempt: Attempt, land: Land, correcting: Act | None = None) -> RollBreakdown:
+def break_down(
+    attempt: Attempt,
+    land: Land,
+    correcting: Act | None = None,
+    dice: Mapping[int, Dice] | None = None,
+) -> RollBreakdown:
+    """`dice` are the species’, by Trait, for a caller that has them."""
     check_length(attempt.creation, LABEL_LIMIT)
-    breakdown = attempt.break_down(attempt.character.species.dice_by_trait(land))
+    breakdown = attempt.break_down(dice or attempt.character.species.dice_by_trait(land))
     try:
         breakdown.modifiers  # noqa: B018
     except ValueError as error:

@@ -79,7 +79,7 @@ def roll_together(
             scene, attempt.order, attempt.rolls_seen, attempt.character, together=len(attempts) > 1
         )
     earlier_acts = [acts_of(attempt.order) for attempt in attempts]
-    attempts = [_with_writing(*pair) for pair in zip(attempts, earlier_acts, strict=True)]
+    attempts = [with_writing(*pair) for pair in zip(attempts, earlier_acts, strict=True)]
     breakdowns = [break_down(attempt, scene.land) for attempt in attempts]
     group = new_public_id() if len(attempts) > 1 else ""
     acts = []
@@ -103,7 +103,7 @@ def roll_together(
     return acts
 
 
-def _with_writing(attempt: Attempt, earlier: list[Act]) -> Attempt:
+def with_writing(attempt: Attempt, earlier: list[Act]) -> Attempt:
     """A mark that was left alone follows the order's, and none replaces one that was not seen."""
     if not earlier:
         return attempt

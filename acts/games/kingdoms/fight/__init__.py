@@ -1,0 +1,1 @@
+"""Fights in Kingdoms and Honor, where one button rolls a whole round."""
