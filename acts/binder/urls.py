@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from acts.binder import views
+
+urlpatterns = [path("desk/scenes/<slug:public_id>/binder/", views.binder, name="binder")]

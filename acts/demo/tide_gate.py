@@ -35,8 +35,8 @@ def add(stage: Stage) -> None:
             and got the gatemen drunk. Maren woke the town with a nursery rhyme, and Odo borrowed a
             horse. The gate is still open.
 
-            [private=Isolde, Tuppence]You have the map. The Reeve means to let the town flood, and
-            sell it as a harbour.[/private]
+            [private=Isolde, Tuppence]You have the map. [[Reeve Aldous|The Reeve]] means to let the
+            town flood, and sell it as a harbour.[/private]
             """),
     )
     _the_near_leaf(stage, scene)
@@ -144,7 +144,8 @@ def _waiting_orders(stage: Stage, scene: Scene) -> None:
 
         "Evening, sir. I've come about my pension."
 
-        He doesn't attack. He stands between the Reeve and the capstan, and waits for the shoulder.
+        He doesn't attack. He stands between [[Reeve Aldous|the Reeve]] and the capstan, and waits
+        for the shoulder.
 
         OOC: Would Bram know whether the far capstan has a brake? I'd like to shout it to Isolde.
         """,

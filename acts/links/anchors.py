@@ -6,6 +6,7 @@ from functools import cache, partial
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from acts.links.models import Link
@@ -13,6 +14,7 @@ from acts.links.targets import Targets
 from characters.sheets.models.texts import Written
 from kh_site import prose
 from kh_site.lands.viewer import Viewer
+from kh_site.prose.page_links import LINK, anchor, link_run
 
 #: Text that an earlier renderer drew keeps its brackets until it is edited.
 FIRST_RENDERER = 2
@@ -37,9 +39,28 @@ def linked_text(viewer: Viewer, land_id: int, text: Written) -> SafeString:
 
 def linked_prose(viewer: Viewer, land_id: int, passage: prose.Passage) -> SafeString:
     """A passage that is not stored as part of a post."""
-    meant = map(Targets(viewer, land_id).meant_by, passage.links) if passage.links else []
+    return (
+        with_links(Targets(viewer, land_id), passage) if passage.links else mark_safe(passage.html)
+    )
+
+
+def with_links(known: Targets, passage: prose.Passage) -> SafeString:
+    meant = map(known.meant_by, passage.links)
     addresses = {number: target.address for number, target in enumerate(meant) if target}
     return mark_safe(prose.fill_links(passage.html, addresses.get))
+
+
+def linked_plain_text(viewer: Viewer, land_id: int, text: str) -> SafeString:
+    """Scene notes, which have no other markup. A link that leads nowhere keeps its brackets."""
+    parts, done = [], 0
+    links = list(LINK.finditer(text))
+    known = Targets(viewer, land_id) if links else None
+    for link in links:
+        run = link_run(link["named"], link["words"] or "")
+        if known and (target := known.meant_by(run.link)):
+            parts += [escape(text[done : link.start()]), anchor(target.address, escape(run.text))]
+            done = link.end()
+    return mark_safe("".join([*parts, escape(text[done:])]))
 
 
 def _links(passage_ids: Sequence[int]) -> QuerySet[Link, Any]:

@@ -35,6 +35,9 @@ class Search:
     character: Character | None = None
     kind: str = ""
     oldest_first: bool = False
+    without_lore: bool = False
+    #: The ids of scenes to leave out.
+    apart_from: Sequence[int] = ()
 
 
 @dataclass(frozen=True)
@@ -52,8 +55,10 @@ class Hits:
 
 
 @keeping_to_the_index()
-def find_posts(viewer: Viewer, search: Search, after: Cursor | None = None) -> Hits:
-    posts = _matching(viewer, search)
+def find_posts(
+    viewer: Viewer, search: Search, after: Cursor | None = None, most: int | None = None
+) -> Hits:
+    posts, most = _matching(viewer, search), PAGE if most is None else most
     sign, beyond = ("", "gt") if search.oldest_first else ("-", "lt")
     if after:
         posts = posts.filter(
@@ -64,12 +69,12 @@ def find_posts(viewer: Viewer, search: Search, after: Cursor | None = None) -> H
     found = list(posts.order_by(*order).values_list("pk", flat=True)[: COUNTED + 1])
     if not found:
         return Hits([], 0, None)
-    shown = Post.objects.visible_to(viewer).filter(pk__in=found[:PAGE]).order_by(*order)
+    shown = Post.objects.visible_to(viewer).filter(pk__in=found[:most]).order_by(*order)
     page = [
         Hit(entry.post, snippets(entry.passages, search.terms))
         for entry in entries(viewer, shown.select_related("scene__land", "author", "character"))
     ]
-    last = page[-1].post if page and len(found) > PAGE else None
+    last = page[-1].post if page and len(found) > most else None
     return Hits(page, len(found), (last.posted_at, last.public_id) if last else None)
 
 
@@ -87,7 +92,7 @@ def _matching(viewer: Viewer, search: Search) -> QuerySet[Post]:
         # One scene is read sooner than the whole site's uses of a common word are listed.
         return posts.filter(Exists(own.holding(rarest)), *holds_the_rest)
     found = readable.indexed_under(rarest)
-    found = found.holding(rarest) if rarest.is_exact else found
+    found = found.holding(rarest) if rarest.is_exact or rarest.is_prefix else found
     return posts.filter(*holds_the_rest, pk__in=found.values("post"))
 
 
@@ -98,7 +103,9 @@ def _in_scope(viewer: Viewer, search: Search) -> QuerySet[Post]:
         "character": search.character,
         "kind": search.kind,
     }
-    return Post.objects.visible_to(viewer).filter(**{k: v for k, v in scope.items() if v})
+    posts = Post.objects.visible_to(viewer).filter(**{k: v for k, v in scope.items() if v})
+    posts = posts.exclude(scene__in=search.apart_from) if search.apart_from else posts
+    return posts.exclude(kind=Post.Kind.LORE) if search.without_lore else posts
 
 
 def _how_common(term: Term) -> int:

@@ -23,6 +23,18 @@ def write_cursor(cursor: Cursor) -> str:
     return f"{(cursor[0] - EPOCH) // MICROSECOND}-{cursor[1]}"
 
 
+def checked_terms(query: str) -> list[Term]:
+    terms = read_query(query)
+    if len(terms) > TERM_LIMIT:
+        raise ValidationError(
+            f"That is {len(terms)} words, and a search takes {TERM_LIMIT} at most. "
+            "A phrase in quotation marks counts as one."
+        )
+    if query and not terms:
+        raise ValidationError("Search finds words, numbers and emoji. Add one.")
+    return terms
+
+
 def _choice(label: str, key: str, anything: str, **options: Any) -> forms.Field:
     return forms.ModelChoiceField(
         None,
@@ -65,15 +77,7 @@ class SearchForm(forms.Form):
         self._offer("scene", Scene.objects.visible_to(viewer))
 
     def clean_q(self) -> list[Term]:
-        terms = read_query(self.cleaned_data["q"])
-        if len(terms) > TERM_LIMIT:
-            raise ValidationError(
-                f"That is {len(terms)} words, and a search takes {TERM_LIMIT} at most. "
-                "A phrase in quotation marks counts as one."
-            )
-        if self.cleaned_data["q"] and not terms:
-            raise ValidationError("Search finds words, numbers and emoji. Add one.")
-        return terms
+        return checked_terms(self.cleaned_data["q"])
 
     def clean_after(self) -> Cursor | None:
         """A damaged cursor gives the first page."""

@@ -11,6 +11,8 @@ from acts.scenes.models import Passage, Post
 from acts.search.query import Term
 from kh_site.lands.viewer import Viewer
 
+SHORTEST_PREFIX = 3
+
 
 class WordingQuerySet(models.QuerySet["Wording"]):
     def addressed_to(self, viewer: Viewer) -> Self:
@@ -19,8 +21,8 @@ class WordingQuerySet(models.QuerySet["Wording"]):
         return self.filter(Q(is_private=False) | Q(Exists(secret)))
 
     def indexed_under(self, term: Term) -> Self:
-        """Those with all of the term's stems, by the full-text index."""
-        return self.filter(_indexed_under(term.stems))
+        """Those with all of the term's stems, by the full-text index. A prefix finds too many."""
+        return self.filter(_indexed_under(term.stems, _stem_start(term)))
 
     def holding(self, term: Term) -> Self:
         """By reading each row, so narrow the rows first.
@@ -32,7 +34,10 @@ class WordingQuerySet(models.QuerySet["Wording"]):
         spaced = self.alias(
             spaced=Concat(Value(" "), "stems", Value(" "), output_field=TextField())
         )
-        return spaced.filter(spaced__contains=f" {term.stems[0]} ")
+        found = Q(spaced__contains=f" {term.stems[0]} ")
+        if term.is_prefix:
+            found |= Q(words__contains=f" {term.words[0]}")
+        return spaced.filter(found)
 
 
 class Wording(models.Model):
@@ -52,17 +57,25 @@ class Wording(models.Model):
     objects = WordingQuerySet.as_manager()
 
 
-def _indexed_under(stems: Sequence[str]) -> Q:
+def _stem_start(term: Term) -> str:
+    """The index holds only stems, and a word that is half typed may be past its own: "runni"."""
+    word = term.words[0]
+    return word[: max(SHORTEST_PREFIX, len(word) - 4)] if term.is_prefix else ""
+
+
+def _indexed_under(stems: Sequence[str], or_start: str) -> Q:
     """Both forms match the index that this app's migration makes. A stem holds no punctuation."""
     if connection.vendor == "sqlite":
         sql = "SELECT rowid FROM search_stems WHERE search_stems MATCH %s"
-        return Q(pk__in=RawSQL(sql, [" AND ".join(f'"{stem}"' for stem in stems)]))
+        query = " AND ".join(f'"{stem}"' for stem in stems)
+        return Q(pk__in=RawSQL(sql, [f'{query} OR "{or_start}"*' if or_start else query]))
     # ARRAY makes it ask the index once. Otherwise it builds a tsvector for each post in turn.
     sql = (
         "SELECT unnest(ARRAY(SELECT passage_id FROM search_wording"
         " WHERE array_to_tsvector(string_to_array(stems, ' ')) @@ %s::tsquery))"
     )
-    return Q(pk__in=RawSQL(sql, [" & ".join(f"'{stem}'" for stem in stems)]))
+    query = " & ".join(f"'{stem}'" for stem in stems)
+    return Q(pk__in=RawSQL(sql, [f"{query} | '{or_start}':*" if or_start else query]))
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from acts.scenes.models import Scene
 from acts.search.finding import Search
 from acts.search.query import matches
 from acts.search.snippets import excerpt, highlighted
-from acts.search.text import plain_text
+from acts.search.text import remembered_text
 from characters.sheets.models import Character, Description
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
@@ -66,7 +66,7 @@ def _named(viewer: Viewer, search: Search) -> Iterator[Page]:
 def _described(viewer: Viewer, search: Search) -> Iterator[Page]:
     terms = search.terms
     for name, address, what, html in _descriptions(viewer, search.land):
-        if matches(terms, f"{name} {plain_text(html)}"):
+        if matches(terms, name, remembered_text(html)):
             yield Page(highlighted(name, terms), address, what, excerpt(html, terms))
 
 

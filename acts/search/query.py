@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from acts.search.words import stem, words_of
 
 QUERY_LIMIT = 300
 TERM_LIMIT = 12
+TEXTS_KEPT = 500
+#: In characters: a name or a title, with its line.
+SHORT = 400
 QUOTES = re.compile('["“”„«»「」]')
 POSSESSIVE = re.compile(r"(?<=\w)['’][sS]\W*$")
 
@@ -17,6 +21,8 @@ class Term:
     words: tuple[str, ...]
     #: These very words in this order. Otherwise it is one word, with any ending.
     is_exact: bool
+    #: One word that is still being typed, which is also found at the start of a longer one.
+    is_prefix: bool = False
 
     @property
     def stems(self) -> list[str]:
@@ -29,7 +35,7 @@ class Term:
             if self.is_exact:
                 if word == first and tuple(words[at : at + size]) == self.words:
                     yield range(at, at + size)
-            elif stem(word) == stem(first):
+            elif stem(word) == stem(first) or (self.is_prefix and word.startswith(first)):
                 yield range(at, at + 1)
 
 
@@ -43,6 +49,28 @@ def read_query(query: str) -> list[Term]:
     return list(dict.fromkeys(terms))
 
 
-def matches(terms: Sequence[Term], text: str) -> bool:
+def as_typed(terms: Sequence[Term]) -> list[Term]:
+    """For a search that runs at each key: any single word may be the start of a longer one."""
+    return [replace(term, is_prefix=not term.is_exact) for term in terms]
+
+
+def matches(terms: Sequence[Term], *texts: str) -> bool:
+    """Whether each term is in one of the texts."""
+    return all(any(_holds(text, term) for text in texts) for term in terms)
+
+
+def _holds(text: str, term: Term) -> bool:
+    words, stems = _read(text) if len(text) > SHORT else _read_short(text)
+    if term.is_exact:
+        return f" {' '.join(term.words)} " in words
+    return f" {term.stems[0]} " in stems or (term.is_prefix and f" {term.words[0]}" in words)
+
+
+def _words_and_stems(text: str) -> tuple[str, str]:
     words = words_of(text)
-    return all(any(term.places_in(words)) for term in terms)
+    return f" {' '.join(words)} ", f" {' '.join(map(stem, set(words)))} "
+
+
+# The same texts are read again at each key. Names are many, and must not push the notes out.
+_read = lru_cache(TEXTS_KEPT)(_words_and_stems)
+_read_short = lru_cache(10 * TEXTS_KEPT)(_words_and_stems)

@@ -1,5 +1,6 @@
 """A few lines of a post around what was looked for, made from what the reader may see of it."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -57,7 +58,15 @@ def highlighted(text: str, terms: Sequence[Term]) -> SafeString:
 
 def excerpt(html: str, terms: Sequence[Term]) -> SafeString:
     """The lines round the first match in a text that has one audience."""
-    text = _folded_text(html)
+    return _excerpt(_folded_text(html), terms)
+
+
+def plain_excerpt(text: str, terms: Sequence[Term]) -> SafeString:
+    """The same for text with no markup."""
+    return _excerpt(" ".join(unicodedata.normalize("NFC", text).replace(FOLD, " ").split()), terms)
+
+
+def _excerpt(text: str, terms: Sequence[Term]) -> SafeString:
     marks = _marks(text, terms)
     window = _window(text, *(marks[0][:2] if marks else (0, 0)))
     return _cut(text, *window, _within(marks, *window))
@@ -72,7 +81,7 @@ def _folded_text(html: str) -> str:
 
 
 def _marks(text: str, terms: Sequence[Term]) -> list[Mark]:
-    words = list(placed_words(text))
+    words = list(placed_words(text)) if terms else []
     folded = [word.folded for word in words]
     marks = [
         (words[place[0]].start, words[place[-1]].end, term)

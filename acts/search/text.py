@@ -2,8 +2,10 @@
 
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
+from acts.search.query import TEXTS_KEPT
 from kh_site.prose.elements import Element, read_html
 
 WITHIN_A_WORD = {"a", "code", "em", "s", "span", "strong", "sub", "sup", "u"}
@@ -16,6 +18,10 @@ class Run(NamedTuple):
 
 def plain_text(html: str) -> str:
     return "".join(run.text for run in runs(html))
+
+
+#: For notes and descriptions, which are read at each search and not indexed.
+remembered_text = lru_cache(TEXTS_KEPT)(plain_text)
 
 
 def runs(html: str) -> Iterator[Run]:

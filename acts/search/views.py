@@ -4,6 +4,7 @@ from django.views.decorators.http import require_safe
 
 from acts.search.finding import COUNTED, find_posts
 from acts.search.forms import SearchForm, write_cursor
+from acts.search.notes import find_notes
 from acts.search.pages import find_pages
 from kh_site.web.http import Request
 
@@ -18,6 +19,7 @@ def search(request: Request) -> HttpResponse:
         context |= {
             "hits": hits,
             "pages": [] if after else find_pages(request.viewer, asked),
+            "notes": None if after else find_notes(request.viewer, asked),
             "following": hits.following and write_cursor(hits.following),
             "is_narrowed": any([asked.land, asked.scene, asked.character, asked.kind]),
         }

@@ -15,6 +15,7 @@ CHARACTER, LORE = "character", "lore"
 #: For the tokeniser. Asides, dice, numbers and Markdown's `[[1]](address)` are left alone.
 PATTERN = r"""\[\[(?![ ]?OOC\b|/|[ ]?\d{0,3}d\d)(?=[^\[\]|\n]{0,130}?[^\W\d_])
     (?P<named>[^\[\]|\n]{1,140}+)(?:\|(?P<words>[^\[\]|\n]{0,200}+))?\]\](?!\((?:https?:|/))"""
+LINK = re.compile(PATTERN, re.I | re.X)
 
 _KIND = re.compile(rf"({CHARACTER}|{LORE}):(?=\S)", re.I | re.A)
 _PLACE = re.compile(r'<span data-link="(\d+)">([^<]*)</span>')
@@ -59,12 +60,16 @@ def has_links(html: str) -> bool:
     return "<span data-link=" in html
 
 
+def anchor(address: str, html: str) -> str:
+    return f'<a class="linked" href="{address}">{html}</a>'
+
+
 def fill_links(html: str, address_of: Callable[[int], str | None]) -> str:
     """Each place becomes a link if its number has an address, and otherwise its words alone."""
 
     def filled(place: re.Match[str]) -> str:
         address = address_of(int(place[1]))
-        return f'<a class="linked" href="{address}">{place[2]}</a>' if address else place[2]
+        return anchor(address, place[2]) if address else place[2]
 
     return _PLACE.sub(filled, html)
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from itertools import count
+from random import Random
 
 from django.core.exceptions import PermissionDenied, ValidationError
 
@@ -32,6 +33,7 @@ TAGS = ["[private={}]{}[/private]", '[note="{}"]{}[/note]', "[Private=“{}”]{
 class Game:
     def __init__(self, cast, random):
         self.random, self.land, self.creator = random, cast.land, cast.creator
+        self.linking = Random(0)
         self.users = {name: getattr(cast, name) for name in [CREATOR, *PLAYERS]}
         admit_player(actor=cast.creator, land=cast.land, user=cast.stranger)
         maren = create_character(
@@ -40,6 +42,9 @@ class Game:
         self.characters = {one.name: one for one in (cast.isolde, cast.bram, maren)}
         self.table = Table(True, set(PLAYERS), dict(zip(self.characters, PLAYERS, strict=True)))
         self.markers = (f"marker{number}x" for number in count())
+        self.unmet = create_character(
+            actor=cast.creator, land=cast.land, name=next(self.markers), is_known=False
+        )
         self.open_thread("story", is_private=False)
         self.greet()
         self.open_thread("story", is_private=True)
@@ -47,7 +52,7 @@ class Game:
     def greet(self):
         """However the dice fall later, each Player and the channel have this to be told of."""
         thread, word = self.table.threads[0], next(self.markers)
-        body = f"@Isolde @Bram @Maren {EVERYWHERE} {word}"
+        body = f"@Isolde @Bram @Maren [[{self.unmet.name}|{EVERYWHERE}]] {word}"
         row = writes.publish_result(actor=self.creator, scene=thread.row, body=body)
         self._wrote(thread, CREATOR, {word: None}, row)
 
@@ -84,7 +89,7 @@ class Game:
             actor=self.users[author],
             scene=thread.row,
             character=self.characters[name],
-            body=self._body(words),
+            body=self._body(words, author),
         )
         if not thread.stay_of(name):
             assert not thread.is_private, "an order let a Character into a private scene"
@@ -103,7 +108,9 @@ class Game:
     def talk(self):
         thread, author = self._thread(), self.random.choice(list(self.users))
         words = self._words(thread)
-        row = writes.post_talk(actor=self.users[author], scene=thread.row, body=self._body(words))
+        row = writes.post_talk(
+            actor=self.users[author], scene=thread.row, body=self._body(words, author)
+        )
         self._wrote(thread, author, words, row)
 
     def summary(self):
@@ -121,7 +128,9 @@ class Game:
             for word, named in post.words.items()
             if self.random.random() < 0.7
         } | self._words(post.thread, most=1)
-        writes.edit_post(actor=self.users[post.author], post=post.row, body=self._body(words))
+        writes.edit_post(
+            actor=self.users[post.author], post=post.row, body=self._body(words, post.author)
+        )
         post.former_words |= {w: named for w, named in post.words.items() if w not in words}
         post.words = words
 
@@ -200,10 +209,17 @@ class Game:
         here = [name for name in self.characters if not thread.is_private or thread.stay_of(name)]
         return frozenset(name for name in here if self.random.random() < 0.45)
 
-    def _body(self, words):
+    def _link(self, author):
+        """The word that is everywhere, at times as a link whose target is a secret of its own."""
+        lore = [thread.title for thread in self.table.threads if thread.kind == "lore"]
+        secrets = [self.unmet.name, *lore] if author == CREATOR else []
+        named = self.linking.choice([None, None, "Bram", *secrets])
+        return f"[[{named}|{EVERYWHERE}]]" if named else EVERYWHERE
+
+    def _body(self, words, author=CREATOR):
         parts = []
         for word, named in words.items():
-            text = self.random.choice(DRESS).format(f"{EVERYWHERE} {word}")
+            text = self.random.choice(DRESS).format(f"{self._link(author)} {word}")
             if named:
                 text = self.random.choice(TAGS).format(", ".join(sorted(named)), text)
             elif named is not None:

@@ -13,6 +13,7 @@ from tests.support.downloads import text_of
 
 MARKER = re.compile(r"marker\d+x")
 HIT = re.compile(r'class="title-link" href="/posts/(\w+)/"')
+LINK = re.compile(r'class="linked" href="/\w+/(\w+)/"')
 COUNT = re.compile(r'id="count"[^>]*>\s*(\d+)\s+post')
 #: How many posts each reader opens one by one, and how many words they look for.
 SAMPLE = 6
@@ -39,7 +40,8 @@ class Reader:
         if user:
             self.client.force_login(user)
         self.titles = self.table.titles(name)
-        self.may = self.words(self.table.posts) | self.titles
+        self.known = self.titles | ({game.unmet.name} if name == CREATOR else set())
+        self.may = self.words(self.table.posts) | self.known
 
     def words(self, posts):
         return {word for post in posts for word in self.table.reads(self.name, post)}
@@ -47,7 +49,12 @@ class Reader:
     def get(self, path, **options):
         response = self.client.get(path, follow=True, **options)
         assert response.status_code in (200, 204, 404), f"{path} gave {response.status_code}"
-        return f"{response.headers} {text_of(response.getvalue())}"
+        return f"{response.headers} {LINK.sub(self._name_of, text_of(response.getvalue()))}"
+
+    def _name_of(self, link):
+        """A link gives its target away as surely as the name would."""
+        pages = [self.game.unmet, *(thread.row for thread in self.table.threads)]
+        return " ".join(str(page) for page in pages if page.public_id == link[1])
 
     def output(self, path, must=frozenset(), may=None, **options):
         text = self.get(path, **options)
@@ -66,7 +73,14 @@ class Reader:
         return Output(f"{path} for {self.name}", text, self.may, must)
 
     def outputs(self):
-        for kind in (self.overviews, self.searches, self.threads, self.posts, self.downloads):
+        for kind in (
+            self.overviews,
+            self.searches,
+            self.threads,
+            self.posts,
+            self.links,
+            self.downloads,
+        ):
             yield from kind()
 
     def overviews(self):
@@ -105,10 +119,20 @@ class Reader:
         for post in sorted(posts, key=lambda post: post.row.version == 1 and post.stands)[:SAMPLE]:
             path, reads = post.row.get_absolute_url(), self.words([post])
             recalled = self.table.may_recall(self.name, post)
-            yield self.output(f"{path}history/", reads, recalled | self.titles)
+            yield self.output(f"{path}history/", reads, recalled | self.known)
             quotable = {word for word in reads if post.words[word] is None and post.stands}
             yield self.output(f"{path}quote/", quotable, quotable, headers={"HX-Request": "true"})
             yield self.output(path + self.game.random.choice(["", "edit/", "report/", "hide/"]))
+
+    def links(self):
+        yield self.output("/lands/saltmere/links/")
+        lore = [thread.row for thread in self.table.threads if thread.kind == "lore"]
+        for page in [self.game.unmet, self.game.characters["Bram"], *lore]:
+            yield from (
+                self.output(page.get_absolute_url() + end) for end in ("card/", "mentions/")
+            )
+        unmet = {self.game.unmet.name} & self.known
+        yield self.output(self.table.threads[0].row.get_absolute_url(), unmet)
 
     def downloads(self):
         standing = self.words(post for post in self.table.posts if post.stands)
@@ -120,7 +144,7 @@ class Reader:
             path = "/lands/saltmere/chronicle/?format=md&ooc=on&share=on"
             yield self.output(path, shared - self.titles, shared)
         typed = self.table.typed(self.name)
-        yield self.output("/accounts/data/file/", typed, typed | self.titles)
+        yield self.output("/accounts/data/file/", typed, typed | self.known)
 
 
 def _hits(search, posts):

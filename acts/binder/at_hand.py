@@ -1,0 +1,79 @@
+"""What the binder offers before anything is typed: all that belongs to the scene."""
+
+from dataclasses import replace
+
+from acts.binder import items
+from acts.binder.finding import FEW
+from acts.binder.items import Item, Kind, Section
+from acts.desk.models import SceneNotes
+from acts.links.models import Link
+from acts.links.targets import Targets
+from acts.preparing.models import PreparedScene
+from acts.scenes.models import Pin, Post, Scene
+from acts.search.snippets import plain_excerpt
+from characters.sheets.models import Character
+from kh_site.lands.viewer import Viewer
+
+#: Links are taken from this many of the scene's latest posts, and this many are offered.
+POSTS_READ, LINKS_SHOWN = 50, 10
+
+
+def at_hand(viewer: Viewer, scene: Scene) -> list[Section]:
+    cast = sorted(scene.cast().visible_to(viewer).filter(is_throwaway=False), key=_is_played)
+    own, here = _own(viewer, scene), list(map(items.character_item, cast))
+    offered = {item.key for item in own + here}
+    linked = [item for item in _linked(viewer, scene) if item.key not in offered]
+    sections = [
+        Section("This scene", own),
+        Section("Who is here", here),
+        Section("Lately linked", linked[:LINKS_SHOWN]),
+        _next_scenes(viewer, scene),
+    ]
+    return [section for section in sections if section.items]
+
+
+def _is_played(character: Character) -> bool:
+    return not character.is_npc
+
+
+def _own(viewer: Viewer, scene: Scene) -> list[Item]:
+    prepared = PreparedScene.objects.visible_to(viewer).filter(scene=scene)
+    own = SceneNotes.objects.visible_to(viewer).filter(scene=scene)
+    found = []
+    texts = [*prepared.values_list("notes", flat=True), *own.values_list("text", flat=True)]
+    if text := " ".join(texts).strip():
+        found.append(Item(Kind.NOTES, scene.public_id, "Notes", excerpt=plain_excerpt(text, [])))
+    for post in scene.posts.visible_to(viewer).filter(kind=Post.Kind.SUMMARY):
+        found.append(Item(Kind.POST, post.public_id, post.get_kind_display()))
+    for pin in Pin.objects.visible_to(viewer).filter(scene=scene).select_related("lore", "picture"):
+        if pin.lore:
+            found.append(replace(items.lore_item(pin.lore), what="Pinned lore"))
+        elif pin.picture:
+            found.append(replace(items.map_item(pin.picture), what="Pinned picture"))
+    return found
+
+
+def _linked(viewer: Viewer, scene: Scene) -> list[Item]:
+    latest = scene.posts.standing().order_by("-posted_at").values_list("pk", flat=True)
+    links = Link.objects.visible_to(viewer).filter(passage__post__in=list(latest[:POSTS_READ]))
+    known = Targets(viewer, scene.land_id)
+    followed = (
+        known.followed((link.character_id, link.lore_id), link.key)
+        for link in links.order_by("-passage__post__posted_at", "passage", "number")
+    )
+    ids = list(dict.fromkeys(target.ids for target in followed if target))[: 4 * LINKS_SHOWN]
+    characters = Character.objects.in_bulk([pk for pk, _ in ids if pk])
+    pages = Scene.objects.in_bulk([pk for _, pk in ids if pk])
+    return [
+        items.character_item(characters[character]) if character else items.lore_item(pages[lore])
+        for character, lore in ids
+    ]
+
+
+def _next_scenes(viewer: Viewer, scene: Scene) -> Section:
+    """Those of the same Adventure first."""
+    unopened = PreparedScene.objects.visible_to(viewer).unopened().filter(land=scene.land_id)
+    listed = unopened.only("public_id", "title", "adventure")
+    found = sorted(listed, key=lambda one: one.adventure != scene.group)
+    first = list(map(items.prepared_item, found[:FEW]))
+    return Section("Prepared scenes", first, len(found), Kind.PREPARED)
