@@ -168,7 +168,8 @@ def _status(row: Any, reads_from: datetime | None) -> TurnStatus:
     is_returned = row.answer_status == Order.Status.RETURNED and not row.queued_at
     in_since = None if is_returned else row.queued_at or row.answered_at
     # A newcomer to a private scene is not told how long the others have been there.
-    starts = [row.asked_at, row.entered_at, reads_from, not row.has_summary and row.first_post_at]
+    first_post_at = None if row.has_summary else row.first_post_at
+    starts = [row.asked_at, row.entered_at, reads_from, first_post_at]
     owed_since = max(map(_moment, filter(None, starts)))
     return TurnStatus(
         character=row.character,

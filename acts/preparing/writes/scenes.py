@@ -43,7 +43,7 @@ def save_prepared(
     `body` is its opening, and `cast` may hold NPCs.
     """
     viewer, cast = require_creator(actor, land), list(cast)
-    if any(one.land_id != land.pk for one in [*cast, *filter(None, [prepared])]):
+    if any(one.land_id != land.pk for one in cast) or (prepared and prepared.land_id != land.pk):
         raise PermissionDenied("That belongs to another Land.")
     check_length(title, TITLE_LIMIT)
     check_length(notes, NOTES_LIMIT)
