@@ -6,6 +6,7 @@ from itertools import groupby
 
 from django.db.models import Q
 
+from acts.preparing.models import PreparedScene
 from acts.scenes.models import Post, Revision
 from characters.sheets.models import Note, SheetChange
 from kh_site.accounts.models import User
@@ -69,4 +70,7 @@ def _begun_from(key: str, user: User, land: Land) -> list[str]:
         notes = Note.objects.filter(about, owner=None).values_list("source", flat=True)
         changes = SheetChange.objects.filter(about).exclude(earlier_text="")
         return [*notes, *changes.values_list("earlier_text", flat=True)]
+    if box == "prepared":
+        prepared = PreparedScene.objects.filter(public_id=public_id, land=land)
+        return [text for texts in prepared.values_list("opening", "notes") for text in texts]
     return []

@@ -12,6 +12,7 @@ from acts.chronicle.templatetags.chronicle import standing
 from acts.leaving.deleting import delete_account
 from acts.notices.models import Notice
 from acts.notices.sending import notify
+from acts.preparing.writes import save_prepared
 from acts.scenes.models import Post
 from acts.scenes.writes import move_in, pin_summary
 from characters.concepts.models import Concept
@@ -146,7 +147,7 @@ def test_coming_back_by_a_link_brings_back_no_character(cast):
     assert "Bram is an NPC for now" in inbox(cast.player2)
 
 
-@pytest.mark.parametrize("text", ["result", "summary", "notes"])
+@pytest.mark.parametrize("text", ["result", "summary", "prepared", "notes"])
 def test_a_removed_creators_draft_keeps_their_own_words_and_loses_the_rest(cast, text):
     join(cast, cast.creator2, Role.CREATOR)
     if text == "result":
@@ -154,6 +155,9 @@ def test_a_removed_creators_draft_keeps_their_own_words_and_loses_the_rest(cast,
     elif text == "summary":
         pin_summary(actor=cast.creator, scene=cast.scene, body=SECRET)
         key = f"edit:{cast.scene.public_id}"
+    elif text == "prepared":
+        given = {"actor": cast.creator, "land": cast.land, "title": "The Crypt", "body": SECRET}
+        key = f"prepared:{save_prepared(**given).public_id}"
     else:
         Note.objects.create(character=cast.bram, source=SECRET)
         key = f"notes:creators:{cast.bram.public_id}"
