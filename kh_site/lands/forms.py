@@ -54,6 +54,12 @@ class LandForm(_CardForm, ProseForm):
     content_notes = LineField(
         limit=300, required=False, help_text="What someone should know before they read or join."
     )
+    narrator = LineField(
+        label="The narrator’s name",
+        limit=60,
+        required=False,
+        help_text="Results from now on are told under it. Left blank, they bear their Creator’s.",
+    )
     turns_per_week = WholeNumberField(
         label="Pace, in turns a week", least=1, most=50, help_text="The game expects about five."
     )
@@ -62,4 +68,4 @@ class LandForm(_CardForm, ProseForm):
         required=False,
         help_text="The directory then shows the name, premise, pace and content notes to anyone.",
     )
-    field_order = ["name", "premise", "content_notes", "turns_per_week"]
+    field_order = ["name", "premise", "content_notes", "narrator", "turns_per_week"]

@@ -62,6 +62,8 @@ class Land(models.Model):
 
     description = models.TextField(blank=True)
     description_html = models.TextField(blank=True)
+    #: The name that new results are told under, in place of their Creator's.
+    narrator = models.CharField(max_length=60, blank=True)
     is_public = models.BooleanField(default=False)
     #: Whether any difficulty list is shown to Players.
     shows_difficulty = models.BooleanField(default=False)

@@ -3,6 +3,7 @@ from itertools import count
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.db.models import F
 from django.utils.text import slugify
 
 from kh_site import prose
@@ -52,6 +53,7 @@ def describe_land(
     takes_players: bool,
     is_public: bool,
     seen: str | None = None,
+    narrator: str | None = None,
 ) -> None:
     """`seen` is the version of the description that the Creator opened."""
     require_creator(actor, land)
@@ -70,6 +72,7 @@ def describe_land(
         description=description,
         description_html=html,
         content_notes=content_notes,
+        narrator=F("narrator") if narrator is None else narrator,
         turns_per_week=turns_per_week,
         takes_players=takes_players,
         is_public=is_public,

@@ -52,7 +52,11 @@ SLOTS = {
 SEARCHED_NOTES = ["acts.binder.notes:searched_notes"]
 
 #: The functions that name the places of higher layers' drafts, for the page of all drafts.
-DRAFT_PLACES = ["acts.preparing.places.in_prepared", "acts.turns.places.in_markings"]
+DRAFT_PLACES = [
+    "acts.preparing.places.in_prepared",
+    "acts.turns.places.in_markings",
+    "acts.desk.places.in_splits",
+]
 
 #: What undoes the changes that went out with a result, as it is retracted.
 UNDO_CHANGES = "acts.desk.writes.undoing.undo_changes"

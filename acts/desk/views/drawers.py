@@ -10,6 +10,7 @@ from acts.desk.page import render_drawer
 from acts.desk.seat import back_to_desk, seat_at
 from acts.desk.stand_in import check_stand_in, last_order
 from acts.desk.writes import roll_plain, save_notes
+from acts.preparing.models import PreparedScene
 from acts.scenes.models import Post
 from acts.scenes.reading import entries
 from acts.scenes.thread import posts_of
@@ -48,7 +49,8 @@ def notes(request: SignedInRequest, public_id: str) -> HttpResponse:
     if form.is_bound and request.htmx:
         # Only the line under the box is renewed, since the writer may still be typing.
         return reswap(render(request, "acts/desk/drawer/_notes_status.html", context), "innerHTML")
-    return render_drawer(request, seat, "acts/desk/drawer/notes.html", **context)
+    prepared = PreparedScene.objects.visible_to(request.viewer).filter(scene=seat.scene).first()
+    return render_drawer(request, seat, "acts/desk/drawer/notes.html", prepared=prepared, **context)
 
 
 @signed_in_form

@@ -133,13 +133,16 @@ def test_a_split_leaves_nobody_owing_in_the_scene_that_they_left(cast):
 
 
 def test_publish_opens_a_prepared_scene_and_closes_this_one(cast):
-    crypt = prepare(cast)
+    crypt = prepare(cast, notes="A ghoul waits.")
     drawer = at_desk(cast).follow("Open a prepared scene…").follow("The Crypt")
     assert "No Player Character stays" in drawer.submit("Open it with the result").text
     desk = at_desk(cast).submit("Publish and close the scene", body="They go down.")
     assert "The Tide Gate is closed" in desk.text
     crypt.refresh_from_db()
     assert list(crypt.scene.cast()) == [cast.bram, cast.isolde]
+    assert (
+        "A ghoul waits." in Tab(cast.creator, f"/desk/scenes/{crypt.scene.public_id}/notes/").text
+    )
     retraction(cast).submit("Retract it")
     assert Scene.objects.in_play().get() == cast.scene
 
