@@ -15,6 +15,7 @@ in_scene = [
     path("next/<slug:prepared_id>/", next_scenes.open_next, name="desk_open_next"),
     path("split/", next_scenes.split, name="desk_split"),
     path("previous/", drawers.previous, name="desk_previous"),
+    path("pinned/", drawers.pinned, name="desk_pinned"),
     path("notes/", drawers.notes, name="desk_notes"),
     path("plain-rolls/", drawers.plain_rolls, name="desk_plain_rolls"),
     path("characters/<slug:character_id>/", changes.sheet, name="desk_sheet"),

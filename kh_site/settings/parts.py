@@ -43,8 +43,8 @@ SLOTS = {
     "below_scenes": ["acts/preparing/_prepared.html"],
     "below_retraction": ["acts/desk/_undo.html"],
     "desk_assets": ["acts/fights/_assets.html", "acts/binder/_assets.html"],
-    "beside_desk": ["acts/binder/_link.html"],
-    "desk_column": ["acts/fights/_column.html", "acts/preparing/_desk_pins.html"],
+    "beside_desk": ["acts/binder/_link.html", "acts/preparing/_desk_pins.html"],
+    "desk_column": ["acts/fights/_column.html"],
     "above_order": ["acts/fights/_above_order.html"],
 }
 

@@ -61,6 +61,7 @@ ROUTES = [
     Route("delete_prepared", prepared, get=CREATOR, post=CREATOR),
     Route("prepared_pins", prepared, get=CREATOR, post=CREATOR),
     Route("scene_pins", lambda world: [world.scene.public_id], get=CREATOR, post=CREATOR),
+    Route("desk_pinned", lambda world: [world.scene.public_id], get=CREATOR),
     Route("adventures", land, get=CREATOR, post=CREATOR),
     Route("lore_groups", land, get=CREATOR, post=CREATOR),
     Route("npc_groups", land, get=CREATOR, post=CREATOR),

@@ -77,7 +77,9 @@ def drop(request: SignedInRequest, public_id: str) -> HttpResponse:
         return redirect(desk_url(seat.scene, write="1"))
     context = {"seat": seat_at(request, public_id), "desk_url": desk_url(seat.scene)}
     response = render(request, "acts/desk/_changes.html#renewed", context)
-    return trigger_client_event(reswap(response, "none"), "changes-dropped", target="#desk")
+    return trigger_client_event(
+        reswap(response, "none"), "changes-dropped", {"target": "#desk"}, after="swap"
+    )
 
 
 def _name_of(held: Manager[Condition] | Manager[Possession], sent: str) -> str:

@@ -82,3 +82,8 @@ def stand_in(request: SignedInRequest, public_id: str, character_id: str) -> Htt
     template = "acts/desk/drawer/stand_in.html"
     last = last_order(seat.scene, character)
     return render_drawer(request, seat, template, form=form, character=character, last_order=last)
+
+
+@signed_in_page
+def pinned(request: SignedInRequest, public_id: str) -> HttpResponse:
+    return render_drawer(request, seat_at(request, public_id), "acts/desk/drawer/pinned.html")
