@@ -13,7 +13,8 @@ import { TouchedDraft } from "./touched-draft.js";
 
 const MARK = "[data-form-draft]";
 const LOST = "Part of what you had filled in could not be restored. Check it before you go on.";
-const CHANGED = "Something here has changed since you filled this in. Check it before you go on.";
+const CHANGED =
+  "An order, a sheet or a difficulty has changed since you filled this in. Check the numbers.";
 
 const drafts = new Map();
 const opened = new WeakMap();

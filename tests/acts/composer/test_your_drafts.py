@@ -1,4 +1,5 @@
 from acts.scenes.writes import move_out
+from kh_site.drafts.models import Draft
 from kh_site.drafts.writes import save
 from kh_site.lands.writes import found_land
 from tests.support.tab import Tab
@@ -27,6 +28,15 @@ def test_each_draft_names_its_place_and_its_link_leads_to_the_draft(cast):
     assert {"A reply in The Tide Gate", f"A new scene in {far.name}"} <= found.keys()
     for name, url in found.items():
         assert "Unsent words" in Tab(cast.creator, url).text, name
+
+
+def test_a_long_list_is_paged(cast):
+    Draft.objects.bulk_create(
+        Draft(user=cast.player1, key="gone", tab=str(n), text=f"Draft {n}.") for n in range(21)
+    )
+    tab = Tab(cast.player1, "/drafts/")
+    assert len(tab.page.select("article")) == 20
+    assert "Draft 0." in tab.follow("Next").text
 
 
 def test_a_place_is_named_only_while_its_writer_may_know_it(cast):
