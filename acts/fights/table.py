@@ -179,7 +179,9 @@ class Table:
             last = self._by_pk.get(row.fighter.target_id or 0)
             if last and not last.is_down:
                 chosen[row.character.pk] = last.character.pk
-                if named and named != last.character.pk:
+                if last.fighter.side == row.fighter.side:
+                    row.hints.append(f"{last.name} is on the same side.")
+                elif named and named != last.character.pk:
                     row.hints.append(f"The order names {foes[named]}.")
                 continue
             if row.fighter.target_id and foes:

@@ -25,6 +25,7 @@ from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_page
 from kh_site.web.versions import shown_in, shown_number
 
 NAMES_OFFERED = 200
+ONLY_NEW = "Type some new NPCs. One that has a sheet is moved in from the scene’s own page."
 
 
 @signed_in_page
@@ -37,11 +38,13 @@ def fight(request: SignedInRequest, public_id: str) -> HttpResponse:
 def begin(request: SignedInRequest, public_id: str) -> HttpResponse:
     seat, actor = seat_at(request, public_id), request.user
     form = BeginForm(request.POST, at_hand(seat), "")
-    if form.is_valid() and "update" not in request.POST:
+    if form.is_valid():
         with refusals_on(form), transaction.atomic():
             npcs = _add_npcs(request, seat, form.cleaned_data["npcs"])
             if request.POST.get("do") != "add":
                 writes.begin_fight(actor=actor, scene=seat.scene, characters=form.ticked + npcs)
+            elif not (npcs and all(one.is_throwaway for one in npcs)):
+                raise ValidationError({"npcs": ONLY_NEW})
             return _to_fight(seat)
     if fight_at(seat):
         return _show(request, seat, refusal=next(iter(form.non_field_errors()), ""))

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from acts.desk.models import Act
 from acts.fights.models import fight_url
 from acts.scenes.writes import move_in, move_out
-from tests.browser.test_desk import COUNTER, mark, open_desk, press, presses, settled
+from tests.browser.test_desk import mark, open_desk, press, presses, settled
 from tests.support.chromium import PHONE, assert_accessible
 from tests.support.fights import fight_with, veteran
 
@@ -74,9 +74,10 @@ def test_melee(visit, cast, script_dice, record_property):
     }
     expect(page.locator(".attacks tbody tr").first).to_contain_text("21 absolute success")
 
-    # The second count has the first round's fallen guard and its result in it too.
+    # The fallen guard is counted with the second round. The result is not.
     press(page, "Guard 1 goes down")
     expect(page.get_by_role("button", name="Guard 1 gets up")).to_be_visible()
+    felled = presses(page)
     page.get_by_role("link", name="Write the result").click()
     expect(page.locator("#happened")).to_be_visible()
     page.keyboard.type("The first guard sits down in the straw, and stays there.")
@@ -84,15 +85,15 @@ def test_melee(visit, cast, script_dice, record_property):
         press(page, "Publish")
     for one in party:
         cast.order(one, f"{one.name} presses on.")
-    page.evaluate(COUNTER)
 
+    page = open_desk(visit, cast)
     page.get_by_role("link", name="Fight, round 2").click()
     shows(page, "Round 2")
     for name in ORDERS:
         mark(row(page, name), "Writing", "+1")
     press(page, "Roll round 2")
     shows(page, "What happened in round 2")
-    second = presses(page) - first
+    second = felled - first + presses(page)
     assert len(rolled(2)) == 9
     assert rolled(2)["Joselle"] == ("Guard 5", "Dagger", 1)
     record_property("clicks", (first, second))

@@ -81,7 +81,9 @@ def _add_batch(actor: User, scene: Scene, batch: Batch) -> list[Character]:
         terms = combat_of(land).terms_of(model)
     spelt = split_number(alike[-1].name)[0] if alike else batch.name
     name = stock.name if stock else spelt
-    last = max((split_number(one.name)[1] for one in alike), default=0)
+    # Players may see the number, so it must not betray an NPC whom they have not met.
+    taken = [split_number(one.name) for one in alike + roster if one.is_known or one.is_throwaway]
+    last = max((number for base, number in taken if fold(base) == kind), default=0)
     size = batch.size or 1
     is_alone = size == 1 and not (last or named)
     names = [name] if is_alone else [f"{name} {last + n}" for n in range(1, size + 1)]

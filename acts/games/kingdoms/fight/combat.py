@@ -10,7 +10,7 @@ from acts.games.kingdoms.fight.round_form import RoundForm
 from acts.games.kingdoms.panel.sheets import Sheets
 from acts.rules.kingdoms.modifiers import MAX_RANK
 from acts.scenes.models import Scene
-from characters.sheets.models import Character
+from characters.sheets.models import Character, Skill
 from characters.sheets.writes import create_character, set_skill
 from characters.species.models import Species, Trait
 from kh_site.accounts.models import User
@@ -36,7 +36,7 @@ class KingdomsCombat(Combat):
         traits = list(Trait.objects.available_in(land))
         species, skills = _called(names[0].rstrip("0123456789 "), kinds), []
         for term in terms:
-            if term.number is None and (kind := _called(term.name, kinds)):
+            if kind := _called(str(term), kinds):
                 species = kind
             elif term.number is None:
                 raise ValidationError(
@@ -51,9 +51,16 @@ class KingdomsCombat(Combat):
             create_character(actor=actor, land=land, name=name, species=species, is_throwaway=True)
             for name in names
         ]
-        for npc in npcs:
-            for name, rank, trait in skills:
-                set_skill(actor=actor, character=npc, name=name, rank=rank, trait=trait)
+        # The first has them checked, and the rest are copies.
+        learnt = [
+            set_skill(actor=actor, character=npcs[0], name=name, rank=rank, trait=trait)
+            for name, rank, trait in skills
+        ]
+        Skill.objects.bulk_create(
+            Skill(character=npc, name=one.name, rank=one.rank, trait=one.trait)
+            for npc in npcs[1:]
+            for one in learnt
+        )
         return npcs
 
     def terms_of(self, character: Character) -> list[Term]:

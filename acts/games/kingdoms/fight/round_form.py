@@ -36,8 +36,7 @@ class RoundForm(TableForm):
 
     def add_fields(self, row: Row) -> None:
         super().add_fields(row)
-        details = row.fighter.details
-        marks = details if details.get("order") == row.order_id else {}
+        details, marks = row.fighter.details, _kept_marks(row)
         # Named for the order, so that a mark given to one never passes to the next.
         prefix = row.queued.id if row.queued else ""
         self.add(row, "strategy", _mark(marks.get("strategy", 0)), prefix)
@@ -75,9 +74,8 @@ class RoundForm(TableForm):
         details["unticked"] = _unticked(_ailments(row), values.get("conditions", []))
         if not self.is_rolling:
             changed = [n for n in MARKS if n in values and values[n] != own.fields[n].initial]
-            kept = row.fighter.details if row.fighter.details.get("order") == row.order_id else {}
-            details = kept | details | {name: values[name] for name in changed}
-            details["order"] = row.order_id
+            details["marks"] = _kept_marks(row) | {name: values[name] for name in changed}
+            details["marks_for"] = _occasion(row)
         row.fighter.details = details
 
     def save(self, actor: User, *, is_played: bool = False) -> None:
@@ -108,8 +106,10 @@ class RoundForm(TableForm):
     def sum_of(self, row: Row) -> str:
         if row not in self.strikes:
             return ""
-        breakdown = self._breakdown(row)
-        return f"{breakdown.dice} {signed(breakdown.modifiers.net)}" if breakdown else "No dice"
+        if (breakdown := self._breakdown(row)) is None:
+            return "No dice"
+        net = breakdown.modifiers.net
+        return f"{breakdown.dice} {signed(net)}" if net else str(breakdown.dice)
 
     def parts_of(self, row: Row) -> str:
         breakdown = self._breakdown(row) if row in self.strikes else None
@@ -148,6 +148,16 @@ class RoundForm(TableForm):
             difficulties=picks,
             conditions=[one for one in _ailments(row) if str(one) in given["conditions"]],
         )
+
+
+def _occasion(row: Row) -> str:
+    """Marks that are saved hold until the order is replaced, or rolled for elsewhere."""
+    return f"{row.order_id} {len(row.order_acts)}"
+
+
+def _kept_marks(row: Row) -> dict[str, Any]:
+    details = row.fighter.details
+    return dict(details["marks"]) if details.get("marks_for") == _occasion(row) else {}
 
 
 def _ailments(row: Row) -> list[Item]:
