@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from django.db.models import Q
+
 from acts.binder import items
 from acts.binder.finding import FEW
 from acts.binder.items import Item, Kind, Section
@@ -14,26 +16,30 @@ from acts.search.snippets import plain_excerpt
 from characters.sheets.models import Character
 from kh_site.lands.viewer import Viewer
 
-#: Links are taken from this many of the scene's latest posts, and this many are offered.
-POSTS_READ, LINKS_SHOWN = 50, 10
+#: Links, and NPCs who spoke, are taken from this many of the scene's latest posts.
+POSTS_READ = 50
+LINKS_SHOWN = 10
 
 
 def at_hand(viewer: Viewer, scene: Scene) -> list[Section]:
-    cast = sorted(scene.cast().visible_to(viewer).filter(is_throwaway=False), key=_is_played)
-    own, here = _own(viewer, scene), list(map(items.character_item, cast))
-    offered = {item.key for item in own + here}
-    linked = [item for item in _linked(viewer, scene) if item.key not in offered]
+    latest = list(
+        scene.posts.standing().order_by("-posted_at").only("scene", "character")[:POSTS_READ]
+    )
+    is_here = Q(pk__in=scene.cast()) | Q(pk__in=[post.character_id for post in latest], player=None)
+    cast = Character.objects.visible_to(viewer).filter(is_here, is_throwaway=False)
+    own = _own(viewer, scene)
+    npcs = [items.character_item(one) for one in cast if one.is_npc]
+    played = [items.character_item(one) for one in cast if not one.is_npc]
+    offered = {item.key for item in own + npcs + played}
+    linked = [item for item in _linked(viewer, scene, latest) if item.key not in offered]
     sections = [
         Section("This scene", own),
-        Section("Who is here", here),
+        Section("Its NPCs", npcs),
         Section("Lately linked", linked[:LINKS_SHOWN]),
+        Section("Players’ Characters", played),
         _next_scenes(viewer, scene),
     ]
     return [section for section in sections if section.items]
-
-
-def _is_played(character: Character) -> bool:
-    return not character.is_npc
 
 
 def _own(viewer: Viewer, scene: Scene) -> list[Item]:
@@ -53,9 +59,8 @@ def _own(viewer: Viewer, scene: Scene) -> list[Item]:
     return found
 
 
-def _linked(viewer: Viewer, scene: Scene) -> list[Item]:
-    latest = scene.posts.standing().order_by("-posted_at").values_list("pk", flat=True)
-    links = Link.objects.visible_to(viewer).filter(passage__post__in=list(latest[:POSTS_READ]))
+def _linked(viewer: Viewer, scene: Scene, latest: list[Post]) -> list[Item]:
+    links = Link.objects.visible_to(viewer).filter(passage__post__in=latest)
     known = Targets(viewer, scene.land_id)
     followed = (
         known.followed((link.character_id, link.lore_id), link.key)

@@ -25,7 +25,8 @@ from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
 
 #: How many of each kind are listed among the others, and on their own.
-FEW, MANY = 5, 40
+FEW, MANY = 4, 40
+EXCERPT_WIDTH = 130
 #: With nothing typed there are no excerpts to make, so a kind is listed further.
 BROWSED = 500
 
@@ -78,7 +79,7 @@ def _characters(query: Query) -> Found:
         rest = [term for term in terms if not matches([term], one.name, one.tagline, one.group)]
         for text in texts[one.public_id]:
             if any(matches([term], text.text) for term in rest):
-                return replace(line, excerpt=text.excerpt(rest), source=text.whose)
+                return replace(line, excerpt=text.excerpt(rest, EXCERPT_WIDTH), source=text.whose)
         return line
 
     found = list(filter(holds, cast.order_by(Lower("name"))))
@@ -126,7 +127,7 @@ def _notes(query: Query) -> Found:
             note.public_id,
             highlighted(note.about, terms),
             note.whose,
-            excerpt=note.excerpt(terms) if terms else "",
+            excerpt=note.excerpt(terms, EXCERPT_WIDTH) if terms else "",
         )
         for note in found[: query.most]
     ], len(found)
@@ -141,8 +142,8 @@ def _prepared(query: Query) -> Found:
     def item(one: PreparedScene) -> Item:
         line = items.prepared_item(one, terms)
         rest = [term for term in terms if not matches([term], one.title, one.adventure)]
-        excerpt = plain_excerpt(f"{one.notes}\n{one.opening}", rest) if rest else ""
-        return replace(line, excerpt=excerpt)
+        text = f"{one.notes}\n{one.opening}"
+        return replace(line, excerpt=plain_excerpt(text, rest, EXCERPT_WIDTH)) if rest else line
 
     return list(map(item, found[: query.most])), len(found)
 
@@ -154,14 +155,15 @@ def _posts(query: Query) -> Found:
     posts = Post.objects.visible_to(query.viewer).filter(scene__land=query.land).standing()
     posts = posts.exclude(kind=Post.Kind.LORE).select_related("scene", "author", "character")
     latest = entries(query.viewer, posts.order_by("-posted_at", "-pk")[:MANY])
-    return [items.hit_item(Hit(one.post, snippets(one.passages, []))) for one in latest], 0
+    hits = (Hit(one.post, snippets(one.passages, [], EXCERPT_WIDTH)) for one in latest)
+    return list(map(items.hit_item, hits)), 0
 
 
 def _hits(query: Query, search: Search, most: int) -> Hits:
     """A letter or two begin a word in every post, so they wait for more."""
     if all(map(_is_too_short, search.terms)):
         return Hits([], 0, None)
-    return find_posts(query.viewer, search, most=most)
+    return find_posts(query.viewer, replace(search, snippet_width=EXCERPT_WIDTH), most=most)
 
 
 def _is_too_short(term: Term) -> bool:

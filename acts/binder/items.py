@@ -19,7 +19,7 @@ class Kind(models.TextChoices):
     CHARACTER = "character", "Characters"
     LORE = "lore", "Lore"
     MAP = "map", "Maps"
-    NOTES = "notes", "Scene notes"
+    NOTES = "notes", "Notes"
     PREPARED = "prepared", "Prepared"
     POST = "post", "Posts"
 
@@ -56,7 +56,7 @@ class Section:
 
 
 def character_item(one: Character, terms: Sequence[Term] = ()) -> Item:
-    role = "Retired" if one.retired_at else "NPC" if one.is_npc else "Player’s Character"
+    role = "Retired" if one.retired_at else "NPC" if one.is_npc else ""
     what = highlighted(_line(role, one.group, one.tagline), terms)
     badge = "" if one.is_known else "Unmet"
     return Item(Kind.CHARACTER, one.public_id, highlighted(one.name, terms), what, badge)

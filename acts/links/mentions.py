@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.utils.safestring import mark_safe
 
 from acts.links.models import Link
-from acts.links.targets import NEITHER, Target, Targets
+from acts.links.targets import Target, Targets
 from acts.scenes.models import Post, Scene
 from acts.scenes.models.post import PostQuerySet
 from acts.scenes.reading import Entry, entries
@@ -29,7 +29,7 @@ def mentioning(viewer: Viewer, page: Character | Scene) -> PostQuerySet:
     """Newest first. The viewer must know of the page."""
     target, known = target_for(page), Targets(viewer, page.land_id)
     held = Q(character=page) if isinstance(page, Character) else Q(lore=page)
-    keys = [key for key in target.keys if known.followed(NEITHER, key) == target]
+    keys = [key for key in target.keys if known.leads_to(key, target)]
     by_name = Q(key__in=keys, character=None, lore=None)
     links = Link.objects.visible_to(viewer).filter(held | by_name)
     posts = Post.objects.standing().filter(pk__in=links.values("passage__post"))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from acts.links.models import KEY_LIMIT
 from acts.scenes.models import Scene
@@ -27,6 +27,8 @@ class Target(NamedTuple):
     pk: int
     name: str
     public_id: str
+    #: Whether some of the Land's Players may not know of it.
+    is_secret: bool = False
 
     @property
     def ids(self) -> Ids:
@@ -65,6 +67,11 @@ class Targets:
         if ids != NEITHER:
             return self.by_ids.get(ids)
         return next(iter(self._by_key.get(key, [])), None)
+
+    def leads_to(self, key: str, target: Target) -> bool:
+        """Whether a link that goes by its name alone takes this viewer there."""
+        followed = self.followed(NEITHER, key)
+        return followed is not None and followed.ids == target.ids
 
     def meant_by(self, typed: str) -> Target | None:
         """What this viewer means by a name that they type, if there is no doubt."""
@@ -107,10 +114,10 @@ def _stands_alone(name: str) -> bool:
 @prepared
 def _characters(viewer: Viewer, land_id: int) -> QuerySet[Character, Any]:
     known = Character.objects.visible_to(viewer).filter(land=land_id, is_throwaway=False)
-    return known.order_by("pk").values_list("pk", "name", "public_id")
+    return known.order_by("pk").values_list("pk", "name", "public_id", Q(is_known=False))
 
 
 @prepared
 def _lore(viewer: Viewer, land_id: int) -> QuerySet[Scene, Any]:
     known = Scene.objects.visible_to(viewer).filter(land=land_id, kind=Scene.Kind.LORE)
-    return known.order_by("pk").values_list("pk", "title", "public_id")
+    return known.order_by("pk").values_list("pk", "title", "public_id", "is_private")

@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from acts.links.mentions import mentioning, mentions_in
-from acts.links.targets import Targets
+from acts.links.targets import Target, Targets
 from acts.scenes.access import scene_to_read
 from acts.scenes.models import Post, Scene
 from acts.scenes.reading import entries
@@ -16,6 +16,7 @@ from characters.sheets.access import character_to_read
 from characters.sheets.models import Character, Description
 from kh_site.lands.access import land_to_play
 from kh_site.lands.viewer import Viewer
+from kh_site.prose.page_links import LORE
 from kh_site.web.http import Request, SignedInRequest, signed_in_page
 
 
@@ -23,10 +24,16 @@ from kh_site.web.http import Request, SignedInRequest, signed_in_page
 def targets(request: SignedInRequest, slug: str) -> HttpResponse:
     known = Targets(request.viewer, land_to_play(request.viewer, slug).pk)
     found = [
-        {"name": one.name, "kind": one.kind, "typed": known.spelling(one)}
+        {"name": one.name, "kind": one.kind, "typed": known.spelling(one), "note": _note(one)}
         for one in sorted(known.by_ids.values(), key=lambda one: one.name.casefold())
     ]
     return JsonResponse({"targets": found})
+
+
+def _note(target: Target) -> str:
+    if target.kind == LORE:
+        return "private lore" if target.is_secret else "lore"
+    return "unmet" if target.is_secret else ""
 
 
 @require_safe

@@ -13,7 +13,7 @@ from acts.scenes.models import Post, Scene
 from acts.scenes.reading import entries
 from acts.search.models import Wording, keeping_to_the_index
 from acts.search.query import Term
-from acts.search.snippets import Snippet, snippets
+from acts.search.snippets import WIDTH, Snippet, snippets
 from characters.sheets.models import Character
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
@@ -38,6 +38,7 @@ class Search:
     without_lore: bool = False
     #: The ids of scenes to leave out.
     apart_from: Sequence[int] = ()
+    snippet_width: int = WIDTH
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def find_posts(
         return Hits([], 0, None)
     shown = Post.objects.visible_to(viewer).filter(pk__in=found[:most]).order_by(*order)
     page = [
-        Hit(entry.post, snippets(entry.passages, search.terms))
+        Hit(entry.post, snippets(entry.passages, search.terms, search.snippet_width))
         for entry in entries(viewer, shown.select_related("scene__land", "author", "character"))
     ]
     last = page[-1].post if page and len(found) > most else None

@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString
 from acts.search.finding import Search
 from acts.search.pages import Page
 from acts.search.query import Term, matches
-from acts.search.snippets import excerpt, highlighted, plain_excerpt
+from acts.search.snippets import WIDTH, excerpt, highlighted, plain_excerpt
 from acts.search.text import remembered_text
 from characters.sheets.models import Character, Note
 from kh_site.lands.viewer import Viewer
@@ -40,8 +40,8 @@ class SearchedNote:
         text = self.text
         return matches(terms, self.about, text) and any(matches([term], text) for term in terms)
 
-    def excerpt(self, terms: Sequence[Term]) -> SafeString:
-        return (excerpt if self.is_html else plain_excerpt)(self.body, terms)
+    def excerpt(self, terms: Sequence[Term], width: int = WIDTH) -> SafeString:
+        return (excerpt if self.is_html else plain_excerpt)(self.body, terms, width)
 
 
 @dataclass(frozen=True)

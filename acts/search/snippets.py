@@ -13,9 +13,8 @@ from acts.search.query import Term
 from acts.search.text import runs
 from acts.search.words import placed_words
 
-#: In characters: a whole snippet, and how much of it comes before its first match.
+#: In characters. About a quarter of a snippet comes before its first match.
 WIDTH = 260
-LEAD = 70
 MOST = 2
 #: Stands for a folded spoiler. The renderer lets no NUL into a post.
 FOLD = "\x00"
@@ -30,7 +29,9 @@ class Snippet:
     label: str
 
 
-def snippets(passages: Sequence[VisiblePassage], terms: Sequence[Term]) -> list[Snippet]:
+def snippets(
+    passages: Sequence[VisiblePassage], terms: Sequence[Term], width: int = WIDTH
+) -> list[Snippet]:
     """Enough to show each term, as far as MOST will go. Without a match, the post's start."""
     texts = [(_folded_text(passage.html), passage) for passage in passages]
     found: list[Snippet] = []
@@ -39,7 +40,7 @@ def snippets(passages: Sequence[VisiblePassage], terms: Sequence[Term]) -> list[
         marks = _marks(text, terms)
         windows: list[tuple[int, int]] = []
         while room and (fresh := [mark for mark in marks if mark[2] in unshown]):
-            start, end = _window(text, *fresh[0][:2])
+            start, end = _window(text, width, *fresh[0][:2])
             if windows and start <= windows[-1][1]:
                 start = windows.pop()[0]
             windows.append((start, end))
@@ -49,26 +50,27 @@ def snippets(passages: Sequence[VisiblePassage], terms: Sequence[Term]) -> list[
     if found:
         return found
     text, passage = texts[0]
-    return [_snippet(passage, text, *_window(text, 0, 0), [])]
+    return [_snippet(passage, text, *_window(text, width, 0, 0), [])]
 
 
 def highlighted(text: str, terms: Sequence[Term]) -> SafeString:
     return mark_safe("".join(_marked(text, 0, len(text), _marks(text, terms))))
 
 
-def excerpt(html: str, terms: Sequence[Term]) -> SafeString:
+def excerpt(html: str, terms: Sequence[Term], width: int = WIDTH) -> SafeString:
     """The lines round the first match in a text that has one audience."""
-    return _excerpt(_folded_text(html), terms)
+    return _excerpt(_folded_text(html), terms, width)
 
 
-def plain_excerpt(text: str, terms: Sequence[Term]) -> SafeString:
+def plain_excerpt(text: str, terms: Sequence[Term], width: int = WIDTH) -> SafeString:
     """The same for text with no markup."""
-    return _excerpt(" ".join(unicodedata.normalize("NFC", text).replace(FOLD, " ").split()), terms)
+    words = unicodedata.normalize("NFC", text).replace(FOLD, " ").split()
+    return _excerpt(" ".join(words), terms, width)
 
 
-def _excerpt(text: str, terms: Sequence[Term]) -> SafeString:
+def _excerpt(text: str, terms: Sequence[Term], width: int) -> SafeString:
     marks = _marks(text, terms)
-    window = _window(text, *(marks[0][:2] if marks else (0, 0)))
+    window = _window(text, width, *(marks[0][:2] if marks else (0, 0)))
     return _cut(text, *window, _within(marks, *window))
 
 
@@ -95,15 +97,16 @@ def _within(marks: list[Mark], start: int, end: int) -> list[Mark]:
     return [mark for mark in marks if start <= mark[0] and mark[1] <= end]
 
 
-def _window(text: str, first: int, last: int) -> tuple[int, int]:
+def _window(text: str, width: int, first: int, last: int) -> tuple[int, int]:
     """Bounds that hold `first` to `last`, cut between words where there are spaces."""
-    start = max(0, min(first - LEAD, len(text) - WIDTH))
+    lead = width // 4 + 5
+    start = max(0, min(first - lead, len(text) - width))
     if start:
         start = text.find(" ", start, first) + 1 or start
-    end = max(last, start + WIDTH)
+    end = max(last, start + width)
     if end >= len(text):
         return start, len(text)
-    space = text.rfind(" ", max(last, end - LEAD), end)
+    space = text.rfind(" ", max(last, end - lead), end)
     return start, end if space < 0 else space
 
 

@@ -78,8 +78,8 @@ export function completeNames(root, box, kinds) {
       role: "option",
       textContent: one.name,
     });
-    if (one.kind === "lore") {
-      option.append(" ", Object.assign(document.createElement("small"), { textContent: "lore" }));
+    if (one.note) {
+      option.append(" ", Object.assign(document.createElement("small"), { textContent: one.note }));
     }
     return option;
   }

@@ -41,7 +41,7 @@ def listed(tab):
 def test_with_nothing_typed_it_offers_what_belongs_to_the_scene(binder):
     assert listed(binder) == {
         "This scene": ["Notes"],
-        "Who is here": ["Bram", "Isolde"],
+        "Players’ Characters": ["Bram", "Isolde"],
         "Lately linked": ["Baron Aldous"],
         "Prepared scenes": ["The Raid"],
     }
@@ -53,7 +53,7 @@ def test_half_a_word_finds_every_kind_of_thing_and_each_opens_whole(binder):
         ("Lore", ["Smugglers", "The Marsh"]),
         ("Maps", ["Smugglers’ paths"]),
         ("Characters", ["Baron Aldous"]),
-        ("Scene notes", ["The Tide Gate"]),
+        ("Notes", ["The Tide Gate"]),
         ("Prepared", ["The Raid"]),
         ("Posts", ["The Tide Gate"]),
     ]
