@@ -6,6 +6,7 @@ from acts.demo import (
     care,
     cast,
     desk,
+    fight,
     krendel_land,
     links,
     lore_and_talk,
@@ -41,6 +42,7 @@ PARTS = [
     sharing,
     krendel_land,
     viviiix_land,
+    fight,
     care,
     turns,
 ]

@@ -10,6 +10,7 @@ from characters.sheets.models import Character
 from characters.species import built_in
 from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
+from tests.support.fights import AtTable
 from tests.support.tab import Tab
 
 
@@ -34,6 +35,10 @@ def test_the_demo_has_its_fixed_names_a_story_and_orders_waiting(db, settings):
     assert gate.orders.waiting().count() == 4
     assert Act.objects.filter(scene=gate).exists()
     assert Character.objects.get(name="Tuppence").species.name == "Housecat"
+    table = AtTable(User.objects.get(username="creator"), Scene.objects.get(title="The Gatehouse"))
+    assert table.chosen("Teodeus") == ("Guard 2", "Longsword 6", "Shield 5")
+    assert table.chosen("Guard 1") == ()
+    assert len(table.press("Roll round 2").page.select(".attacks tbody tr")) == 9
     assert Viewer(User.objects.get(username="stranger")).roles == {}
     assert Viewer(User.objects.get(username="creator2")).creator_of
 
