@@ -139,16 +139,22 @@ class _Statement:
         self.queryset = queryset
         self.compiler: Any = queryset.query.get_compiler(queryset.db)
         try:
-            self.sql, self.params = self.compiler.as_sql()
+            sql, params = self.compiler.as_sql()
         except EmptyResultSet:
-            self.sql, self.params = "", ()
+            sql, params = "", ()
+        # By name, or for SQLite Django searches the whole statement with a pattern on every run.
+        self.params = {f"p{number}": param for number, param in enumerate(params)}
+        self.sql = sql.replace("%%", "%%%%") % tuple(f"%({name})s" for name in self.params)
         columns = self.compiler.select[: self.compiler.col_count]
         self.converters = self.compiler.get_converters([column[0] for column in columns])
 
     def rows(self, values: list[Any]) -> list[Any]:
         if not self.sql:
             return []
-        params = [values[p.number] if isinstance(p, _Placeholder) else p for p in self.params]
+        params = {
+            name: values[p.number] if isinstance(p, _Placeholder) else p
+            for name, p in self.params.items()
+        }
         database = connections[self.compiler.using]
         with database.cursor() as cursor:
             cursor.execute(self.sql, params)

@@ -5,12 +5,12 @@ tags cost more than everything else on a scene's page.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 from django import template
 from django.template import Context
 from django.utils import timezone
-from django.utils.html import conditional_escape, format_html, format_html_join
+from django.utils.html import conditional_escape, escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from acts.scenes.models import Order, Post
@@ -22,20 +22,24 @@ from kh_site.web.templatetags.web import moment
 
 register = template.Library()
 
-STANDING = {
-    Order.Status.WAITING: "warn",
-    Order.Status.ANSWERED: "good",
-    Order.Status.RETURNED: "bad",
+STANDING: dict[str, SafeString] = {
+    status: format_html('<span class="badge {}" data-standing>{}</span>', mood, status.label)
+    for status, mood in [
+        (Order.Status.WAITING, "warn"),
+        (Order.Status.ANSWERED, "good"),
+        (Order.Status.RETURNED, "bad"),
+    ]
 }
 LINKED = (
     '{new}<article class="{classes}" id="post-{id}"><header>{byline}{marks}'
-    '<a class="post-time" href="/posts/{id}/">{when}</a>{menu}</header>{words}</article>'
+    '<a class="post-time" href="/posts/{id}/">{when}</a>{menu}</header>'
+    '<div class="prose">{words}</div>{note}</article>'
 )
 BARE = (
     '{new}<article class="{classes}"><header>{byline}{marks}'
-    '<span class="post-time">{when}</span></header>{words}</article>'
+    '<span class="post-time">{when}</span></header><div class="prose">{words}</div>{note}</article>'
 )
-EMPTY = SafeString()
+EMPTY, STRUCK = SafeString(), SafeString(" struck")
 NEW_MARK = mark_safe('<p class="new-mark" id="new"><span>New</span></p>')
 
 
@@ -44,23 +48,24 @@ def posts(context: Context, entries: Sequence[Entry]) -> SafeString:
     """Reads `viewer`, and may be given `bare` (no menus or anchors) and `first_new`."""
     viewer, is_bare, first_new = context["viewer"], context.get("bare"), context.get("first_new")
     zone, articles = timezone.get_current_timezone(), []
-    bylines: dict[object, SafeString] = {}
+    voices: dict[object, tuple[SafeString, SafeString]] = {}
     for entry in entries:
         post = entry.post
         voice = (post.author_id, post.character_id, post.kind, post.is_by_proxy, post.scene_id)
-        if voice not in bylines:
-            bylines[voice] = _byline(viewer, post)
+        if voice not in voices:
+            voices[voice] = _classes(post), _byline(viewer, post)
+        classes, byline = voices[voice]
         articles.append(
             format_html(
-                BARE if is_bare else LINKED,
+                BARE if is_bare else _linked(tuple(_actions(viewer, entry))),
                 new=NEW_MARK if post is first_new else EMPTY,
-                classes=_classes(post),
+                classes=classes + STRUCK if post.withdrawn_at or post.hidden_at else classes,
                 id=post.public_id,
-                byline=bylines[voice],
+                byline=byline,
                 marks=_joined(_marks(entry, is_linked=not is_bare)),
                 when=moment(post.posted_at, zone),
-                menu=EMPTY if is_bare else _menu(post.public_id, tuple(_actions(viewer, entry))),
-                words=as_prose(entry.passages) + _return_note(viewer, entry),
+                words=_passages(entry.passages),
+                note=_return_note(viewer, entry),
             )
         )
     return _joined(articles)
@@ -73,21 +78,24 @@ def post(context: Context, entry: Entry) -> SafeString:
 
 @register.filter
 def as_prose(parts: Sequence[VisiblePassage]) -> SafeString:
+    return format_html('<div class="prose">{}</div>', _passages(parts))
+
+
+def _passages(parts: Sequence[VisiblePassage]) -> SafeString:
     private = '<div class="private prose"><p class="private-to">{}</p>{}</div>'
-    inner = (
+    return _joined(
         part.shown if part.private_to is None else format_html(private, part.label, part.shown)
         for part in parts
     )
-    return format_html('<div class="prose">{}</div>', _joined(inner))
 
 
 def _joined(parts: Iterable[SafeString]) -> SafeString:
-    return mark_safe("".join(map(conditional_escape, parts)))
+    return SafeString("".join(map(conditional_escape, parts)))
 
 
-def _classes(post: Post) -> str:
+def _classes(post: Post) -> SafeString:
     voice = f" voiced voice-{post.character.voice}" if post.character else ""
-    return f"post {post.kind}{voice}{' struck' if post.withdrawn_at or post.hidden_at else ''}"
+    return escape(f"post {post.kind}{voice}")
 
 
 def _byline(viewer: Viewer, post: Post) -> SafeString:
@@ -118,25 +126,18 @@ def _marks(entry: Entry, *, is_linked: bool) -> Iterator[SafeString]:
         word = "Withdrawn" if post.kind == Post.Kind.ORDER else "Retracted"
         yield format_html('<span class="badge">{}</span>', word)
     elif entry.order and is_linked:
-        status = Order.Status(entry.order.status)
-        badge = '<span class="badge {}" data-standing>{}</span>'
-        yield format_html(badge, STANDING[status], status.label)
+        yield STANDING[entry.order.status]
     if entry.is_edited and is_linked:
         link = '<a class="post-kind" href="/posts/{}/history/">edited</a>'
         yield format_html(link, post.public_id)
 
 
-@lru_cache(4096)
-def _menu(public_id: str, actions: tuple[tuple[str, str], ...]) -> SafeString:
-    return format_html(_menu_format(actions), id=public_id)
-
-
 @cache
-def _menu_format(actions: tuple[tuple[str, str], ...]) -> str:
-    """A format string, for the post's `id`. There are few, and making one for each post is slow."""
+def _linked(actions: tuple[tuple[str, str], ...]) -> str:
+    """`LINKED` with a menu of these actions. There are few such menus, and many posts."""
     links = format_html_join("", '<a href="/posts/{{id}}/{}/">{}</a>', actions)
     menu = '<details class="menu"><summary aria-label="More for this post">⋯</summary>'
-    return f"{menu}<div>{links}</div></details>" if actions else ""
+    return LINKED.replace("{menu}", f"{menu}<div>{links}</div></details>" if actions else "")
 
 
 def _actions(viewer: Viewer, entry: Entry) -> Iterator[tuple[str, str]]:

@@ -1,7 +1,7 @@
 """Tags and filters that every template has without loading them."""
 
 import secrets
-from datetime import UTC, datetime, tzinfo
+from datetime import date, datetime, tzinfo
 from functools import cache, lru_cache
 from pkgutil import resolve_name
 
@@ -10,14 +10,13 @@ from django.conf import settings
 from django.template import Context
 from django.templatetags.static import static
 from django.utils import dateformat, timezone
-from django.utils.html import format_html, format_html_join
+from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from kh_site import clock, numbers
 from kh_site.web import once, versions
 
 _function = cache(resolve_name)
-_day = lru_cache(1024)(dateformat.format)  # a page names the same few days many times
 
 register = template.Library()
 register.filter("signed", numbers.signed)
@@ -65,17 +64,17 @@ def slot(context: Context, name: str) -> SafeString:
 @register.filter
 def moment(when: datetime, zone: tzinfo | None = None) -> SafeString:
     """A time in the reader's zone: "3 May 2026, 19:05"."""
-    return _moment(when.astimezone(UTC), zone or timezone.get_current_timezone())
+    local = when.astimezone(zone or timezone.get_current_timezone())
+    title, day = _day(local.date(), local.tzname())
+    # Escaping is most of the cost, and these are only digits and signs.
+    stamp, hour = local.isoformat(timespec="seconds"), local.time().isoformat("minutes")
+    markup = '<time datetime="{}" title="{}">{}, {}</time>'
+    return format_html(markup, SafeString(stamp), title, day, SafeString(hour))
 
 
-@lru_cache(4096)  # a scene's latest posts are drawn again and again
-def _moment(when: datetime, zone: tzinfo) -> SafeString:
-    local = when.astimezone(zone)
-    return format_html(
-        '<time datetime="{}" title="{}, {}">{}, {}</time>',
-        *(local.isoformat(timespec="seconds"), _day(local.date(), "l"), local.tzname()),
-        *(_day(local.date(), "j M Y"), local.time().isoformat("minutes")),
-    )
+@lru_cache(1024)  # a page names the same few days many times
+def _day(day: date, zone: str) -> tuple[SafeString, SafeString]:
+    return escape(f"{dateformat.format(day, 'l')}, {zone}"), escape(dateformat.format(day, "j M Y"))
 
 
 @register.filter

@@ -53,6 +53,8 @@ def test_it_is_set_once_ticked_in_every_mode_and_unticked_for_one_act(cast):
         "Save the correction", **{"correct-label-1": "Mud", "correct-value-1": "-2"}
     )
     assert [use.label for use in Use.objects.all()] == ["Mud", "Light rain"]
+    tab = at_desk(cast, "none", mode="party").submit("Lift Light rain")
+    assert (standing(cast), tab.value("mode"), tab.page.select(".scene-ticks")) == ([], "party", [])
 
 
 def test_an_entry_that_scales_stands_at_its_quantity_and_is_not_counted_twice(cast):
