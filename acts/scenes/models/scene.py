@@ -58,7 +58,7 @@ class Scene(PublicModel):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("scene", args=[self.public_id])
+        return f"/scenes/{self.public_id}/"
 
     @property
     def first_unread_url(self) -> str:
