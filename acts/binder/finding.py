@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Lower
@@ -23,6 +24,7 @@ from characters.sheets.models import Character, Description
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
+from kh_site.prepared import prepared
 
 #: How many of each kind are listed among the others, and on their own.
 FEW, MANY = 4, 40
@@ -59,7 +61,7 @@ def _is_named(section: Section) -> bool:
 def pictures_in(viewer: Viewer, land: Land) -> QuerySet[Picture]:
     """Those in posts, pins and prepared scenes."""
     shown = Passage.objects.visible_to(viewer).filter(pictures=OuterRef("pk"))
-    return land.pictures.filter(Q(Exists(shown)) | held_for(viewer))
+    return Picture.objects.filter(Q(Exists(shown)) | held_for(viewer), land=land)
 
 
 def _characters(query: Query) -> Found:
@@ -109,12 +111,17 @@ def _lore(query: Query) -> Found:
 
 
 def _maps(query: Query) -> Found:
-    showing = Passage.objects.visible_to(query.viewer).filter(pictures=OuterRef("pk"))
-    title = showing.order_by("pk").values("post__scene__title")[:1]
-    pictures = pictures_in(query.viewer, query.land).annotate(shown_in=title).order_by("-pk")
-    titled = ((one, one.shown_in or "") for one in pictures)
+    titled = ((one, one.shown_in or "") for one in _titled_pictures(query.viewer, query.land))
     found = [(one, title) for one, title in titled if matches(query.terms, one.alt, title)]
     return [items.map_item(one, query.terms, at) for one, at in found[: query.most]], len(found)
+
+
+@prepared
+def _titled_pictures(viewer: Viewer, land: Land) -> QuerySet[Any]:
+    """Each with the title of the first page that showed it, as `shown_in`."""
+    showing = Passage.objects.visible_to(viewer).filter(pictures=OuterRef("pk"))
+    title = showing.order_by("pk").values("post__scene__title")[:1]
+    return pictures_in(viewer, land).annotate(shown_in=title).order_by("-pk")
 
 
 def _notes(query: Query) -> Found:
@@ -155,8 +162,8 @@ def _posts(query: Query) -> Found:
     posts = Post.objects.visible_to(query.viewer).filter(scene__land=query.land).standing()
     posts = posts.exclude(kind=Post.Kind.LORE).select_related("scene", "author", "character")
     latest = entries(query.viewer, posts.order_by("-posted_at", "-pk")[:MANY])
-    hits = (Hit(one.post, snippets(one.passages, [], EXCERPT_WIDTH)) for one in latest)
-    return list(map(items.hit_item, hits)), 0
+    openings = (Hit(one.post, snippets(one.passages, [], EXCERPT_WIDTH)) for one in latest)
+    return list(map(items.hit_item, openings)), 0
 
 
 def _hits(query: Query, search: Search, most: int) -> Hits:

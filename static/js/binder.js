@@ -11,6 +11,8 @@ const searchBox = () => inBinder("[name=q]");
 let wanted = null;
 let cameFrom = null;
 let focusNext = null;
+/** While the binder is on its way: the keys that were typed for it, and whether Enter followed. */
+let ahead = null;
 
 function go(address, focus) {
   focusNext = focus;
@@ -63,6 +65,7 @@ document.addEventListener(
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.elt === opener) {
     if (wanted) detail.parameters.show = wanted;
+    ahead = { text: "", isSent: false };
     wanted = null;
   } else if (detail.elt.matches("#binder > form")) {
     // Enter reads the first line. A phone's Search key only puts its keyboard away.
@@ -70,6 +73,39 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
     if (isEnter && matchMedia("(hover: none)").matches) return searchBox().blur();
     if (isEnter) detail.parameters.first = "";
     focusNext = isEnter ? ".binder-whole" : null;
+  }
+});
+
+// Left to the desk, a quick typist's "r" would roll.
+addEventListener(
+  "keydown",
+  (event) => {
+    const { key, ctrlKey, metaKey } = event;
+    if (!ahead || ctrlKey || metaKey) return;
+    if (key === "Enter") ahead.isSent = true;
+    else if (key === "Backspace") ahead.text = ahead.text.slice(0, -1);
+    else if (key.length === 1) ahead.text += key;
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
+
+opener.addEventListener("htmx:afterRequest", () => {
+  const { text, isSent } = ahead ?? {};
+  ahead = null;
+  if (!text || !searchBox()) return;
+  searchBox().focus();
+  searchBox().value = text;
+  if (isSent) searchBox().form.requestSubmit();
+  else searchBox().dispatchEvent(new InputEvent("input", { bubbles: true }));
+});
+
+// A line that has the focus may be swapped away by a search that was still on its way.
+document.addEventListener("htmx:beforeSwap", ({ target }) => {
+  if (target.id === "binder-body" && target.contains(document.activeElement)) {
+    focusNext ??= "[data-item]";
   }
 });
 
@@ -97,8 +133,7 @@ opener.addEventListener("focus", () => {
 
 function step(by) {
   const stops = [searchBox(), ...drawer.querySelectorAll(".binder-list a")];
-  // The first line is marked while the box has the focus, and Enter there opens it.
-  const at = stops.indexOf(document.activeElement);
+  const at = Math.max(0, stops.indexOf(document.activeElement));
   stops[Math.max(0, Math.min(at + by, stops.length - 1))].focus();
   if (at + by <= 0) drawer.scrollTop = 0;
 }
@@ -119,7 +154,7 @@ function handleKey({ key, target }) {
 
 drawer.addEventListener("keydown", (event) => {
   const { key, target, ctrlKey, metaKey, altKey, isComposing } = event;
-  if (!target.closest("#binder") || ctrlKey || metaKey || altKey || isComposing) return;
+  if (!searchBox() || ctrlKey || metaKey || altKey || isComposing) return;
   if (handleKey(event)) return event.preventDefault();
   // Typing goes to the search, and never to the desk's single keys.
   if (key.length !== 1 || key === " " || target === searchBox()) return;

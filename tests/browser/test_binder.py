@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from acts.scenes.writes import open_scene
 from characters.sheets.writes import create_character, describe_character, write_note
-from tests.support.chromium import PHONE, assert_accessible
+from tests.support.chromium import PHONE, assert_accessible, let_through
 
 
 def plant(cast):
@@ -23,8 +23,13 @@ def test_a_creator_looks_things_up_and_links_them_by_keyboard_without_leaving_th
     page = visit(cast.creator, f"/desk/scenes/{cast.scene.public_id}/")
     keys, box = page.keyboard, page.locator("#result [name=body]")
     search, title = page.get_by_label("Search the binder"), page.locator("#binder-title")
-    keys.press("/")
-    expect(search).to_be_focused()
+    held = []
+    page.route("**/binder/", lambda route: held.append(route), times=1)
+    # Typed before the binder has arrived, none of these may roll or return the order.
+    keys.type("/baron")
+    let_through(page, held)
+    expect(search).to_have_value("baron")
+    expect(page.locator("[data-item] mark").first).to_have_text("Baron")
     keys.press("Escape")
     box.fill("He walks to .")
     keys.press("ArrowLeft")
@@ -50,7 +55,7 @@ def test_a_creator_looks_things_up_and_links_them_by_keyboard_without_leaving_th
     keys.press("Enter")
     page.get_by_role("button", name="Link it in the result").press("Enter")
     keys.type(" with [[ald")
-    expect(page.get_by_role("option", name="Baron Aldous").last).to_be_visible()
+    expect(page.locator("#result .composer-mentions:visible")).to_have_text("Baron Aldous")
     keys.press("Enter")
     expect(box).to_have_value("He walks to [[The Mint]] with [[Baron Aldous]].")
     keys.press("Control+/")

@@ -173,7 +173,7 @@ def steps(typed):
     [
         *["[", "[a](", "![", "*a ", "*a* ", "_*", "((", "((a)) ", "||a", "`a``", "```a\n", "[b]"],
         *["[b]a[/b]", "[quote]a[/quote]", "> a\n", "\n\na", "@Bram ", "@", "'a ", "[note ", "<"],
-        *["[a]", "[/a]", "(a only)", "for a:\n"],
+        *["[a]", "[/a]", "(a only)", "for a:\n", "[[", "[[a|b]] ", "[npc=a]b[/npc]"],
     ],
 )
 def test_four_times_the_text_is_four_times_the_work(unit):
