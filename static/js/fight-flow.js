@@ -1,4 +1,4 @@
-// Keeps the Creator's place in a fight: the box for foes first, and the result's box last.
+// Keeps the Creator's place in a fight, as its views and menus come and go.
 
 document.addEventListener("click", (event) => {
   if (!event.target.closest("[data-to-writing]") || event.ctrlKey || event.metaKey) return;
@@ -17,3 +17,12 @@ addEventListener("htmx:afterSettle", ({ target: column, detail: { requestConfig 
   column.scrollIntoView({ block: "start" });
   start.focus({ preventScroll: true });
 });
+
+// A row's menu may open under the foot of the table.
+document.addEventListener(
+  "toggle",
+  ({ target }) => {
+    if (target.matches(".fighter .menu[open]")) target.lastElementChild.scrollIntoView({ block: "nearest" });
+  },
+  true,
+);

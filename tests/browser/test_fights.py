@@ -43,7 +43,7 @@ def shows(page, heading):
 
 
 def rolled(number):
-    acts = Act.objects.filter(question=f"Round {number}")
+    acts = Act.objects.filter(question=f"Round {number}.")
     return {a.character.name: (a.details["foe"], a.skill, a.details["writing"]) for a in acts}
 
 

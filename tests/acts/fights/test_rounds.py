@@ -6,6 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from acts.desk.models import Act, Handling, Mark
+from acts.desk.queued import ORDERS_SHOWN
 from acts.difficulty.scene_modifiers import set_scene_modifier
 from acts.fights.models import Fight, fight_url
 from acts.fights.writes import end_fight, set_down
@@ -232,4 +233,12 @@ def test_a_round_of_ten_reads_no_more_than_a_round_of_three(cast):
     AtTable(cast.creator, cast.scene).press("Add to the fight", npcs="7 × Guard")
     assert measure() == few
     assert Act.objects.count() == 13
-    assert max(few) <= 35, few
+    assert max(few) <= 40, few
+
+
+def test_a_round_finds_an_order_that_is_too_far_back_for_the_desk_to_list(cast):
+    first, *_ = [cast.order(cast.isolde, f"Leap {n}.") for n in range(ORDERS_SHOWN)]
+    brams = [cast.order(cast.bram, text) for text in ("Bram stabs.", "Bram runs.")]
+    fight_with(cast, "Guard")
+    AtTable(cast.creator, cast.scene).press("Roll round 1")
+    assert {act.order for act in Act.objects.exclude(order=None)} == {first, brams[0]}

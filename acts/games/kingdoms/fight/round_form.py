@@ -40,6 +40,8 @@ class RoundForm(TableForm):
         # Named for the order, so that a mark given to one never passes to the next.
         prefix = row.queued.id if row.queued else ""
         self.add(row, "strategy", _mark(marks.get("strategy", 0)), prefix)
+        if row.order_acts and row.target:
+            row.hints.append("This order has been rolled for. The round gives it another Act.")
         if row.queued:
             given = row.order_acts[0].details["writing"] if row.order_acts else 0
             self.add(row, "writing", _mark(marks.get("writing", given)), prefix)
@@ -166,9 +168,7 @@ def _ailments(row: Row) -> list[Item]:
 
 def _mark(initial: int) -> forms.Field:
     choices = [(mark, signed(mark)) for mark in range(-MAX_MARK, MAX_MARK + 1)]
-    return forms.TypedChoiceField(
-        choices=choices, coerce=int, initial=initial, required=False, empty_value=0
-    )
+    return forms.TypedChoiceField(choices=choices, coerce=int, initial=initial)
 
 
 def _ticks(offered: Sequence[object], unticked: Sequence[str]) -> forms.Field:

@@ -90,7 +90,7 @@ def roll_round(
             order=attempt.order,
             order_version=attempt.order_version,
             # It names nobody, since a reveal shows it.
-            question=f"Round {fight.round}",
+            question=f"Round {fight.round}.",
             skill=rolled.skill,
             group=group,
             **record,
