@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from django import template
 from django.forms import BaseForm, BoundField
 from django.template import Context
-from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -113,7 +112,7 @@ def composer_box(context: Context, field: BoundField) -> Box:
     box = Box(restore_draft(context, str(context.get("draft") or ""), field))
     land, scene = context.get("land"), context.get("scene")
     if land and viewer.belongs_to(land) and not context.get("no_secrets"):
-        where = {"scene": scene.public_id} if scene else None
-        box.names_url = reverse("names", args=[land.slug], query=where)
-        box.pictures_url = reverse("add_picture", args=[land.slug])
+        where = f"?scene={scene.public_id}" if scene else ""
+        box.names_url = f"/lands/{land.slug}/names/{where}"
+        box.pictures_url = f"/lands/{land.slug}/pictures/"
     return box
