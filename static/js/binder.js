@@ -13,6 +13,7 @@ let cameFrom = null;
 let focusNext = null;
 /** While the binder is on its way: the keys that were typed for it, and whether Enter followed. */
 let ahead = null;
+let isWriting = document.activeElement === resultBox();
 
 function go(address, focus) {
   focusNext = focus;
@@ -41,8 +42,13 @@ function toResult() {
   if (drawer.offsetWidth >= document.documentElement.clientWidth - 20) {
     drawer.querySelector("[data-closes]").click();
   }
-  resultBox()?.focus();
+  const box = resultBox();
+  // A draft that was restored, and has not been touched, goes on from its end.
+  if (box && !isWriting) box.setSelectionRange(box.value.length, box.value.length);
+  box?.focus();
 }
+
+document.addEventListener("focusin", ({ target }) => (isWriting ||= target === resultBox()));
 
 document.addEventListener(
   "click",

@@ -53,7 +53,7 @@ def test_a_creator_looks_things_up_and_links_them_by_keyboard_without_leaving_th
     expect(page.locator("[data-item]")).to_contain_text("It flooded")
     keys.press("ArrowDown")
     keys.press("Enter")
-    page.get_by_role("button", name="Link it in the result").press("Enter")
+    page.get_by_role("button", name="Insert a link").press("Enter")
     keys.type(" with [[ald")
     expect(page.locator("#result .composer-mentions:visible")).to_have_text("Baron Aldous")
     keys.press("Enter")
