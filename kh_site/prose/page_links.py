@@ -76,4 +76,4 @@ def fill_links(html: str, address_of: Callable[[int], str | None]) -> str:
 
 def without_links(html: str) -> str:
     """The HTML that the same words would have had without their brackets."""
-    return _PLACE.sub(r"\2", html)
+    return _PLACE.sub(r"\2", html) if has_links(html) else html
