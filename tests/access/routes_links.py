@@ -14,8 +14,6 @@ def plant(world):
     )
     world.linked_lore = lore("The Salt Road", "It runs to the sea.")
     world.linked_handout = lore(title, "Burn this.", is_private=True, cast=[world.isolde])
-    world.secret(world.linked_npc.public_id, CREATOR)
-    world.secret(world.linked_handout.public_id, HERS)
     aside = world.secret("linkedasideword", HERS)
     lore(
         "Travellers",
