@@ -77,6 +77,7 @@ def add(stage: Stage) -> None:
             yours becomes part of the town.
             """,
         notes="Floods, drowning, some swordplay.",
+        narrator="The Tidewaiter",
     )
     for name, player, species, skills, possessions in SALTMERE:
         _cast(stage, saltmere, name, player, species, skills, possessions)
@@ -87,6 +88,7 @@ def add(stage: Stage) -> None:
         "guest at table than there are names in the book.",
         about="A slow, cold mystery for two or three patient writers.",
         notes="Isolation, bereavement.",
+        narrator="The Postmistress",
         is_public=False,
     )
     _cast(stage, highfell, "Wenna", "player4", "Human", [("Tracking", 4, "Perception")], [])

@@ -9,7 +9,7 @@ from kh_site.lands.writes import admit_player, found_land
 
 def found(stage: Stage, *, game: str, name: str, premise: str, about: str, notes: str) -> Land:
     land = found_land(actor=stage.accounts["creator2"], name=name, game=game)
-    stage.describe(land, premise=premise, about=about, notes=notes, pace=3)
+    stage.describe(land, premise=premise, about=about, notes=notes, pace=3, narrator="The Teller")
     return land
 
 

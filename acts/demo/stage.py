@@ -57,6 +57,7 @@ class Stage(ExitStack):
         notes: str,
         pace: int | None = None,
         is_public: bool = True,
+        narrator: str = "",
     ) -> None:
         """Fill in a new Land's page, and open it to Players."""
         describe_land(
@@ -69,6 +70,7 @@ class Stage(ExitStack):
             turns_per_week=pace or land.turns_per_week,
             takes_players=True,
             is_public=is_public,
+            narrator=narrator,
         )
         self.lands[land.slug] = land
 

@@ -77,9 +77,9 @@ def close_slot(*, actor: User, slot: Slot, text: str) -> None:
 
 
 def close_drafts(*, writers: QuerySet[User], keys: Collection[str]) -> None:
-    """For forms that have lost their purpose. Tabs that still show them are turned away."""
-    drafts = Draft.objects.filter(user__in=writers, key__in=keys).exclude(stamp=SENT)
-    drafts.update(text="", fields=None, stamp=SENT)
+    """Drop the choices of forms that have lost their purpose. A text stays in Your drafts."""
+    drafts = Draft.objects.filter(user__in=writers, key__in=keys).without_text()
+    drafts.update(fields=None, stamp=SENT)
 
 
 def _make_room_for_choices(actor: User) -> None:

@@ -73,6 +73,8 @@ class Post(PublicModel):
     author = models.ForeignKey(User, models.PROTECT, related_name="posts", db_index=False)
     #: Whose order it is, or the NPC that a Creator speaks as.
     character = models.ForeignKey(Character, models.RESTRICT, null=True, related_name="posts")
+    #: The name that a result was told under, if its Land had one.
+    narrator = models.CharField(max_length=60, blank=True)
     #: An order that a Creator wrote for an absent Player.
     is_by_proxy = models.BooleanField(default=False)
     #: Unique in its scene, so it is also the paging cursor, and one that counts no hidden posts.
@@ -98,7 +100,7 @@ class Post(PublicModel):
 
     @property
     def byline(self) -> str:
-        return self.character.name if self.character else self.author.username
+        return self.character.name if self.character else self.narrator or self.author.username
 
     def source(self, version: int | None = None) -> str:
         """What was typed, secrets and all: for its author and the Creators only."""

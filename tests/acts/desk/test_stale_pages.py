@@ -153,13 +153,15 @@ def test_an_answer_or_a_stand_in_sent_again_after_a_lost_answer_is_stopped_once(
 
 
 @pytest.mark.parametrize("how", ["answered", "returned", "withdrawn"])
-def test_the_drafts_about_an_order_go_when_it_leaves_the_queue(cast, how):
+def test_choices_about_an_order_go_when_it_leaves_the_queue_and_words_stay(cast, how):
     order, other = cast.order(cast.isolde, "She climbs. ((Is it lit?))"), cast.order(cast.bram)
     for one in (order, other):
         for key in at_desk(cast, one).page.select("[data-form-draft]"):
             slot = Slot(key["value"], "one")
             save_slot(actor=cast.creator, slot=slot, text="", fields={"/mark": ["2"]}, stamp=1)
     assert Draft.objects.without_text().count() == 5
+    note = Slot(f"return:{cast.scene.public_id}{order.post.public_id}", "two")
+    save_slot(actor=cast.creator, slot=note, text="An unsent note", fields={}, stamp=1)
     if how == "answered":
         cast.result(orders=[order])
     elif how == "returned":
@@ -168,3 +170,4 @@ def test_the_drafts_about_an_order_go_when_it_leaves_the_queue(cast, how):
         withdraw_order(actor=cast.player1, order=order)
     left = Draft.objects.without_text()
     assert [draft.key.endswith(other.post.public_id) for draft in left] == [True, True]
+    assert "An unsent note" in Tab(cast.creator, "/drafts/").text

@@ -65,3 +65,13 @@ def test_orders_leave_the_queue_with_a_closed_scene_and_return_with_it(cast):
     assert not Order.objects.waiting().exists()
     reopen_scene(actor=cast.creator, scene=cast.scene)
     assert list(Order.objects.waiting()) == [order]
+
+
+def test_results_are_told_under_the_narrator_s_name_from_when_it_is_given(cast):
+    Tab(cast.creator, "/lands/saltmere/settings/").submit("Save", narrator="The <Tide>")
+    cast.scene.land.refresh_from_db()
+    result = cast.result()
+    page = Tab(cast.player1, cast.scene.get_absolute_url())
+    assert [name.text for name in page.page.select(".post-name")] == ["creator", "The <Tide>"]
+    assert "Narrated by creator" in page.text
+    assert '[quote="The <Tide>"]' in page.get(f"/posts/{result.public_id}/quote/").value("body")
