@@ -55,7 +55,7 @@ class Sheets:
     @cached_property
     def defences(self) -> dict[str, list[str]]:
         """By name, the Skills that each has defended with. Only the attacker's Act has them."""
-        used = defaultdict(list)
+        used: dict[str, list[str]] = defaultdict(list)
         acts = Act.objects.filter(land=self.land).order_by("-pk")
         for foe, met in acts.values_list("details__foe", "details__opponents")[:ACTS_READ]:
             used[str(foe)] += [one["label"].removeprefix("Against ") for one in met or ()]
