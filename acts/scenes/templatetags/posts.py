@@ -51,7 +51,8 @@ def posts(context: Context, entries: Sequence[Entry]) -> SafeString:
     voices: dict[object, tuple[SafeString, SafeString]] = {}
     for entry in entries:
         post = entry.post
-        voice = (post.author_id, post.character_id, post.kind, post.is_by_proxy, post.scene_id)
+        speaker = post.character_id or post.narrator
+        voice = (post.author_id, speaker, post.kind, post.is_by_proxy, post.scene_id)
         if voice not in voices:
             voices[voice] = _classes(post), _byline(viewer, post)
         classes, byline = voices[voice]
@@ -104,6 +105,8 @@ def _byline(viewer: Viewer, post: Post) -> SafeString:
     if character is None:
         if not post.scene.is_story:
             return format_html('<b class="post-name">{}</b>', author)
+        if post.narrator:
+            return format_html(named, "", post.narrator, f"Narrated by {author}")
         label = "Out of character" if post.kind == Post.Kind.TALK else "narrates"
         return format_html(named, "", author, label)
     name = character.name
