@@ -138,7 +138,7 @@ class Reader:
         standing = self.words(post for post in self.table.posts if post.stands)
         for format in FORMATS:
             path = f"/lands/saltmere/chronicle/?format={format}&ooc=on&acts=on"
-            yield self.output(path, standing, standing | self.titles)
+            yield self.output(path, standing, standing | self.known)
         if self.name in {CREATOR, *self.table.players}:
             shared = self.table.known_to_the_whole_land()
             path = "/lands/saltmere/chronicle/?format=md&ooc=on&share=on"
