@@ -35,7 +35,7 @@ def _prepare(stage: Stage, land: Land, town_map: Scene) -> None:
         cast=[*party, quill],
         body=unwrap("""
             The tide goes out as if nothing had been said. It leaves a line on every wall in Eel
-            Street, a rowing boat in the chapel porch, and mud to the knee wherever there was a road.
+            Street, a rowing boat in the chapel porch, and mud to the knee where the road was.
 
             On the hill, somebody has had time to put up a fence. A woman in dry shoes is sitting
             behind it at a folding table, with a cash box and a queue.
