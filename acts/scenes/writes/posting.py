@@ -96,6 +96,7 @@ def add_post(
         kind=kind,
         author=viewer.user,
         character=character,
+        narrator=scene.land.narrator if kind == Post.Kind.RESULT else "",
         is_by_proxy=is_by_proxy,
         posted_at=next_moment(scene),
         is_open=any(passage.audience is None for passage in passages),
