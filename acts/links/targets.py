@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from acts.links.models import KEY_LIMIT
 from acts.scenes.models import Scene
@@ -58,7 +58,10 @@ class Targets:
     """All that a viewer knows of in one Land: Characters, and then lore from the oldest on."""
 
     def __init__(self, viewer: Viewer, land_id: int) -> None:
-        self.characters = [Target(CHARACTER, *row) for row in _characters(viewer, land_id)]
+        self.characters = [
+            Target(CHARACTER, pk, name, public_id, is_secret=not is_known)
+            for pk, name, public_id, is_known in _characters(viewer, land_id)
+        ]
         self.lore = [Target(LORE, *row) for row in _lore(viewer, land_id)]
         self.by_ids = {target.ids: target for target in self.characters + self.lore}
 
@@ -114,7 +117,7 @@ def _stands_alone(name: str) -> bool:
 @prepared
 def _characters(viewer: Viewer, land_id: int) -> QuerySet[Character, Any]:
     known = Character.objects.visible_to(viewer).filter(land=land_id, is_throwaway=False)
-    return known.order_by("pk").values_list("pk", "name", "public_id", Q(is_known=False))
+    return known.order_by("pk").values_list("pk", "name", "public_id", "is_known")
 
 
 @prepared

@@ -25,6 +25,7 @@ def test_a_creator_looks_things_up_and_links_them_by_keyboard_without_leaving_th
     search, title = page.get_by_label("Search the binder"), page.locator("#binder-title")
     held = []
     page.route("**/binder/", lambda route: held.append(route), times=1)
+    page.reload()
     # Typed before the binder has arrived, none of these may roll or return the order.
     keys.type("/baron")
     let_through(page, held)
