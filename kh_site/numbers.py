@@ -10,6 +10,8 @@ _FULL_WIDTH = str.maketrans("０１２３４５６７８９＋．，", "01234567
 _WHOLE = re.compile(r"([+-]?)\s*([0-9]{1,9})(?:[.,]0{1,2})?")
 _AMOUNT = re.compile(r"[0-9]{1,9}(?:[.,][0-9]{1,2})?|[.,][0-9]{1,2}")
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[,'’ \u00a0\u202f][0-9]{3}){1,2}(?:\.[0-9]{1,2})?")
+# The sign is required, so that "Ward 3" is never read as a bonus.
+_SIGNED_END = re.compile(r"(?<![^ :,(])([+-] ?[0-9]{1,9}|0)\)?$")
 
 
 def read_whole(text: str) -> int:
@@ -18,6 +20,13 @@ def read_whole(text: str) -> int:
     if not match:
         raise ValueError(f"“{text.strip()}” is not a whole number.")
     return int(match[1] + match[2])
+
+
+def split_signed(text: str) -> tuple[str, int | None]:
+    """Part "Light rain −1" into its words and its number, if it ends in one."""
+    if number := _SIGNED_END.search(text.translate(MINUS_SIGNS)):
+        return text[: number.start()].strip(" :,("), int(number[1].replace(" ", ""))
+    return text, None
 
 
 def plain(number: int) -> str:

@@ -2,6 +2,7 @@
 
 from django.http import HttpResponseRedirect
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 
 from acts.desk.models import Act
 from acts.desk.seat import desk_url
@@ -17,7 +18,9 @@ def act_to_run(viewer: Viewer, public_id: str) -> Act:
 
 
 def back_from_act(request: Request, act: Act) -> HttpResponseRedirect:
-    """To the desk as it was if the form came from there, and otherwise to the Act's own page."""
+    """To the fight or the desk if the form came from there, and otherwise to the Act's page."""
+    if request.POST.get("back") == "fight":
+        return HttpResponseRedirect(reverse("fight", args=[act.scene.public_id]))
     if "order" not in request.POST:
         return HttpResponseRedirect(act.get_absolute_url())
     return HttpResponseRedirect(

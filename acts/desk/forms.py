@@ -18,6 +18,7 @@ from characters.sheets.models import Character
 from characters.sheets.writes import belongings
 from kh_site.dice import Dice
 from kh_site.lands.models import Land
+from kh_site.numbers import split_signed
 from kh_site.prepared import prepared
 from kh_site.web.forms import LineField, ParsedField, TextField, WholeNumberField
 from kh_site.web.versions import shown_in, version_of
@@ -103,7 +104,24 @@ class SplitForm(GoingForm):
     is_private = privacy_field()
     body = body_field("Its opening post", rows=6)
 
-    safe_choices = {"is_private": ["cast"], "going": []}
+    modifiers = forms.MultipleChoiceField(
+        label="Which scene modifiers hold there too?",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"invalid_choice": "One of them has been changed or lifted."},
+    )
+
+    safe_choices = {"is_private": ["cast"], "going": [], "modifiers": []}
+
+    def __init__(self, seat: Seat, *args: Any, **options: Any) -> None:
+        super().__init__(seat, *args, **options)
+        self.standing = {str(one): (one.label, one.value) for one in seat.scene_modifiers}
+        field = self.fields["modifiers"]
+        assert isinstance(field, forms.MultipleChoiceField)
+        field.choices = [(words, words) for words in self.standing]
+
+    def clean_modifiers(self) -> list[tuple[str, int]]:
+        return [self.standing[words] for words in dict.fromkeys(self.cleaned_data["modifiers"])]
 
     def clean_going(self) -> list[Character]:
         if going := super().clean_going():
@@ -150,6 +168,16 @@ class ConditionForm(forms.Form):
     difficulty = WholeNumberField(
         least=-belongings.DIFFICULTY_LIMIT, most=belongings.DIFFICULTY_LIMIT, required=False
     )
+
+    def clean(self) -> None:
+        """A number typed after the name is the difficulty, which the Player must not read."""
+        name, number = split_signed(self.cleaned_data.get("condition", ""))
+        if not (name and number) or self.errors:
+            return
+        if self.cleaned_data["difficulty"] not in (None, number):
+            self.add_error("difficulty", "The name ends in another number. Give only one.")
+        else:
+            self.cleaned_data |= {"condition": name, "difficulty": number}
 
 
 class PossessionForm(forms.Form):

@@ -7,6 +7,7 @@ from acts.desk.models import Act
 from acts.desk.queued import QueuedOrder
 from acts.desk.seat import Seat
 from acts.scenes.reading import Entry, entries
+from characters.sheets.models import Character
 
 
 class Line(NamedTuple):
@@ -24,6 +25,9 @@ class Account:
     queued: QueuedOrder | None = None
     entry: Entry | None = None
     lines: list[Line] = field(default_factory=list)
+    #: A Player's Character who has sent no order, and what they do while their Player is away.
+    silent: Character | None = None
+    standing_order: str = ""
 
 
 def what_happened(seat: Seat) -> list[Account]:
@@ -35,11 +39,15 @@ def what_happened(seat: Seat) -> list[Account]:
     }
     # What is done to a Character goes under their latest order.
     by_name = {one.order.post.byline: by_order[one.order.pk] for one in seat.queued_orders}
+    played = (one for one in seat.cast if not one.is_npc and one.name not in by_name)
+    silent = {one: Account(one.name, silent=one) for one in played}
+    by_name |= {one.name: account for one, account in silent.items()}
     others: dict[int, Account] = {}
     incoming: list[tuple[Account, Line]] = []
     for act in acts:
         name, opponent = act.character.name, seat.game.opponent_of(act)
         own, target = by_order.get(act.order_id or 0), by_name.get(opponent)
+        own = own or silent.get(act.character)
         if own is None and target is None:
             own = by_name.get(name) or others.setdefault(act.character_id, Account(name))
         if own:
@@ -48,4 +56,7 @@ def what_happened(seat: Seat) -> list[Account]:
             incoming.append((target, Line(act, name, is_incoming=True)))
     for target, line in incoming:
         target.lines.append(line)
-    return [*by_order.values(), *others.values()]
+    for character, account in silent.items():
+        account.standing_order = seat.standing_orders.get(character.pk, "")
+    to_tell = [one for one in silent.values() if one.lines or one.standing_order]
+    return [*by_order.values(), *to_tell, *others.values()]

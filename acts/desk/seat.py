@@ -21,6 +21,7 @@ from acts.games.base import Game, game_of
 from acts.scenes.access import scene_to_run
 from acts.scenes.models import Order, Scene
 from acts.scenes.reading import Entry, entries
+from acts.turns.waiting import turn_in
 from characters.sheets.models import Character
 from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
@@ -98,6 +99,12 @@ class Seat:
     @cached_property
     def cast(self) -> list[Character]:
         return _cast(self.scene)
+
+    @cached_property
+    def standing_orders(self) -> dict[int, str]:
+        """Of those who owe an order and are away, by Character's id."""
+        awaited = turn_in(self.viewer, self.scene).awaited
+        return {one.character.pk: one.standing_order for one in awaited if one.standing_order}
 
     @cached_property
     def scene_modifiers(self) -> list[SceneModifier]:

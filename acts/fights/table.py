@@ -34,6 +34,8 @@ class Row:
     held: list[Held]
     queued: QueuedOrder | None = None
     entry: Entry | None = None
+    #: What an absent Player's Character does, while no order of theirs is waiting.
+    standing_order: str = ""
     #: The order's Acts, and all of the Character's that a result has yet to tell.
     order_acts: list[Act] = field(default_factory=list)
     open_acts: list[Act] = field(default_factory=list)
@@ -74,7 +76,7 @@ class Row:
 
     @cached_property
     def words(self) -> str:
-        return self.entry.text if self.entry else ""
+        return self.entry.text if self.entry else self.standing_order
 
     @property
     def turn(self) -> Turn:
@@ -154,6 +156,8 @@ class Table:
         for row in self.rows:
             own = [one for one in waiting if one.order.post.character_id == row.character.pk]
             row.queued = next((one for one in own if not one.is_handled), own[-1] if own else None)
+            if not (row.queued or row.character.is_npc):
+                row.standing_order = seat.standing_orders.get(row.character.pk, "")
             row.order_acts = seat.acts_of(row.queued) if row.queued else []
             row.open_acts = [act for act in seat.open_acts if act.character_id == row.character.pk]
         posts = [row.queued.order.post for row in self.rows if row.queued]

@@ -12,6 +12,7 @@ from kh_site.lands import games
 
 if TYPE_CHECKING:
     from acts.scenes.models import Order, Scene
+    from characters.sheets.models import Character
     from kh_site.accounts.models import User
     from kh_site.lands.models import Land
     from kh_site.lands.viewer import Viewer
@@ -66,6 +67,9 @@ class Game(games.Game):
     def owed(self, viewer: "Viewer", lands: Sequence["Land"]) -> list[Owed]:
         """What the viewer owes in these Lands, all of which play this game."""
         return []
+
+    def release(self, *, actor: "User", scene: "Scene", character: "Character") -> None:
+        """As a Character is moved out, see that their Player owes nothing more in the scene."""
 
     def order_form(
         self, viewer: "Viewer", scene: "Scene", data: QueryDict | None, order: "Order | None" = None

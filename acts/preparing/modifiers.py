@@ -1,6 +1,5 @@
 """A prepared scene's modifiers as they are typed: one to a line, such as "Light rain −1"."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from django.core.exceptions import ValidationError
@@ -9,11 +8,9 @@ from acts.difficulty.ruling import MAX_VALUE, key_of
 from acts.difficulty.scene_modifiers import LABEL_LIMIT, MAX_STANDING
 from acts.difficulty.uses import entries_called
 from kh_site.lands.models import Land
-from kh_site.numbers import MINUS_SIGNS, signed
+from kh_site.numbers import signed, split_signed
 
 TEXT_LIMIT = MAX_STANDING * (LABEL_LIMIT + 10)
-# The sign is required, so that "Ward 3" is never read as a bonus.
-_VALUE = re.compile(r"(?<![^ :,(])([+-] ?[0-9]{1,9}|0)\)?$")
 
 
 def as_text(modifiers: Iterable[Sequence[object]]) -> str:
@@ -28,11 +25,10 @@ def read_modifiers(land: Land, text: str) -> list[tuple[str, int]]:
     listed = entries_called(land, lines)
     found: dict[str, tuple[str, int]] = {}
     for line in lines:
-        if number := _VALUE.search(line.translate(MINUS_SIGNS)):
-            label, value = line[: number.start()].strip(" :,("), int(number[1].replace(" ", ""))
-        elif (entry := listed.get(key_of(line))) and not entry.per:
+        label, value = split_signed(line)
+        if value is None and (entry := listed.get(key_of(line))) and not entry.per:
             label, value = entry.situation, entry.modifier
-        else:
+        if value is None:
             raise ValidationError(f"End “{line}” with a signed number, as in “Light rain −1”.")
         if not label or len(label) > LABEL_LIMIT:
             raise ValidationError(f"Name each situation, in {LABEL_LIMIT} characters at most.")

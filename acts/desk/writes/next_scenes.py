@@ -53,6 +53,7 @@ def stage_split(
     body: str,
     going: Iterable[Character],
     is_private: bool = False,
+    modifiers: Sequence[tuple[str, int]] = (),
 ) -> PreparedScene:
     """The same for a new scene. It waits as a prepared one, so leaving it out loses no text."""
     prepared = save_prepared(
@@ -62,6 +63,7 @@ def stage_split(
         body=body,
         is_private=is_private,
         adventure=scene.group,
+        modifiers=modifiers,
     )
     stage_opening(actor=actor, scene=scene, prepared=prepared, going=going)
     return prepared

@@ -16,8 +16,10 @@ from acts.games.krendel.forms.sheets import FoeForm
 from acts.games.krendel.forms.standing import StandingForm
 from acts.games.krendel.in_scene import own_characters, skills_to_counter_with, table_in
 from acts.games.krendel.models import SkillTest, standing_on
+from acts.games.krendel.writes.playing import take_over_choices
 from acts.games.krendel.writes.sheets import attach_standing_choices
 from acts.scenes.models import Order, Scene
+from characters.sheets.models import Character
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
@@ -64,6 +66,9 @@ class Krendel(Game):
             for test in waiting.select_related("act__scene__land", "act__character", "chooser")
             if test.waiting_since
         ]
+
+    def release(self, *, actor: User, scene: Scene, character: Character) -> None:
+        take_over_choices(actor=actor, scene=scene, character=character)
 
     def order_form(
         self, viewer: Viewer, scene: Scene, data: QueryDict | None, order: Order | None = None

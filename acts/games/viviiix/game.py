@@ -12,7 +12,10 @@ from acts.games.viviiix.check import Check
 from acts.games.viviiix.combat import ViViiiXCombat
 from acts.games.viviiix.forms.panel import PanelForm
 from acts.games.viviiix.models import Toss
+from acts.games.viviiix.writes.checks import toss_all_for
 from acts.scenes.models import Scene
+from characters.sheets.models import Character
+from kh_site.accounts.models import User
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 
@@ -60,6 +63,10 @@ class ViViiiX(Game):
                 "act__details", "act__summary", "act__order_text"
             )
         ]
+
+    def release(self, *, actor: User, scene: Scene, character: Character) -> None:
+        if not scene.closed_at:
+            toss_all_for(actor=actor, scene=scene, character=character)
 
     def settings_url(self, land: Land) -> str:
         return reverse("viviiix_house_rules", args=[land.slug])

@@ -13,11 +13,19 @@ from kh_site.prepared import prepared
 
 register = template.Library()
 
+#: In characters of HTML.
+INLINE_LIMIT = 2_000
+
 
 class ShownPin(NamedTuple):
     pin: Pin
     #: Of a lore page.
     passages: list[VisiblePassage]
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it is fetched as it is unfolded, in place of coming with the scene's page."""
+        return sum(len(passage.shown) for passage in self.passages) > INLINE_LIMIT
 
 
 @register.simple_tag(takes_context=True)

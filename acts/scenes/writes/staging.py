@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
+from acts.games.base import game_of
 from acts.notices import events
 from acts.scenes.models import Post, Presence, ReadMark, Scene
 from acts.scenes.models.read_mark import END, Span, Unread
@@ -89,6 +90,8 @@ def move_out(*, actor: User, scene: Scene, character: Character, forgets: bool =
     else:
         stays.filter(left_at=None).update(left_at=next_moment(scene) - TICK)
     events.moved_out(scene, character)
+    if scene.is_story and not character.is_npc:
+        game_of(scene.land).release(actor=actor, scene=scene, character=character)
 
 
 @transaction.atomic

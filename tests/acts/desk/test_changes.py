@@ -3,6 +3,7 @@
 import pytest
 
 from acts.desk.models import Change
+from acts.difficulty.scene_modifiers import set_scene_modifier, standing_in
 from acts.preparing.models import PreparedScene
 from acts.preparing.writes import open_prepared, save_prepared
 from acts.scenes.models import Post, Scene
@@ -110,16 +111,27 @@ def test_a_change_that_cannot_be_made_stops_the_whole_result(cast, changed, monk
     assert "Cracked ribs" not in ailing(cast.isolde)
 
 
+def test_a_number_after_a_conditions_name_is_its_difficulty(cast):
+    tab = at_desk(cast).follow("Isolde").submit("Note it", condition="Gashed arm -2")
+    assert "only one" in tab.submit("Note it", condition="Lame −1", difficulty="-3").text
+    assert tab.submit("Note it", condition="Doomed -99999", difficulty="").page.select(".errorlist")
+    at_desk(cast).submit("Publish", body="The halberd lands.")
+    assert ailing(cast.isolde) == {"Gashed arm": -2}
+
+
 def test_a_split_leaves_nobody_owing_in_the_scene_that_they_left(cast):
+    for label in ("Rain", "Dark"):
+        set_scene_modifier(actor=cast.creator, scene=cast.scene, label=label, value=-1)
     drawer = at_desk(cast).follow("Split the party…")
     typed = {"title": "The Cellar", "is_private": "cast", "body": "Something drips."}
     assert "Tick those who go" in drawer.submit("Open it with the result", **typed).text
-    drawer.submit("Open it with the result", going=[cast.bram.public_id])
+    drawer.submit("Open it with the result", going=[cast.bram.public_id], modifiers=["Dark −1"])
     assert "Staying here: Isolde" in drawer.text
     assert "Cellar" not in Tab(cast.player2, "/lands/saltmere/").html
 
     assert "The Cellar is open" in at_desk(cast).submit("Publish", body="They part.").text
     cellar = Scene.objects.get(title="The Cellar", is_private=True)
+    assert [str(one) for one in standing_in(cellar)] == ["Dark −1"]
     for scene, owing in [(cast.scene, cast.isolde), (cellar, cast.bram)]:
         assert [one.character for one in turn_in(Viewer(cast.creator), scene).statuses] == [owing]
     assert "They part." in Tab(cast.player2, cast.scene.get_absolute_url()).text

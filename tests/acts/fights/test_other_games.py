@@ -3,9 +3,12 @@
 from acts.desk.models import Act
 from acts.difficulty.scene_modifiers import set_scene_modifier
 from acts.fights.models import fight_url
+from acts.games.base import owed_by
 from acts.games.krendel.models import Round
 from acts.games.krendel.writes.sheets import make_foe
 from acts.games.viviiix.check import Check
+from acts.scenes.writes import move_out
+from kh_site.lands.viewer import Viewer
 from tests.support.fights import AtTable
 from tests.support.other_games import krendel_table, viviiix_table
 from tests.support.tab import Tab
@@ -74,3 +77,19 @@ def test_vi_viii_x_opposes_the_attack_to_the_defence_that_the_table_remembers(ca
     )
     assert "It is round 2 already" in stale.press("Next round").text
     assert tab.chosen("Hild")[0] == "Guard 2"
+
+
+def test_one_who_is_moved_out_owes_no_choice_and_no_toss(cast):
+    krendel, viviiix = krendel_table(cast), viviiix_table(cast)
+    test, check = krendel.attack(krendel.hero, krendel.first, 2, 10), viviiix.check()
+
+    def owed(user):
+        return len(owed_by(Viewer(user), [krendel.land, viviiix.land]))
+
+    assert (owed(cast.player1), owed(cast.creator)) == (2, 0)
+    for table in (krendel, viviiix):
+        move_out(actor=cast.creator, scene=table.scene, character=table.hero)
+    assert (owed(cast.player1), owed(cast.creator)) == (0, 1)
+    assert Act.objects.get(pk=test.pk).waiting_on.startswith("a Creator to")
+    assert check.tosses.get().is_by_proxy
+    assert not Act.objects.get(pk=check.pk).waiting_on

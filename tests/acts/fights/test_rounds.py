@@ -1,5 +1,7 @@
 """Rounds of Kingdoms and Honor, through the table with no JavaScript, on scripted dice."""
 
+from datetime import timedelta
+
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.db import connection
@@ -14,12 +16,14 @@ from acts.games.kingdoms.attempt import Attempt
 from acts.games.kingdoms.writes import Strike, roll_round
 from acts.scenes.models import Order
 from acts.scenes.writes import close_scene, edit_post, move_in, move_out, withdraw_order
+from acts.turns.writes import go_away
 from characters.sheets.writes import (
     hand_over_character,
     note_condition,
     retire_character,
     set_skill,
 )
+from kh_site import clock
 from tests.support.cast import trait
 from tests.support.desk import at_desk, roll, second_creator
 from tests.support.fights import AtTable, fight_with
@@ -68,6 +72,12 @@ def test_a_round_is_rolled_by_the_contest_rule_and_the_fight_outlives_its_result
     assert list(Mark.objects.filter(name="Writing").values_list("value", flat=True)) == [2]
     assert Handling.objects.filter(is_ticked=True, judged_version=1).count() == 2
     assert len(tab.page.select(".attacks tbody tr")) == 4
+
+    tab.follow("Correct Bram’s Act").submit("Re-roll", reason="")
+    assert "needs a reason" in tab.text
+    script_dice(9, 9)
+    tab.submit("Re-roll", reason="A cocked die")
+    assert tab.page.select_one(".attacks .total").text == "16"
 
     tab.submit("Guard 2 goes down")
     assert not npc(cast, "Guard 2").conditions.exists()
@@ -242,3 +252,23 @@ def test_a_round_finds_an_order_that_is_too_far_back_for_the_desk_to_list(cast):
     fight_with(cast, "Guard")
     AtTable(cast.creator, cast.scene).press("Roll round 1")
     assert {act.order for act in Act.objects.exclude(order=None)} == {first, brams[0]}
+
+
+def test_a_standing_order_takes_an_orders_place_at_the_table_and_beside_the_result(cast):
+    orders = {cast.bram: "Bram keeps Guard 2 busy."}
+    today = clock.now().date()
+    days = {"first_day": today - timedelta(days=1), "last_day": today + timedelta(days=9)}
+    go_away(actor=cast.player2, standing_orders=orders, **days)
+    fight_with(cast, "2 × Guard, Halberd 3")
+    tab = AtTable(cast.creator, cast.scene)
+    assert "keeps Guard 2 busy" in tab.row("Bram").text
+    assert tab.chosen("Bram")[0] == "Guard 2"
+    tab.press("Roll round 1", {"Isolde": {"target": "Only defends"}}).follow("Write the result")
+    told = {one.h3.text: one for one in tab.page.select("#happened article")}
+    assert {
+        name: [b.text for b in one.select("li > b:first-child")] for name, one in told.items()
+    } == {
+        "Bram": ["→ Guard 2", "← Guard 2"],
+        "Isolde": ["← Guard 1"],
+    }
+    assert "keeps Guard 2 busy" in told["Bram"].text

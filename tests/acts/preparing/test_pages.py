@@ -139,3 +139,16 @@ def test_scenes_lore_and_npcs_are_grouped_renamed_and_filtered(cast):
     for user, names in [(cast.creator, ["A", "B"]), (cast.player1, ["A"])]:
         roster = Tab(user, f"{LAND}characters/?q=watch")
         assert headings(roster, "#npcs .title-link") == names
+
+
+def test_a_long_handout_does_not_come_with_its_scenes_page(cast):
+    by = {"actor": cast.creator, "land": cast.land, "kind": Scene.Kind.LORE}
+    short = open_scene(**by, title="A note", body="Come at dusk.")
+    long = open_scene(**by, title="The charter", body="Whereas the sea is wet. " * 200)
+    for handout in (short, long):
+        writes.pin(actor=cast.creator, to=cast.scene, handout=handout)
+    tab = Tab(cast.player1, cast.scene.get_absolute_url())
+    assert "Come at dusk" in tab.html
+    assert "Whereas" not in tab.html
+    waiting = tab.page.select_one(".pin [hx-get]")
+    assert "Whereas" in tab.get(waiting["hx-get"]).page.select_one(waiting["hx-select"]).text

@@ -182,6 +182,26 @@ def correct_test(
     _tell_the_fallen(actor, test, own, other)
 
 
+@transaction.atomic
+def take_over_choices(*, actor: User, scene: Scene, character: Character) -> None:
+    """The choices that wait for a Character in a scene fall to the Creators."""
+    require_creator(actor, scene.land)
+    lock(scene)
+    for test in SkillTest.objects.filter(act__scene=scene, chooser=character):
+        test.chooser = None
+        test.save(update_fields=["chooser"])
+        change_act(
+            actor=actor,
+            act=test.act,
+            what=f"{character} left the scene",
+            details=test.act.details,
+            summary=test.act.summary,
+            public_summary=test.act.public_summary,
+            waiting_on=f"a Creator to {test.state.owed}",
+        )
+        _ask_next(actor, test)
+
+
 def _lock(test: SkillTest) -> None:
     """Lock its scene, and read the test afresh."""
     act = test.act

@@ -105,6 +105,14 @@ def toss_die(*, actor: User, toss: Toss, die: DieSource = system_die) -> None:
 
 
 @transaction.atomic
+def toss_all_for(*, actor: User, scene: Scene, character: Character) -> None:
+    """Toss each die that waits for a Character in a scene, as a Creator."""
+    require_creator(actor, scene.land)
+    for toss in Toss.objects.waiting().filter(act__scene=scene, character=character).order_by("pk"):
+        toss_die(actor=actor, toss=toss)
+
+
+@transaction.atomic
 def call_off(*, actor: User, act: Act) -> None:
     require_creator(actor, act.land)
     check = _locked(act)
