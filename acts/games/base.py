@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from django.db.models import QuerySet
 
     from acts.scenes.models import Order, Scene
+    from characters.sheets.models import Character
     from kh_site.accounts.models import User
     from kh_site.lands.models import Land
     from kh_site.lands.viewer import Viewer
@@ -50,11 +51,8 @@ class Game(games.Game):
 
     #: The relations of an Act that its templates read, for `select_related`.
     act_related: tuple[str, ...] = ()
-
-    @property
-    def combat(self) -> Any:
-        """The game's part in fights: a `Combat`, from `acts.fights`. None gives the plain one."""
-        return None
+    #: Its part in fights: a `Combat`, which stands in a layer above this. None is the plain one.
+    combat: Any = None
 
     def opponent_of(self, act: Any) -> str:
         """The name of whoever an Act was against, for Creators. It makes no query."""
@@ -75,6 +73,9 @@ class Game(games.Game):
     def owed(self, viewer: "Viewer", lands: Sequence["Land"]) -> list[Owed]:
         """What the viewer owes in these Lands, all of which play this game."""
         return []
+
+    def release(self, *, actor: "User", scene: "Scene", character: "Character") -> None:
+        """As a Character is moved out, see that their Player owes nothing more in the scene."""
 
     def order_form(
         self, viewer: "Viewer", scene: "Scene", data: QueryDict | None, order: "Order | None" = None

@@ -27,6 +27,8 @@ class Target(NamedTuple):
     pk: int
     name: str
     public_id: str
+    #: Whether some of the Land's Players may not know of it.
+    is_secret: bool = False
 
     @property
     def ids(self) -> Ids:
@@ -56,7 +58,10 @@ class Targets:
     """All that a viewer knows of in one Land: Characters, and then lore from the oldest on."""
 
     def __init__(self, viewer: Viewer, land_id: int) -> None:
-        self.characters = [Target(CHARACTER, *row) for row in _characters(viewer, land_id)]
+        self.characters = [
+            Target(CHARACTER, pk, name, public_id, is_secret=not is_known)
+            for pk, name, public_id, is_known in _characters(viewer, land_id)
+        ]
         self.lore = [Target(LORE, *row) for row in _lore(viewer, land_id)]
         self.by_ids = {target.ids: target for target in self.characters + self.lore}
 
@@ -65,6 +70,11 @@ class Targets:
         if ids != NEITHER:
             return self.by_ids.get(ids)
         return next(iter(self._by_key.get(key, [])), None)
+
+    def leads_to(self, key: str, target: Target) -> bool:
+        """Whether a link that goes by its name alone takes this viewer there."""
+        followed = self.followed(NEITHER, key)
+        return followed is not None and followed.ids == target.ids
 
     def meant_by(self, typed: str) -> Target | None:
         """What this viewer means by a name that they type, if there is no doubt."""
@@ -107,10 +117,10 @@ def _stands_alone(name: str) -> bool:
 @prepared
 def _characters(viewer: Viewer, land_id: int) -> QuerySet[Character, Any]:
     known = Character.objects.visible_to(viewer).filter(land=land_id, is_throwaway=False)
-    return known.order_by("pk").values_list("pk", "name", "public_id")
+    return known.order_by("pk").values_list("pk", "name", "public_id", "is_known")
 
 
 @prepared
 def _lore(viewer: Viewer, land_id: int) -> QuerySet[Scene, Any]:
     known = Scene.objects.visible_to(viewer).filter(land=land_id, kind=Scene.Kind.LORE)
-    return known.order_by("pk").values_list("pk", "title", "public_id")
+    return known.order_by("pk").values_list("pk", "title", "public_id", "is_private")

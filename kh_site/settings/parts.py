@@ -44,8 +44,8 @@ SLOTS = {
     "below_scenes": ["acts/preparing/_prepared.html"],
     "below_retraction": ["acts/desk/_undo.html"],
     "desk_assets": ["acts/fights/_assets.html", "acts/binder/_assets.html"],
-    "beside_desk": ["acts/binder/_link.html"],
-    "desk_column": ["acts/fights/_column.html", "acts/preparing/_desk_pins.html"],
+    "beside_desk": ["acts/binder/_link.html", "acts/preparing/_desk_pins.html"],
+    "desk_column": ["acts/fights/_column.html"],
     "above_order": ["acts/fights/_above_order.html"],
 }
 
@@ -53,7 +53,11 @@ SLOTS = {
 SEARCHED_NOTES = ["acts.binder.notes:searched_notes"]
 
 #: The functions that name the places of higher layers' drafts, for the page of all drafts.
-DRAFT_PLACES = ["acts.preparing.places.in_prepared", "acts.turns.places.in_markings"]
+DRAFT_PLACES = [
+    "acts.preparing.places.in_prepared",
+    "acts.turns.places.in_markings",
+    "acts.desk.places.in_splits",
+]
 
 #: What undoes the changes that went out with a result, as it is retracted.
 UNDO_CHANGES = "acts.desk.writes.undoing.undo_changes"

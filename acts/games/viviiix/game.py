@@ -9,9 +9,13 @@ from acts.desk.seat import Seat
 from acts.games.base import Game, Owed
 from acts.games.viviiix import KEY
 from acts.games.viviiix.check import Check
+from acts.games.viviiix.combat import ViViiiXCombat
 from acts.games.viviiix.forms.panel import PanelForm
 from acts.games.viviiix.models import Sheet, Toss
+from acts.games.viviiix.writes.checks import toss_all_for
 from acts.scenes.models import Scene
+from characters.sheets.models import Character
+from kh_site.accounts.models import User
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 
@@ -26,9 +30,11 @@ class ViViiiX(Game):
     sheet_template = "acts/games/viviiix/_sheet.html"
     panel_template = "acts/games/viviiix/_panel.html"
     act_template = "acts/games/viviiix/_act.html"
+    advice_template = "acts/games/viviiix/_advice.html"
     keys_template = "acts/games/_keys.html"
     scene_template = "acts/games/viviiix/_tosses.html"
     assets_template = "acts/games/viviiix/_assets.html"
+    combat = ViViiiXCombat()
 
     def opponent_of(self, act: Act) -> str:
         return next((side.name for side in Check.from_data(act.details).sides[1:]), "")
@@ -61,6 +67,10 @@ class ViViiiX(Game):
                 "act__details", "act__summary", "act__order_text"
             )
         ]
+
+    def release(self, *, actor: User, scene: Scene, character: Character) -> None:
+        if not scene.closed_at:
+            toss_all_for(actor=actor, scene=scene, character=character)
 
     def settings_url(self, land: Land) -> str:
         return reverse("viviiix_house_rules", args=[land.slug])
