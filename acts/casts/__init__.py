@@ -1,0 +1,1 @@
+"""A Land's Characters and NPCs as a table, and Skills as pasted text."""

@@ -1,0 +1,1 @@
+"""Guest writers, and invitations that carry a Character or a guest's posts."""

@@ -1,0 +1,1 @@
+"""A whole Land as one file."""

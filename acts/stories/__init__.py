@@ -1,0 +1,1 @@
+"""Another site's threads, read from files and stored as closed scenes."""
