@@ -17,6 +17,7 @@ from acts.scenes.models import Passage, Post, Scene
 from acts.scenes.models.post import PostQuerySet
 from acts.scenes.reading import VisiblePassage, cast_for, entries
 from characters.sheets.models import Character, Description
+from kh_site.accounts.models import shown_name
 from kh_site.lands.models import Land, Membership
 from kh_site.lands.viewer import Role, Viewer
 from kh_site.pictures.models import Picture
@@ -166,7 +167,8 @@ class Edition:
     @cached_property
     def writers(self) -> list[str]:
         """Whoever wrote a post in it, Creators first."""
-        authors = self.posts.values_list("author", "author__username").distinct()
+        rows = self.posts.values_list("author", "author__username", "author__guest_name")
+        authors = [(pk, shown_name(*names)) for pk, *names in rows.distinct()]
         members = Membership.objects.visible_to(self.viewer).filter(land=self.land)
         creators = set(members.filter(role=Role.CREATOR).values_list("user", flat=True))
         ranked = sorted((pk not in creators, name.casefold(), name) for pk, name in authors)
@@ -239,5 +241,5 @@ def _byline(post: Post) -> str:
     if post.kind == Post.Kind.SUMMARY:
         return post.get_kind_display()
     if post.is_by_proxy:
-        return f"{post.byline}, written by {post.author.username}"
+        return f"{post.byline}, written by {post.author}"
     return post.byline if post.character else ""

@@ -60,6 +60,7 @@ LINKS = [
     Link("lands.Land.keeper", SETTLED, "lands-kept", "name premise description content_notes"),
     Link("lands.Membership.user", SETTLED, "memberships", "land role joined_at"),
     Link("lands.Invitation.created_by", ERASED, "invitations", "land role created_at"),
+    Link("guests.Guest.user", ERASED),
     # Writing.
     Link("scenes.Post.author", KEPT, "posts"),
     Link("scenes.Revision.written_by", KEPT, "posts"),

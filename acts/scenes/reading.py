@@ -93,10 +93,10 @@ def history(viewer: Viewer, post: Post) -> list[Version]:
     for number, passages in _visible_passages(viewer, [post.pk])[post.pk].items():
         if not versions:
             # The date of an edit that they could not see would tell them of it.
-            versions.append(Version(post.posted_at, post.author.username, passages))
+            versions.append(Version(post.posted_at, str(post.author), passages))
         elif passages != versions[-1].passages:
             revision = by_number[number]
-            versions.append(Version(revision.written_at, revision.written_by.username, passages))
+            versions.append(Version(revision.written_at, str(revision.written_by), passages))
     return versions
 
 

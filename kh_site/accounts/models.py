@@ -4,6 +4,10 @@ from django.db import models
 from kh_site import clock
 
 
+def shown_name(username: str, guest_name: str) -> str:
+    return f"{guest_name} (guest)" if guest_name else username
+
+
 class User(AbstractUser):
     class Theme(models.TextChoices):
         AUTO = "auto", "Follow my device"
@@ -14,10 +18,15 @@ class User(AbstractUser):
     is_administrator = models.BooleanField(default=False)
     #: Counts where only chosen people may found a Land.
     is_founder = models.BooleanField(default=False)
-    #: A suspended account is also inactive. An inactive one without this was deleted.
+    #: A suspended account is also inactive. Any other inactive row was deleted, or is a guest's.
     suspended_at = models.DateTimeField(null=True)
     time_zone = models.CharField(max_length=64, default="UTC")
     theme = models.CharField(max_length=5, choices=Theme, default=Theme.AUTO)
+    #: Only on the placeholder that stands for a guest writer, which is nobody's account.
+    guest_name = models.CharField(max_length=80, blank=True, default="")
+
+    def __str__(self) -> str:
+        return shown_name(self.username, self.guest_name)
 
 
 class Policy(models.Model):

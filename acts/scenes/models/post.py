@@ -49,6 +49,7 @@ class PostQuerySet(models.QuerySet["Post"]):
         return self.select_related("author", "character", "order").only(
             *own,
             "author__username",
+            "author__guest_name",
             *(f"character__{name}" for name in face),
             "order__status",
             "order__return_note",
@@ -100,7 +101,7 @@ class Post(PublicModel):
 
     @property
     def byline(self) -> str:
-        return self.character.name if self.character else self.narrator or self.author.username
+        return self.character.name if self.character else self.narrator or str(self.author)
 
     def source(self, version: int | None = None) -> str:
         """What was typed, secrets and all: for its author and the Creators only."""

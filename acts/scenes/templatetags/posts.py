@@ -100,7 +100,7 @@ def _classes(post: Post) -> SafeString:
 
 
 def _byline(viewer: Viewer, post: Post) -> SafeString:
-    author, character = post.author.username, post.character
+    author, character = str(post.author), post.character
     named = '{}<b class="post-name">{}</b><span class="post-kind">{}</span>'
     if character is None:
         if not post.scene.is_story:

@@ -1,0 +1,110 @@
+"""Adding and removing guest writers, for the importers."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import ForeignObjectRel, QuerySet
+
+from acts.guests.models import Guest
+from characters.sheets import writes as sheets
+from characters.sheets.models import Character
+from characters.sheets.writes.common import open_as_creator, record_change
+from characters.species.models import Species
+from kh_site.accounts.models import User
+from kh_site.ids import new_public_id
+from kh_site.lands.access import require_creator
+from kh_site.lands.models import Land
+
+GUEST_LIMIT = 2_000
+NAME_LIMIT = 80
+
+
+def clean_guest_name(name: str) -> str:
+    """On one line and cut to fit, since no old post is refused for its author's name."""
+    letters = (" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in name)
+    line = unicodedata.normalize("NFC", " ".join("".join(letters).split()))
+    return line[:NAME_LIMIT].strip() or "Unknown"
+
+
+@transaction.atomic
+def add_guest(*, actor: User, land: Land, name: str, role: str = "") -> Guest:
+    """A new one, even if the Land has a guest or a member of that name."""
+    require_creator(actor, land)
+    if land.guests.count() >= GUEST_LIMIT:
+        raise ValidationError(f"A Land holds {GUEST_LIMIT:,} guest writers at most.")
+    name, public_id = clean_guest_name(name), new_public_id()
+    # No chosen name has a space in it.
+    user = User(username=f"Guest writer {public_id}", guest_name=name, is_active=False)
+    user.set_unusable_password()
+    user.save()
+    return Guest.objects.create(public_id=public_id, land=land, user=user, role=role)
+
+
+@transaction.atomic
+def guests_named(*, actor: User, land: Land, roles: Mapping[str, str]) -> dict[str, Guest]:
+    """The guest of each name in `roles`, added with that role if the Land has none.
+
+    Call it in each transaction that writes as them: nobody can claim them until that ends.
+    """
+    require_creator(actor, land)
+    lock_guests(land)
+    known = {guest.name: guest for guest in land.guests.select_related("user").order_by("-pk")}
+    for typed, role in roles.items():
+        if (name := clean_guest_name(typed)) not in known:
+            known[name] = add_guest(actor=actor, land=land, name=name, role=role)
+    return {typed: known[clean_guest_name(typed)] for typed in roles}
+
+
+@transaction.atomic
+def create_guest_character(
+    *, actor: User, guest: Guest, name: str, species: Species | None = None
+) -> Character:
+    character = sheets.create_character(actor=actor, land=guest.land, name=name, species=species)
+    give_to_guest(actor=actor, character=character, guest=guest)
+    return character
+
+
+@transaction.atomic
+def give_to_guest(*, actor: User, character: Character, guest: Guest) -> None:
+    """Make an NPC the guest's. Whoever claims the guest then plays them."""
+    open_as_creator(actor, character)
+    if not character.is_npc or character.is_throwaway or character.land_id != guest.land_id:
+        raise ValidationError(f"{character} is not an NPC on the roster of {guest.land}.")
+    character.player, character.is_known = guest.user, True
+    character.save(update_fields=["player", "is_known"])
+    record_change(actor=actor, character=character, summary="Handed to", heir=guest.user)
+
+
+@transaction.atomic
+def remove_unused_guests(*, actor: User, land: Land, among: Iterable[int] | None = None) -> int:
+    """Those to whom nothing points any more, of all the Land's or of the ids in `among`."""
+    require_creator(actor, land)
+    lock_guests(land)
+    guests = land.guests.all() if among is None else land.guests.filter(pk__in=list(among))
+    unused = set(guests.values_list("user", flat=True))
+    for rows, field in links_to_users():
+        unused -= set(
+            rows.filter(**{f"{field}__in": unused}).values_list(field, flat=True).distinct()
+        )
+    User.objects.filter(pk__in=unused).delete()
+    return len(unused)
+
+
+def forget_placeholders() -> None:
+    """Call it after deleting a Land, which takes its guests but not their placeholders."""
+    User.objects.exclude(guest_name="").filter(guest=None).delete()
+
+
+def links_to_users() -> Iterator[tuple[QuerySet[Any], str]]:
+    """The rows of each model that can point at a placeholder, with the field that does."""
+    for link in User._meta.get_fields(include_hidden=True):
+        if isinstance(link, ForeignObjectRel) and link.related_model is not Guest:
+            yield link.field.model._base_manager.order_by(), link.field.name
+
+
+def lock_guests(land: Land) -> None:
+    """Whatever adds, claims or removes a Land's guests queues behind the Land's row."""
+    Land.objects.select_for_update(no_key=True).values("pk").get(pk=land.pk)
