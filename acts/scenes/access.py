@@ -27,6 +27,8 @@ def scene_with_read_mark(viewer: Viewer, public_id: str) -> SceneAndMark:
     if read_to := getattr(scene, "read_to", None):
         gaps = [(row.gap_after, row.gap_until) for row in rows if row.gap_until]
         unread = Unread.stored(read_to, gaps)
+    elif scene.read_by_all_to:
+        unread = Unread.stored(scene.read_by_all_to, [])
     return SceneAndMark(scene, unread, scene.has_summary)
 
 

@@ -50,7 +50,7 @@ def with_news(viewer: Viewer, scenes: SceneQuerySet) -> SceneQuerySet:
     if viewer.owner is None:
         return scenes
     marks = ReadMark.objects.filter(user=viewer.owner, scene=OuterRef(OuterRef("pk")))
-    since = Coalesce(Subquery(marks.values("read_to")), Value(START))
+    since = Coalesce(Subquery(marks.values("read_to")), OuterRef("read_by_all_to"), Value(START))
     others = posts.exclude(author=viewer.owner).values("pk")
     # Without an order, PostgreSQL reads the whole table in the hope of an early hundred.
     later = others.filter(scene=OuterRef("pk"), posted_at__gt=since).order_by("posted_at")

@@ -42,7 +42,8 @@ def mark_answered(viewer: Viewer, result: Post) -> None:
 
 def mark_unread(viewer: Viewer, post: Post, *, and_later: bool = False) -> None:
     span = Span.of(post.posted_at, END if and_later else None)
-    ReadMark.objects.filter(user=viewer.owner, scene=post.scene).make_unread(span)
+    if viewer.owner:
+        ReadMark.objects.change(viewer.owner.pk, post.scene_id, lambda unread: unread.plus(span))
 
 
 def may_be_unread(viewer: Viewer, post: Post) -> bool:

@@ -81,6 +81,8 @@ class Post(PublicModel):
     #: Unique in its scene, so it is also the paging cursor, and one that counts no hidden posts.
     posted_at = models.DateTimeField()
     version = models.PositiveIntegerField(default=1)
+    #: It was edited before it came from elsewhere, and the earlier text did not come with it.
+    was_edited_elsewhere = models.BooleanField(default=False)
     #: Whether any passage of the current version is for all who can read the scene.
     is_open = models.BooleanField()
     #: When an order was withdrawn, or a result retracted.

@@ -83,7 +83,7 @@ class ReadMarkQuerySet(models.QuerySet["ReadMark"]):
         """Apply `how` to what is stored, under a lock, since a reader may have several tabs."""
         with transaction.atomic():
             mark, is_new = self.select_for_update(no_key=True).get_or_create(
-                user_id=user_id, scene_id=scene_id, defaults={"read_to": START}
+                user_id=user_id, scene_id=scene_id, defaults={"read_to": lambda: _first(scene_id)}
             )
             rows = [] if is_new else list(mark.gaps.all())
             stored = {Span(gap.after, gap.until): gap.pk for gap in rows}
@@ -102,6 +102,11 @@ class ReadMarkQuerySet(models.QuerySet["ReadMark"]):
     def make_unread(self, *spans: Span) -> None:
         for user_id, scene_id in self.order_by("pk").values_list("user", "scene"):
             ReadMark.objects.change(user_id, scene_id, lambda unread: unread.plus(*spans))
+
+
+def _first(scene_id: int) -> datetime:
+    """Where a new mark starts."""
+    return Scene.objects.values_list("read_by_all_to", flat=True).get(pk=scene_id) or START
 
 
 class ReadMark(models.Model):

@@ -51,6 +51,8 @@ class Scene(PublicModel):
     opened_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     opened_at = models.DateTimeField(default=clock.now)
     closed_at = models.DateTimeField(null=True)
+    #: Posts up to this time came from elsewhere. It stands in for the read mark of one with none.
+    read_by_all_to = models.DateTimeField(null=True)
 
     objects = SceneQuerySet.as_manager()
 

@@ -133,6 +133,8 @@ def _marks(entry: Entry, *, is_linked: bool) -> Iterator[SafeString]:
     if entry.is_edited and is_linked:
         link = '<a class="post-kind" href="/posts/{}/history/">edited</a>'
         yield format_html(link, post.public_id)
+    elif post.was_edited_elsewhere and is_linked:
+        yield format_html('<span class="post-kind">{}</span>', "edited")
 
 
 @cache

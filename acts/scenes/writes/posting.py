@@ -1,6 +1,6 @@
 """The steps that every new post shares: locking, parsing and storing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
@@ -145,9 +145,19 @@ def store_passages(
     is_sealed: bool = False,
 ) -> list[Passage]:
     """Of the pictures that they show, those in `pictures` come within their readers' reach."""
-    stored = []
-    for position, passage in enumerate(passages):
-        row = Passage.objects.create(
+    rows = passage_rows(post, version, passages, is_sealed=is_sealed)
+    for row in rows:
+        row.save()
+    store_references(rows, passages, pictures)
+    return rows
+
+
+def passage_rows(
+    post: Post, version: int, passages: Sequence[prose.Passage], *, is_sealed: bool = False
+) -> list[Passage]:
+    """Not yet saved."""
+    return [
+        Passage(
             post=post,
             version=version,
             position=position,
@@ -161,14 +171,33 @@ def store_passages(
             source=passage.source,
             ooc=list(passage.ooc),
         )
-        if passage.audience:
-            row.audience.add(*passage.audience)
-        if passage.mentions:
-            row.mentions.add(*passage.mentions)
-        if shown := passage.pictures & pictures.keys():
-            row.pictures.add(*(pictures[public_id] for public_id in shown))
-        stored.append(row)
-    return stored
+        for position, passage in enumerate(passages)
+    ]
+
+
+def store_references(
+    rows: Sequence[Passage], passages: Sequence[prose.Passage], pictures: Mapping[str, Picture]
+) -> None:
+    """The audience, the mentions and the pictures of each new row."""
+    audience, mentions, shown = (
+        relation.through for relation in (Passage.audience, Passage.mentions, Passage.pictures)
+    )
+    pairs = [(row.pk, passage) for row, passage in zip(rows, passages, strict=True)]
+    audience.objects.bulk_create(
+        audience(passage_id=pk, character_id=named)
+        for pk, passage in pairs
+        for named in passage.audience or ()
+    )
+    mentions.objects.bulk_create(
+        mentions(passage_id=pk, character_id=named)
+        for pk, passage in pairs
+        for named in passage.mentions
+    )
+    shown.objects.bulk_create(
+        shown(passage_id=pk, picture_id=pictures[public_id].pk)
+        for pk, passage in pairs
+        for public_id in passage.pictures & pictures.keys()
+    )
 
 
 def _pictures_for(
