@@ -9,10 +9,10 @@ from django.db.models import Q
 
 from acts.desk.seat import Seat
 from acts.fights.guessing import Option
-from acts.fights.npc_line import Term
 from acts.games.base import game_of
 from acts.scenes.models import Scene
 from characters.sheets.models import Character
+from characters.sheets.terms import Term
 from characters.sheets.writes import create_character
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land

@@ -1,42 +1,22 @@
 """Reads a line such as "6 × Guard, Halberd 3; Captain, Sword 5". Each game reads the terms."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 
 from acts.fights.models import MOST_FIGHTERS
-from kh_site.numbers import read_whole
+from characters.sheets.terms import Term, read_terms
 from kh_site.web.forms import check_length
 
 LINE_LIMIT = 1_000
 #: A Character's, less the room for a number.
 NAME_LIMIT = 55
-TERM_LIMIT = 60
 MOST_TERMS = 30
 
 _COUNT_FIRST = re.compile(r"(?P<count>[0-9]+)(?: ?[×*] ?| ?[xX](?: |$)|x(?=[^\W\d])| )(?P<name>.*)")
 _COUNT_LAST = re.compile(r"(?P<name>.*?)(?: ?[×*]| [xX]) ?(?P<count>[0-9]+)")
-_TERM = re.compile(r"(?P<name>.*?)(?:[ :=]+(?P<number>[-+−]?[0-9]+))?(?: ?\((?P<note>[^()]*)\))?")
 _NUMBERED = re.compile(r"(?P<name>.+) (?P<number>[0-9]{1,4})")
-
-
-class Term(NamedTuple):
-    """What stands between two commas: "Kick 3 (Strength)", "Health 12" or "Horse"."""
-
-    name: str
-    number: int | None = None
-    note: str = ""
-
-    def __str__(self) -> str:
-        number = "" if self.number is None else f" {self.number}"
-        return f"{self.name}{number}" + (f" ({self.note})" if self.note else "")
-
-    def within(self, least: int, most: int) -> int:
-        if self.number is None or not least <= self.number <= most:
-            raise ValidationError(f"“{self}”: give {self.name} a number from {least} to {most}.")
-        return self.number
 
 
 class Batch(NamedTuple):
@@ -55,19 +35,20 @@ def read_line(line: str) -> list[Batch]:
     return batches
 
 
-def read_terms(text: str) -> list[Term]:
-    terms = [_read_term(part) for part in _split(text, ",")]
+def read_npc_terms(text: str) -> list[Term]:
+    if another := re.search(r"(?:^|,) *([0-9]+ ?[×*x] [^,]*)", text):
+        raise ValidationError(
+            f"Put a semicolon before “{another[1]}”, to begin another kind of NPC."
+        )
+    terms, faults = read_terms(text)
+    if faults:
+        raise ValidationError(faults[0])
     if len(terms) > MOST_TERMS:
         raise ValidationError(f"Give an NPC {MOST_TERMS} Skills and numbers at most.")
-    names = [term.name.casefold() for term in terms]
-    if twice := next((term for term in terms if names.count(term.name.casefold()) > 1), None):
+    names = [term.key for term in terms]
+    if twice := next((term for term in terms if names.count(term.key) > 1), None):
         raise ValidationError(f"{twice.name} is here twice.")
     return terms
-
-
-def write_terms(terms: Iterable[Term]) -> str:
-    """A name on a sheet may hold the marks that part the terms of a line."""
-    return ", ".join(" ".join(re.sub("[,;]", " ", str(term)).split()) for term in terms)
 
 
 def split_number(name: str) -> tuple[str, int]:
@@ -90,19 +71,4 @@ def _read_batch(text: str) -> Batch:
         raise ValidationError(f"Keep a name to {NAME_LIMIT} characters. A comma ends it.")
     if size == 0:
         raise ValidationError(f"“{head}” is nobody. Give a number from 1 to {MOST_FIGHTERS}.")
-    return Batch(name, size, read_terms(terms))
-
-
-def _read_term(text: str) -> Term:
-    found = _TERM.fullmatch(text) if len(text) <= 2 * TERM_LIMIT else None
-    if not found or len(found["name"]) > TERM_LIMIT or not any(map(str.isalpha, found["name"])):
-        raise ValidationError(
-            f"“{text[:80]}”: give a name of up to {TERM_LIMIT} characters, then its number."
-        )
-    if re.match(r"[0-9]+ ?[×*x] ", text):
-        raise ValidationError(f"Put a semicolon before “{text}”, to begin another kind of NPC.")
-    try:
-        number = read_whole(found["number"]) if found["number"] else None
-    except ValueError as error:
-        raise ValidationError(f"“{text}”: that number is too long.") from error
-    return Term(found["name"], number, (found["note"] or "").strip())
+    return Batch(name, size, read_npc_terms(terms))

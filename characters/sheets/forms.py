@@ -128,15 +128,16 @@ class SkillForm(VersionedForm):
     rank = WholeNumberField(least=1, most=MAX_RANK, required=False)
 
     def __init__(self, *args: Any, menu: list[tuple[str, str]], **options: Any) -> None:
+        """With an empty `menu`, the row has no Trait."""
         super().__init__(*args, **options)
-        self.fields["trait"] = forms.ChoiceField(choices=[("", "Choose"), *menu], required=False)
+        if menu:
+            self.fields["trait"] = forms.ChoiceField(choices=menu, required=False)
 
     def clean(self) -> None:
         typed = self.cleaned_data
         if typed.get("name"):
-            for field, advice in [("rank", "Give its Rank."), ("trait", "Choose its Trait.")]:
-                if field not in self.errors and not typed[field]:
-                    self.add_error(field, advice)
+            if "rank" not in self.errors and not typed["rank"]:
+                self.add_error("rank", "Give its Rank.")
         elif not typed.get("was") and typed.get("rank") and "name" not in self.errors:
             self.add_error("name", "Give it a name.")
 

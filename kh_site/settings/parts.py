@@ -32,6 +32,7 @@ SLOTS = {
     "site_services": ["acts/meaning/_status.html"],
     "above_home": ["acts/demo/_enter.html"],
     "above_roster": ["characters/concepts/_undecided.html"],
+    "awaits_player": [],
     "below_sheet": ["characters/concepts/_link.html"],
     "above_skills": ["characters/concepts/_beside_skills.html"],
     "sheet_text": ["acts/links/_sheet_text.html"],

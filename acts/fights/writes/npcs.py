@@ -9,16 +9,15 @@ from acts.fights.models import StockNpc
 from acts.fights.npc_line import (
     NAME_LIMIT,
     Batch,
-    Term,
     read_line,
-    read_terms,
+    read_npc_terms,
     split_number,
-    write_terms,
 )
 from acts.fights.writes.fighting import open_to_fights
 from acts.scenes.models import Scene
 from acts.scenes.writes import move_in
 from characters.sheets.models import Character
+from characters.sheets.terms import Term, write_terms
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
 from kh_site.lands.models import Land
@@ -50,7 +49,7 @@ def save_stock_npc(*, actor: User, character: Character) -> StockNpc:
     if stock.pk is None and land.stock_npcs.count() >= MOST_STOCK:
         raise ValidationError(f"A Land keeps {MOST_STOCK} stock NPCs at most. Remove one first.")
     stock.name, stock.terms = name, write_terms(combat_of(land).terms_of(character))
-    read_terms(stock.terms)
+    read_npc_terms(stock.terms)
     stock.save()
     return stock
 
@@ -76,7 +75,7 @@ def _add_batch(actor: User, scene: Scene, batch: Batch) -> list[Character]:
     stock = _stock_called(land, batch.name)
     terms: list[Term] = batch.terms
     if not terms and stock:
-        terms = read_terms(stock.terms)
+        terms = read_npc_terms(stock.terms)
     elif not terms and (model := alike[-1] if alike else named) and model.is_npc:
         terms = combat_of(land).terms_of(model)
     spelt = split_number(alike[-1].name)[0] if alike else batch.name

@@ -49,6 +49,11 @@ class Attempt:
             raise PermissionDenied("Only a Character’s own Skills count.")
         skills = sorted(self.skills, key=lambda skill: (-skill.rank, skill.name))
         trait = skills[0].trait if skills else self.trait
+        if skills and not trait and len(set(dice_by_trait.values())) > 1:
+            raise ValidationError(
+                f"The dice of the species {self.character.species} differ by Trait, and "
+                f"{skills[0].name} has none yet. Set it on {self.character}’s sheet."
+            )
         if trait and trait.pk not in dice_by_trait:
             trait = self.trait or trait
         comes_naturally = self.comes_naturally and not skills

@@ -11,7 +11,6 @@ from acts.games.kingdoms.panel import panel_for
 from acts.games.kingdoms.panel.correction import Correction
 from acts.games.kingdoms.panel.forms import ThrowawayForm
 from acts.games.kingdoms.writes import GAME, make_throwaway, read_natural
-from characters.species.models import Trait
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
 from kh_site.web.versions import shown_number
@@ -51,7 +50,6 @@ def throwaway(request: SignedInRequest, public_id: str) -> HttpResponse:
     if form.is_valid():
         given = form.cleaned_data
         given["skill"] = given["skill"] or "Skill"
-        given["trait"] = given["trait"] or Trait.objects.get(land=None, name="Body")
         with refusals_on(form):
             npc = make_throwaway(actor=request.user, land=land, **given)
             is_foe = place["mode"] == "contest" and (seat.order or place["who"])

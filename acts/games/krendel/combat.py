@@ -9,7 +9,6 @@ from django.http import QueryDict
 from acts.desk.seat import Seat
 from acts.fights.combat import Abilities, Combat, Turn
 from acts.fights.guessing import Option
-from acts.fights.npc_line import Term
 from acts.games.krendel.forms.panel import PanelForm
 from acts.games.krendel.models import Round, sheet_of
 from acts.games.krendel.models.sheet import MOST_LEVEL, MOST_POINTS
@@ -19,6 +18,7 @@ from acts.games.krendel.writes.sheets import make_foe, set_sheet
 from acts.rules.krendel.fighter import AVERAGE_HEALTH
 from acts.scenes.models import Scene
 from characters.sheets.models import Character
+from characters.sheets.terms import Term
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land
 

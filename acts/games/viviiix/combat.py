@@ -10,7 +10,6 @@ from django.http import QueryDict
 from acts.desk.seat import Seat
 from acts.fights.combat import Abilities, Combat, Turn
 from acts.fights.guessing import Option
-from acts.fights.npc_line import Term
 from acts.games.viviiix.check import ways_to_act
 from acts.games.viviiix.forms.panel import PanelForm, sheet_if_any
 from acts.games.viviiix.models import HouseRules
@@ -18,6 +17,7 @@ from acts.games.viviiix.writes.sheets import set_sheet
 from acts.rules.viviiix.stats import KNOWN_ABOVE, LEAST_STAT, MOST_SKILL, MOST_STAT, STATS
 from acts.scenes.models import Scene
 from characters.sheets.models import Character
+from characters.sheets.terms import Term
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land
 

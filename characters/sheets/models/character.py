@@ -51,6 +51,8 @@ class Character(PublicModel):
     tagline = models.CharField(max_length=160, blank=True)
     #: Nobody, for an NPC.
     player = models.ForeignKey(User, models.PROTECT, null=True, related_name="characters")
+    #: Meant for a Player who has yet to join. Until then the Creators run them, as an NPC.
+    awaits_player = models.BooleanField(default=False)
     species = models.ForeignKey(Species, models.RESTRICT, related_name="characters")
     #: An NPC that the Players have not met is for Creators' eyes only, name and all.
     is_known = models.BooleanField(default=True)

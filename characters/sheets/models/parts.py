@@ -28,7 +28,8 @@ class Skill(PublicModel):
     character = models.ForeignKey(Character, models.CASCADE, related_name="skills")
     name = models.CharField(max_length=60)
     rank = models.PositiveSmallIntegerField()
-    trait = models.ForeignKey(Trait, models.RESTRICT, related_name="skills")
+    #: None until someone says. It is needed only for a species whose dice differ by Trait.
+    trait = models.ForeignKey(Trait, models.RESTRICT, null=True, related_name="skills")
 
     objects = PartQuerySet.as_manager()
 

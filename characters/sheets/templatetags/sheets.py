@@ -17,9 +17,13 @@ def abilities(character: Character, viewer: Viewer) -> dict[str, object] | None:
     skills = Skill.objects.visible_to(viewer).filter(character=character).select_related("trait")
     stated = stated_values(viewer, character)
     tree = trait_tree(land, stated)
+    sizes = set(dice.values())
+    even = sizes.pop() if len(sizes) == 1 else None
     return {
         "is_creator": viewer.runs(land),
-        "skills": [(skill, dice.get(skill.trait_id)) for skill in skills],
+        "skills": [(skill, even or dice.get(skill.trait_id or 0)) for skill in skills],
+        "has_traits": not even or any(skill.trait_id for skill in skills),
+        "untied": [] if even else [skill.name for skill in skills if not skill.trait_id],
         "tree": tree if stated else None,
         "imbalances": [branch.imbalance for branch in tree.walk() if branch.imbalance],
     }

@@ -11,7 +11,7 @@ from characters.sheets import writes
 from characters.sheets.access import character_to_run
 from characters.sheets.forms import SkillForm, SkillRows, TraitValuesForm
 from characters.sheets.models import Character
-from characters.sheets.reading import stated_values, trait_tree
+from characters.sheets.reading import needs_traits, stated_values, trait_tree
 from characters.sheets.traits import Branch
 from characters.sheets.views.pages import show
 from characters.species.models import Trait
@@ -29,14 +29,18 @@ def skills(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = _find(request, public_id)
     traits = {trait.pk: trait for trait in Trait.objects.available_in(character.land)}
     held = [
-        {"was": s.name, "name": s.name, "rank": s.rank, "trait": traits[s.trait_id].public_id}
-        for s in character.skills.all()
+        {"was": s.name, "name": s.name, "rank": s.rank, "trait": s.trait and s.trait.public_id}
+        for s in character.skills.select_related("trait")
     ]
-    menu = _menu(trait_tree(character.land, {}), traits)
+    is_needed = needs_traits(character.species, character.land)
+    menu = []
+    if is_needed or any(one["trait"] for one in held):
+        blank = ("", "Choose" if is_needed else "Not needed")
+        menu = [blank, *_menu(trait_tree(character.land, {}), traits)]
     rows = SkillRows(posted(request), held, form_kwargs={"menu": menu})
     if rows.is_valid() and _save(request.user, character, rows, traits):
         return redirect(request.path if "more" in request.POST else character)
-    return show(request, character, "skills", rows=rows)
+    return show(request, character, "skills", rows=rows, needs_traits=is_needed)
 
 
 @signed_in_form
@@ -87,7 +91,7 @@ def _save(
             writes.remove_skill(actor=actor, skill=skill)
     for row, typed in named.values():
         with refusals_on(row):
-            name, rank, trait = typed["name"], typed["rank"], by_id[typed["trait"]]
+            name, rank, trait = typed["name"], typed["rank"], by_id.get(typed.get("trait", ""))
             writes.set_skill(actor=actor, character=character, name=name, rank=rank, trait=trait)
     is_refused = any(row.errors for row in rows)
     transaction.set_rollback(is_refused)

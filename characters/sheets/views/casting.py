@@ -9,6 +9,7 @@ from characters.sheets import writes
 from characters.sheets.access import character_to_open, character_to_run
 from characters.sheets.forms import HandOverForm, IdentityForm
 from characters.sheets.models import Character
+from characters.sheets.reading import untied_skills
 from characters.sheets.views.pages import show
 from kh_site.lands.access import land_to_run
 from kh_site.web.forms import posted, refusals_on
@@ -37,6 +38,9 @@ def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             writes.revise_character(actor=request.user, character=character, **form.cleaned_data)
+            if untied_skills(character):
+                messages.warning(request, f"Saved. {character}’s Skills now need their Traits.")
+                return redirect("character_skills", character.public_id)
             return redirect(character)
     return _manage_page(request, character, identity_form=form)
 

@@ -45,9 +45,9 @@ def roster(request: Request, slug: str) -> HttpResponse:
     known = Character.objects.visible_to(viewer).filter(land=land, is_throwaway=False)
     everyone = list(known.with_players().order_by(Lower("name")))
     active = [character for character in everyone if not character.retired_at]
-    played = [character for character in active if not character.is_npc]
+    played = [character for character in active if not character.is_npc or character.awaits_player]
     npcs = filtered(
-        [character for character in active if character.is_npc],
+        [character for character in active if character.is_npc and not character.awaits_player],
         request.GET,
         group_of=lambda npc: npc.group if npc.is_group_known or viewer.runs(land) else "",
         text_of=lambda npc: f"{npc.name} {npc.tagline}",

@@ -1,4 +1,4 @@
-from characters.sheets.writes.abilities import remove_skill, set_skill, set_trait_values
+from characters.sheets.writes.abilities import remove_skill, set_skill, set_skills, set_trait_values
 from characters.sheets.writes.belongings import (
     give_possession,
     lift_condition,

@@ -1,21 +1,24 @@
 """Skills and Trait values."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
 from characters.sheets.models import MAX_RANK, Character, Skill, TraitValue
-from characters.sheets.reading import trait_tree
+from characters.sheets.reading import needs_traits, remembered_traits, trait_tree
 from characters.sheets.writes.common import (
     a_name,
-    find_named,
+    lock,
     open_as_creator,
     record_change,
+    record_changes,
     require_room,
 )
 from characters.species.models import Trait
 from kh_site.accounts.models import User
+from kh_site.lands.access import require_creator
+from kh_site.lands.models import Land
 from kh_site.numbers import signed
 
 SKILL_NAME_LIMIT = 60
@@ -23,34 +26,87 @@ SKILLS_LIMIT = 100
 TRAIT_VALUE_LIMIT = 99
 
 
-@transaction.atomic
-def set_skill(*, actor: User, character: Character, name: str, rank: int, trait: Trait) -> Skill:
+#: A Skill's name, its Rank, and its Trait if one was given.
+Learnt = tuple[str, int, Trait | None]
+
+
+def set_skill(
+    *, actor: User, character: Character, name: str, rank: int, trait: Trait | None = None
+) -> Skill:
     """Add a Skill, or change the one that has this name in any letter case."""
-    open_as_creator(actor, character)
-    name = a_name(name, SKILL_NAME_LIMIT)
-    if not 1 <= rank <= MAX_RANK:
-        raise ValidationError({"rank": f"A Rank runs from 1 to {MAX_RANK}."})
-    if not Trait.objects.available_in(character.land).filter(pk=trait.pk).exists():
-        raise ValidationError({"trait": f"{character.land} has no such Trait."})
-    skills = list(Skill.objects.filter(character=character))
-    skill = find_named(name, skills)
-    if skill is None:
-        require_room(skills, SKILLS_LIMIT, "Skills")
-        skill, changes = Skill(character=character), [f"{name} learnt at Rank {rank} ({trait})"]
-    else:
-        changes = [
-            summary
-            for changed, summary in [
-                (rank != skill.rank, f"{name} went from Rank {skill.rank} to Rank {rank}"),
-                (trait.pk != skill.trait_id, f"{name} tied to {trait}"),
-            ]
-            if changed
-        ]
-    skill.name, skill.rank, skill.trait = name, rank, trait
-    skill.save()
-    for summary in changes:
-        record_change(actor=actor, character=character, summary=summary)
-    return skill
+    return set_skills(actor=actor, land=character.land, skills={character: [(name, rank, trait)]})[
+        0
+    ]
+
+
+@transaction.atomic
+def set_skills(
+    *, actor: User, land: Land, skills: Mapping[Character, Sequence[Learnt]]
+) -> list[Skill]:
+    """Add or change Skills on several sheets.
+
+    With no Trait given, a Skill keeps its own, or takes the one that its name has in the Land.
+    Failing both it has none, which is refused for a species whose dice differ by Trait.
+    """
+    require_creator(actor, land)
+    traits = {trait.pk: trait for trait in Trait.objects.available_in(land)}
+    given = {
+        a_name(name, SKILL_NAME_LIMIT).casefold(): trait
+        for learnt in skills.values()
+        for name, _, trait in learnt
+        if trait
+    }
+    if any(trait and trait.pk not in traits for one in skills.values() for _, _, trait in one):
+        raise ValidationError({"trait": f"{land} has no such Trait."})
+    usual = remembered_traits(land) | given
+    stored, history = [], []
+    for character, learnt in skills.items():
+        if character.land_id != land.pk:
+            raise PermissionDenied("That Character is another Land’s.")
+        lock(character)
+        held = {one.name.casefold(): one for one in Skill.objects.filter(character=character)}
+        for typed, rank, trait in learnt:
+            name = a_name(typed, SKILL_NAME_LIMIT)
+            if not 1 <= rank <= MAX_RANK:
+                raise ValidationError({"rank": f"A Rank runs from 1 to {MAX_RANK}."})
+            if (key := name.casefold()) not in held:
+                require_room(held, SKILLS_LIMIT, "Skills")
+                held[key] = Skill(character=character)
+            skill = held[key]
+            trait = trait or traits.get(skill.trait_id or 0) or usual.get(key)
+            history += [(character, one) for one in _changes(skill, name, rank, trait)]
+            skill.name, skill.rank, skill.trait = name, rank, trait
+            stored.append(skill)
+        untied = [one for one in stored[len(stored) - len(learnt) :] if one.trait is None]
+        if untied and needs_traits(character.species, land):
+            cause = f"The dice of the species {character.species} depend on it."
+            raise ValidationError({"trait": f"Choose a Trait for {untied[0].name}. {cause}"})
+    Skill.objects.bulk_update([one for one in stored if one.pk], ["name", "rank", "trait"], 200)
+    Skill.objects.bulk_create(list({id(one): one for one in stored if not one.pk}.values()))
+    record_changes(actor, [*history, *_tie_the_rest(land, given)])
+    return stored
+
+
+def _changes(skill: Skill, name: str, rank: int, trait: Trait | None) -> Iterator[str]:
+    if skill.pk is None:
+        yield f"{name} learnt at Rank {rank}" + (f" ({trait})" if trait else "")
+        return
+    if rank != skill.rank:
+        yield f"{name} went from Rank {skill.rank} to Rank {rank}"
+    if trait and trait.pk != skill.trait_id:
+        yield f"{name} tied to {trait}"
+
+
+def _tie_the_rest(land: Land, given: Mapping[str, Trait]) -> list[tuple[Character, str]]:
+    """A Trait is said once: it goes to each Skill of that name in the Land that has none."""
+    untied = Skill.objects.filter(character__land=land, trait=None)
+    history = []
+    for name in set(untied.values_list("name", flat=True)) if given else ():
+        if trait := given.get(name.casefold()):
+            alike = untied.filter(name=name).select_related("character")
+            history += [(one.character, f"{name} tied to {trait}") for one in alike]
+            alike.update(trait=trait)
+    return history
 
 
 @transaction.atomic

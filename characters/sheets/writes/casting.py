@@ -86,13 +86,16 @@ def hand_over_character(*, actor: User, character: Character, player: User | Non
     """With the Character go their secrets and private scenes. To nobody, they become an NPC."""
     open_as_creator(actor, character)
     if character.player == player:
+        character.awaits_player = False
+        character.save(update_fields=["awaits_player"])
         return
     if player:
         _require_member(character.land, player)
         _claim_name(character.land, character.name, character)
         character.is_known, character.is_throwaway = True, False
     last_player, character.player = character.player, player
-    character.save(update_fields=["player", "is_known", "is_throwaway"])
+    character.awaits_player = False
+    character.save(update_fields=["player", "awaits_player", "is_known", "is_throwaway"])
     summary = "Handed to" if player else "Became an NPC"
     record_change(actor=actor, character=character, summary=summary, heir=player)
     settle_standing(

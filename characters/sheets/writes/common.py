@@ -35,6 +35,14 @@ def record_change(
     )
 
 
+def record_changes(actor: User, changes: Iterable[tuple[Character, str]]) -> None:
+    """Many summaries at once."""
+    SheetChange.objects.bulk_create(
+        SheetChange(character=one, actor=actor, summary=summary, for_creators_only=one.is_npc)
+        for one, summary in changes
+    )
+
+
 def lock(character: Character) -> None:
     """Queue behind other changes to this sheet, and see what they did."""
     character.refresh_from_db(

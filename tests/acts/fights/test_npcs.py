@@ -5,10 +5,11 @@ from django.core.exceptions import PermissionDenied, ValidationError
 
 from acts.fights import guessing
 from acts.fights.models import Fight, fight_url
-from acts.fights.npc_line import read_line, write_terms
+from acts.fights.npc_line import read_line
 from acts.fights.writes import add_npcs, save_stock_npc
 from acts.scenes.writes import open_scene
 from characters.sheets.models import Character
+from characters.sheets.terms import write_terms
 from characters.sheets.writes import create_character
 from tests.support.fights import AtTable, fight_with
 from tests.support.tab import Tab

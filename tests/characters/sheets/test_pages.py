@@ -74,7 +74,6 @@ def test_skills_are_changed_renamed_and_removed_on_one_page(cast):
     [
         (("Lying", "11", "Psyche"), "from 1 to 10"),
         (("Lying", "", "Psyche"), "Give its Rank"),
-        (("Lying", "2"), "Choose its Trait"),
         (("", "2", "Psyche"), "Give it a name"),
         (("JUMPING", "2", "Psyche"), "already on a row above"),
     ],

@@ -33,7 +33,8 @@ def abilities_of(character: Character, sheets: Sheets) -> AbilitiesWithDice:
     traits.sort(key=lambda one: one.name != "Body")
     attacks = []
     for skill in skills:
-        if is_even or skill.trait_id in dice:
+        # With no Trait at all it stays on offer, and rolling it says what to set.
+        if is_even or skill.trait_id is None or skill.trait_id in dice:
             attacks.append(_with(skill))
         else:
             attacks += [_with(skill, one) for one in traits if one.parent_id == skill.trait_id]

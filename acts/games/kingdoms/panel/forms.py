@@ -98,8 +98,8 @@ class ThrowawayForm(forms.Form):
         Trait.objects.none(),
         to_field_name="public_id",
         required=False,
-        empty_label="Body",
-        help_text="It picks the dice of a creature that is not human.",
+        empty_label="As before, if needed",
+        help_text="Only for a species whose dice differ by Trait, and a Skill that is new here.",
     )
 
     def __init__(self, *args: Any, land: Land, **options: Any) -> None:
@@ -110,4 +110,4 @@ class ThrowawayForm(forms.Form):
         assert isinstance(trait, forms.ModelChoiceField)
         species.empty_label = None
         species.queryset = Species.objects.available_in(land)
-        trait.queryset = Trait.objects.available_in(land).exclude(name__in=["Gestalt", "Body"])
+        trait.queryset = Trait.objects.available_in(land).exclude(name="Gestalt")

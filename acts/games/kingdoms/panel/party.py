@@ -60,7 +60,7 @@ class PartyPanel(Panel):
                 "opponents": self.shared.attempt.opponents,
             }
             if named and not side.given.get("trait"):
-                side.added["trait"] = named[0].trait
+                side.added["trait"] = next((one.trait for one in named if one.trait), None)
             if not (side.queued and side.given["with_order"]):
                 side.added |= {"order": None, "rolls_seen": self.shared.shown("rolls")}
 

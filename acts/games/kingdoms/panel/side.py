@@ -134,7 +134,7 @@ class Side:
                 one.name,
                 signed(one.rank) if field == "skills" else str(one.rank),
                 is_ticked=one in ticked,
-                needs_trait=one.trait_id not in dice,
+                needs_trait=one.trait_id is not None and one.trait_id not in dice,
             )
             for one in self.skills
         ]

@@ -121,7 +121,14 @@ def with_writing(attempt: Attempt, earlier: list[Act]) -> Attempt:
 
 @transaction.atomic
 def make_throwaway(
-    *, actor: User, land: Land, name: str, species: Species, rank: int, skill: str, trait: Trait
+    *,
+    actor: User,
+    land: Land,
+    name: str,
+    species: Species,
+    rank: int,
+    skill: str,
+    trait: Trait | None,
 ) -> Character:
     """An NPC for one fight, kept off the roster. Rank 0 leaves it untrained."""
     npc = create_character(actor=actor, land=land, name=name, species=species, is_throwaway=True)

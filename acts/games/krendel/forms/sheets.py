@@ -1,4 +1,3 @@
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,11 +11,10 @@ from acts.games.krendel.models.sheet import MOST_LEVEL, MOST_POINTS
 from acts.games.krendel.writes.sheets import NUMBERS
 from acts.games.rows import NamedRowsForm, Row
 from acts.rules.krendel.fighter import AVERAGE_HEALTH, MOST_KARMA
-from kh_site.numbers import read_whole
+from characters.sheets.terms import Term, read_terms, write_terms
 from kh_site.web.forms import LineField, TextField, WholeNumberField
 
 MOST_SKILLS = 100
-SKILL_LINE = re.compile(r"(.*?[^ :=,(])[ :=,(]+([^ :=,()]+)\)?")
 
 
 def points(label: str, least: int = 0, most: int = MOST_POINTS, **more: Any) -> WholeNumberField:
@@ -30,7 +28,7 @@ class SheetForm(NamedRowsForm):
     full_power = points("Full power")
     karma = points("Karma", most=MOST_KARMA)
     skills = TextField(
-        limit=10_000, rows=6, required=False, help_text="One a line, with its level: Melee 3"
+        limit=10_000, rows=6, required=False, help_text="Each with its level: Melee 3, Lore 1"
     )
     other_skills = points(
         "Level of any other skill", most=MOST_LEVEL, help_text="Untrained is 0. Handy for an NPC."
@@ -45,20 +43,22 @@ class SheetForm(NamedRowsForm):
 
     def __init__(self, data: QueryDict | None, sheet: Sheet) -> None:
         initial = {name: getattr(sheet, name) for name in NUMBERS}
-        initial["skills"] = "\n".join(f"{name} {level}" for name, level in sheet.ranked_skills)
+        initial["skills"] = "\n".join(write_terms([Term(*one)]) for one in sheet.ranked_skills)
         super().__init__(data, rows=_as_rows(sheet.skills), initial=initial)
 
     def row_in_words(self, row: Row) -> str:
-        return f"{row['name']} {row['level']}"
+        return write_terms([Term(row["name"], row["level"])])
 
     def rows_as_typed(self, rows: Sequence[Row]) -> dict[str, str]:
         return {"skills": "\n".join(map(self.row_in_words, rows))}
 
     def clean_skills(self) -> dict[str, int]:
         skills: dict[str, int] = {}
-        lines = [" ".join(line.split()) for line in self.cleaned_data["skills"].splitlines()]
-        for line in filter(None, lines):
-            name, level = _read_skill(line)
+        terms, faults = read_terms(self.cleaned_data["skills"])
+        if faults:
+            raise ValidationError(faults[:10])
+        for term in terms:
+            name, level = _skill_of(term)
             if name.casefold() in map(str.casefold, skills):
                 raise ValidationError(f"{name} is here twice.")
             if len(skills) == MOST_SKILLS:
@@ -80,18 +80,14 @@ def _as_rows(skills: dict[str, int]) -> list[Row]:
     return [{"name": name, "level": level} for name, level in skills.items()]
 
 
-def _read_skill(line: str) -> tuple[str, int]:
-    match = SKILL_LINE.fullmatch(line) if len(line) <= 2 * NAME_LIMIT else None
-    try:
-        name, level = (match[1], read_whole(match[2])) if match else ("", -1)
-    except ValueError:
-        name, level = "", -1
-    if not 0 <= level <= MOST_LEVEL or len(name) > NAME_LIMIT:
+def _skill_of(term: Term) -> tuple[str, int]:
+    name = str(term._replace(number=None))
+    if term.number is None or not 0 <= term.number <= MOST_LEVEL or len(name) > NAME_LIMIT:
         raise ValidationError(
-            f"“{line[: 2 * NAME_LIMIT]}”: give a name of up to {NAME_LIMIT} characters, "
+            f"“{term}”: give a name of up to {NAME_LIMIT} characters, "
             f"then a level from 0 to {MOST_LEVEL}."
         )
-    return name, level
+    return name, term.number
 
 
 class FoeForm(forms.Form):
