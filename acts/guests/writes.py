@@ -35,6 +35,11 @@ def add_guest(*, actor: User, land: Land, name: str, role: str = "") -> Guest:
     require_creator(actor, land)
     if land.guests.count() >= GUEST_LIMIT:
         raise ValidationError(f"A Land holds {GUEST_LIMIT:,} guest writers at most.")
+    return store_guest(land, name, role)
+
+
+def store_guest(land: Land, name: str, role: str) -> Guest:
+    """For a write that has checked its actor and the limit."""
     name, public_id = clean_guest_name(name), new_public_id()
     # No chosen name has a space in it.
     user = User(username=f"Guest writer {public_id}", guest_name=name, is_active=False)

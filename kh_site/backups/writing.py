@@ -33,7 +33,7 @@ def back_up(path: Path) -> Manifest:
         raise CommandError(f"There is no site at {connection.settings_dict['NAME']} to back up.")
     refuse_newer_database(migrations)
     models = schema.Schema(migrations).models
-    with _whole_or_nothing(path) as file:
+    with whole_or_nothing(path) as file:
         for _ in range(ATTEMPTS):
             file.seek(0)
             file.truncate()
@@ -69,7 +69,7 @@ def refuse_newer_database(migrations: list[str]) -> None:
 
 
 @contextmanager
-def _whole_or_nothing(path: Path) -> Iterator[IO[bytes]]:
+def whole_or_nothing(path: Path) -> Iterator[IO[bytes]]:
     handle, partial = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".part")
     try:
         with os.fdopen(handle, "w+b") as file:
@@ -83,7 +83,7 @@ def _whole_or_nothing(path: Path) -> Iterator[IO[bytes]]:
 
 def _write(file: IO[bytes], migrations: list[str], models: dict[str, type[Model]]) -> Manifest:
     with ZipFile(file, "w") as archive:
-        with _snapshot():
+        with snapshot():
             demo = kinds.of_database() is kinds.Kind.DEMO
             manifest = Manifest(clock.now().isoformat(), _release(), demo, migrations)
             for name, model in sorted(models.items()):
@@ -101,7 +101,7 @@ def _write(file: IO[bytes], migrations: list[str], models: dict[str, type[Model]
 
 
 @contextmanager
-def _snapshot() -> Iterator[None]:
+def snapshot() -> Iterator[None]:
     """Every read inside sees the database at one moment, and no writer waits."""
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":

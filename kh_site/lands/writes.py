@@ -29,7 +29,7 @@ def found_land(
     if not may_found_land(actor):
         raise PermissionDenied("The Administrator has not let you found a Land.")
     land = Land.objects.create(
-        slug=_free_slug(name),
+        slug=free_slug(name),
         name=name,
         game=games.find(game).key,
         keeper=actor,
@@ -173,7 +173,7 @@ def _lock(land: Land) -> None:
     land.refresh_from_db(from_queryset=Land.objects.select_for_update(no_key=True))
 
 
-def _free_slug(name: str) -> str:
+def free_slug(name: str) -> str:
     stem = slugify(fold(name))[:50].strip("-") or "land"
     taken = {*Land.objects.filter(slug__startswith=stem).values_list("slug", flat=True)}
     candidates = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
