@@ -112,7 +112,7 @@ def _store_versions(
         for post, number, one, _ in versions
     )
     rows = [row for *_, its_rows in versions for row in its_rows]
-    _create_passages(rows)
+    create_passages(rows)
     store_references(rows, [each for _, _, one, _ in versions for each in one.passages], pictures)
     index_passages(row for row in rows if row.is_current)
     for post, number, one, its_rows in versions:
@@ -120,7 +120,7 @@ def _store_versions(
             index_links(writer, post, its_rows, one.passages)
 
 
-def _create_passages(rows: list[Passage]) -> None:
+def create_passages(rows: list[Passage]) -> None:
     Passage.objects.bulk_create(rows)
     if rows and rows[0].pk is None:  # SQLite before 3.35 returns no ids
         stored = Passage.objects.filter(post__in={row.post_id for row in rows})
