@@ -15,6 +15,8 @@ class Element:
     tag: str
     attributes: dict[str, str] = field(default_factory=dict)
     children: list["Element | str"] = field(default_factory=list)
+    #: The names of end tags that were met inside it, and ended nothing.
+    stray_ends: frozenset[str] = frozenset()
 
     @property
     def classes(self) -> list[str]:
@@ -64,6 +66,8 @@ class _TreeBuilder(HTMLParser):
             self.open[tag] += 1
 
     def handle_endtag(self, tag: str) -> None:
+        if not self.open[tag] and tag not in VOID and len(self.parents[-1].stray_ends) < 10:
+            self.parents[-1].stray_ends |= {tag}
         # It also ends whatever was left open inside it, as a table's cells may be.
         while self.open[tag]:
             closed = self.parents.pop().tag

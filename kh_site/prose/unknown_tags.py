@@ -7,7 +7,7 @@ from kh_site.prose.names import Names
 from kh_site.prose.tokens import TAGS
 
 #: Tags that are known to hide nothing. Those of other sites are shown as typed.
-_HARMLESS = {
+HARMLESS = {
     *TAGS,
     *["dice", "roll", "table", "tr", "td", "th", "ul", "ol", "li", "code", "pre", "h", "p"],
     *["left", "right", "justify", "indent", "floatleft", "floatright", "fieldset", "highlight"],
@@ -33,7 +33,7 @@ def unknown_pairs(text: str, names: Names) -> Iterator[tuple[int, str]]:
         # Angle brackets are also HTML, which is shown as typed.
         is_square = tag["bracket"] != "<"
         if _is_closer(tag):
-            if is_square and word not in _HARMLESS:
+            if is_square and word not in HARMLESS:
                 opener = by_initial.get(word[:1]) or shaped or addressed
             else:
                 opener = addressed if addressed and addressed["word"].lower() == word else None
@@ -41,7 +41,7 @@ def unknown_pairs(text: str, names: Names) -> Iterator[tuple[int, str]]:
                 yield opener.start(), f"{opener[0]}…{tag[0]}"
         elif word == "end" and addressed and addressed["word"].lower().startswith(rest.lower()):
             yield addressed.start(), f"{addressed[0]}…{tag[0]}"
-        elif word in _HARMLESS:
+        elif word in HARMLESS:
             if word in _HIDING_BY_NAME and not rest.startswith("=") and _is_reader(rest, names):
                 addressed = tag
         elif word:

@@ -15,8 +15,13 @@ HEADER_DEPTH = 30
 WILL_DO = 100
 FAULTS_NAMED = 20
 
+
+def too_long(most_rows: int) -> str:
+    return f"The file has over {most_rows:,} rows, which is the limit. Split it into smaller ones."
+
+
 TOO_BIG = "The file is over the limit of 5 MB. Split it into smaller ones."
-TOO_LONG = f"The file has over {MAX_ROWS:,} rows, which is the limit. Split it into smaller ones."
+TOO_LONG = too_long(MAX_ROWS)
 TOO_WIDE = f"A row has over {MAX_COLUMNS} columns, which is the limit."
 TOO_MANY = f"The file has over {MAX_TABLES} tables, which is the limit. Give those that you want."
 

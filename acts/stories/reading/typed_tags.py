@@ -1,0 +1,157 @@
+"""Tags and habits that writers typed into their text: forum tags, secrets, asides and addresses."""
+
+import re
+from collections import defaultdict
+
+from acts.stories.reading.body import Body, Secrecy, Swap, doubtful, link, mark, private_to
+from kh_site.prose.colours import nearest_colour
+from kh_site.prose.links import BARE, trim_address
+from kh_site.prose.tokens import RULE, TAGS
+from kh_site.prose.tree import Mark
+from kh_site.prose.unknown_tags import HARMLESS
+
+#: phpBB's stored text ends each tag with an id, as in `[b:1a2b3c4d]`.
+_TAG = re.compile(
+    r"(?P<bracket>[\[<{]) {0,3}+(?P<closes>/ {0,3}+)?(?P<name>[^\W\d_]\w{0,24}+|\*)"
+    r"(?P<rest>[^\[\]<>{}\n]{0,2000}+)[\]>}]"
+)
+_ID = re.compile(r"(?::[a-z])?:(?=[a-z]*\d|[a-z]{8}$)[a-z0-9]{5,10}$")
+_VALUE = re.compile(r""" ?(?:author)?= ?(?:"([^"]*)"(?: \w+=\S+)*|(.*))""")
+_OURS = ("private", "note")
+_SECRET_WORDS = {"private", "secret", "whisper", "hide", "hidden", "gmonly"}
+_TAKE_A_VALUE = {"quote", "spoiler", "colour", "url", "ignored", "npc"}
+
+_ASIDE = re.compile(
+    r"(?P<open>\(\((?!\()\s*+(?:OOC\b[ :–—-]*+)?)(?:[^()]|\([^()]*+\))++(?P<close>\)\))"
+    r"|(?P<round>\(OOC ?:\s*+)(?:[^()]|\([^()]*+\))++(?P<unround>\))"
+    r"|(?P<square>\[OOC ?:\s*+)[^\[\]]++(?P<unsquare>\])"
+    r"|^[ \0]*+(?P<line>(?:OOC\0*+ ?:|OOC [-–—]|\(OOC\)) *+)(?=[^\n]*?[^\s\0])[^\n]++",
+    re.I | re.M,
+)
+_ADDRESS = re.compile(rf"(?<![\w/@.]){BARE}", re.I)
+_RULE = re.compile(rf"^ *+(?:{RULE})", re.M)
+
+
+def read_typed(body: Body, *, formats: bool = False, names_readers: bool = False) -> None:
+    """With `formats`, known tags format the text. With `names_readers`, our private tag is
+    trusted. Any other pair of tags may have hidden its text, which is held back."""
+    _read_tags(body, formats, names_readers)
+    text = _outside_code(body)
+    for aside in _ASIDE.finditer(text):
+        body.apply(mark("ooc"), *aside.span())
+        for group, typed in aside.groupdict().items():
+            if typed:
+                body.apply(Swap(), *aside.span(group))
+    for address in _ADDRESS.finditer(text):
+        typed = trim_address(address[0].partition("\0")[0])
+        body.apply(link(typed), address.start(), address.start() + len(typed))
+    for rule in _RULE.finditer(text):
+        body.apply(mark("hr"), *rule.span())
+
+
+def _outside_code(body: Body) -> str:
+    """The text with a null for each character that is code, or that is not read."""
+    letters = list(body.text)
+    for start, end, effect in body.stretches:
+        is_code = isinstance(effect, Mark) and effect.kind in ("code", "pre")
+        if is_code or isinstance(effect, Swap):
+            letters[start:end] = "\0" * (end - start)
+    return "".join(letters)
+
+
+def _read_tags(body: Body, formats: bool, names_readers: bool) -> None:
+    tags = list(_TAG.finditer(body.text))
+    readable = _outside_code(body) if tags and formats else ""
+    waiting: dict[str, list[re.Match[str]]] = defaultdict(list)
+    for tag in tags:
+        name = tag["name"].lower()
+        is_read = formats and tag["bracket"] != "{" and readable[tag.start()] != "\0"
+        if is_read and name in ("*", "br", "hr", "p") and _rest(tag) in ("", "/", ":m"):
+            _read_break(body, tag)
+        elif name == "*":
+            continue
+        elif not tag["closes"]:
+            waiting[name].append(tag)
+        elif waiting[name]:
+            opener = waiting[name].pop()
+            if not _is_harmless(opener):
+                _hide(body, opener, tag, names_readers)
+            elif is_read:
+                _format(body, opener, tag)
+        elif name not in HARMLESS and not _rest(tag):
+            reason = f"{_shown(tag)} ends a tag that was never opened, and it may end a secret."
+            body.apply(doubtful(reason), 0, tag.end())
+    for opener in (tag for unclosed in waiting.values() for tag in unclosed):
+        if _promises_secrecy(opener):
+            reason = f"{_shown(opener)} is never closed, and it may begin a secret."
+            body.apply(doubtful(reason), opener.start(), body.length)
+
+
+def _rest(tag: re.Match[str]) -> str:
+    return _ID.sub("", tag["rest"]).rstrip()
+
+
+def _value(tag: re.Match[str]) -> str | None:
+    """None if something other than a value follows the tag's name."""
+    if not (rest := _rest(tag)):
+        return ""
+    found = _VALUE.fullmatch(rest)
+    return (found[1] or found[2] or "").strip(" \"'“”") if found else None
+
+
+def _shown(tag: re.Match[str]) -> str:
+    return f"{tag['bracket']}{'/' * bool(tag['closes'])}{tag['name']}{tag[0][-1]}"
+
+
+def _is_harmless(opener: re.Match[str]) -> bool:
+    # "[spoiler Isolde]" names a reader on some boards, and attributes can hide anything in HTML.
+    return opener["name"].lower() in HARMLESS and _value(opener) is not None
+
+
+def _promises_secrecy(opener: re.Match[str]) -> bool:
+    name, value = opener["name"].lower(), _value(opener)
+    if opener["bracket"] != "[" or name in HARMLESS or value is None:
+        return False
+    return name in _SECRET_WORDS or value[:1].isalpha() or _rest(opener) != opener["rest"].rstrip()
+
+
+def _hide(body: Body, opener: re.Match[str], closer: re.Match[str], names_readers: bool) -> None:
+    value = _value(opener)
+    secrecy: Secrecy
+    if names_readers and opener["name"].lower() in _OURS and value is not None:
+        secrecy = private_to(re.split("[,;]", value))
+        body.apply(Swap(), *opener.span())
+        body.apply(Swap(), *closer.span())
+    else:
+        secrecy = doubtful(f"It is inside {_shown(opener)}, a tag that may have kept it secret.")
+    body.apply(secrecy, opener.start(), closer.end())
+
+
+def _read_break(body: Body, tag: re.Match[str]) -> None:
+    name = tag["name"].lower()
+    if name == "hr":
+        body.apply(mark("hr"), *tag.span())
+    elif name == "*":
+        is_first = body.text[max(0, tag.start() - 1) : tag.start()] == "\n"
+        body.apply(Swap("" if tag["closes"] else "\n" * (not is_first) + "• "), *tag.span())
+    else:
+        body.apply(Swap("\n" if name == "br" else "\n\n"), *tag.span())
+
+
+def _format(body: Body, opener: re.Match[str], closer: re.Match[str]) -> None:
+    name, value = opener["name"].lower(), _value(opener) or ""
+    kind = "pre" if name == "code" else TAGS.get(name)
+    if not kind or (value and kind not in _TAKE_A_VALUE) or _rest(closer) not in ("", ":u", ":o"):
+        return
+    effect: Mark | None = mark(kind, value, is_block=kind == "spoiler" and bool(value))
+    if kind == "url":
+        effect = link(value)
+        if value and not effect:
+            return
+    elif kind == "colour":
+        effect = mark(kind, nearest_colour(value))
+    elif kind == "ignored" or (kind == "npc" and not value):
+        effect = None
+    body.apply(effect, opener.start(), closer.end())
+    body.apply(Swap(), *opener.span())
+    body.apply(Swap(), *closer.span())
