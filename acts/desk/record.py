@@ -7,6 +7,7 @@ from django.db.models import Avg, Count, Min, Prefetch
 from acts.desk.models import Act, ActChange, Mark
 from acts.desk.models.act import ActQuerySet
 from acts.games.base import game_of
+from kh_site.accounts.models import User
 from kh_site.lands.models import Land
 
 PAGE = 25
@@ -67,7 +68,7 @@ class Fairness:
 
 def fairness(land: Land) -> Fairness:
     marks = Mark.objects.filter(act__land=land, act__player__isnull=False)
-    rows = marks.values_list("act__player__username", "name").annotate(
+    rows = marks.values_list("act__player", "name").annotate(
         mean=Avg("value"), count=Count("pk"), first=Min("pk")
     )
     found = sorted(rows, key=lambda row: row[4])
@@ -75,7 +76,8 @@ def fairness(land: Land) -> Fairness:
     modifiers = list(dict.fromkeys(row[1] for row in found))
     averages = {(who, name): Average(mean, count, reach) for who, name, mean, count, _ in found}
     players = []
-    for who in sorted({row[0] for row in found}, key=str.casefold):
-        own = [averages.get((who, name)) for name in modifiers]
-        players.append((who, max(one.count for one in own if one), own))
+    everyone = User.objects.filter(pk__in={row[0] for row in found})
+    for who in sorted(everyone, key=lambda player: str(player).casefold()):
+        own = [averages.get((who.pk, name)) for name in modifiers]
+        players.append((str(who), max(one.count for one in own if one), own))
     return Fairness(modifiers, players)

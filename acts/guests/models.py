@@ -1,17 +1,20 @@
 from typing import Self
 
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 
+from characters.sheets.models import Character
 from kh_site.accounts.models import User
 from kh_site.ids import PublicModel
-from kh_site.lands.models import Land, readable_land
+from kh_site.lands.models import Invitation, InvitationQuerySet, Land, Membership
 from kh_site.lands.viewer import Role, Viewer
 
 
 class GuestQuerySet(models.QuerySet["Guest"]):
     def visible_to(self, viewer: Viewer) -> Self:
-        return self.filter(readable_land(viewer))
+        """Creators only, since a guest may have written nowhere but in secret."""
+        return self.filter(land__in=viewer.creator_of)
 
 
 class Guest(PublicModel):
@@ -30,8 +33,43 @@ class Guest(PublicModel):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("guest", args=[self.public_id])
+        return reverse("guest", args=[self.land.slug, self.public_id])
 
     @property
     def name(self) -> str:
         return self.user.guest_name
+
+
+class PersonalInvitationQuerySet(InvitationQuerySet):
+    def usable(self) -> Self:
+        """Live, with any Character still free, and any member that it is for still a member."""
+        members = Membership.objects.filter(land=OuterRef("land"), user__is_active=True)
+        is_taken = Exists(members.filter(user=OuterRef("character__player")))
+        is_member = Exists(members.filter(user=OuterRef("offered_to")))
+        return self.live().filter(
+            ~is_taken, Q(offered_to=None) | Q(is_member), character__retired_at=None
+        )
+
+
+class PersonalInvitation(Invitation):
+    """An invitation that works once, and carries a Character, a guest's place, or both."""
+
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="invitations")
+    guest = models.ForeignKey(Guest, models.CASCADE, null=True, related_name="invitations")
+    #: The one member who may accept it. With none, it is for whoever holds the link.
+    offered_to = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+
+    objects = PersonalInvitationQuerySet.as_manager()
+
+    def get_absolute_url(self) -> str:
+        return reverse("personal_invitation", args=[self.token])
+
+    @property
+    def notice_key(self) -> str:
+        return f"offer:{self.public_id}"
+
+    def characters(self) -> list[Character]:
+        """All that its holder would play, with the one that it was made for first."""
+        named = [self.character] if self.character else []
+        others = self.guest.user.characters.active() if self.guest else []
+        return list(dict.fromkeys([*named, *others]))

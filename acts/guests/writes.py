@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import ForeignObjectRel, QuerySet
 
 from acts.guests.models import Guest
+from acts.notices.models import Notice
 from characters.sheets import writes as sheets
 from characters.sheets.models import Character
 from characters.sheets.writes.common import open_as_creator, record_change
@@ -78,8 +79,8 @@ def give_to_guest(*, actor: User, character: Character, guest: Guest) -> None:
     open_as_creator(actor, character)
     if not character.is_npc or character.is_throwaway or character.land_id != guest.land_id:
         raise ValidationError(f"{character} is not an NPC on the roster of {guest.land}.")
-    character.player, character.is_known = guest.user, True
-    character.save(update_fields=["player", "is_known"])
+    character.player, character.is_known, character.awaits_player = guest.user, True, False
+    character.save(update_fields=["player", "is_known", "awaits_player"])
     record_change(actor=actor, character=character, summary="Handed to", heir=guest.user)
 
 
@@ -104,12 +105,21 @@ def forget_placeholders() -> None:
 
 
 def links_to_users() -> Iterator[tuple[QuerySet[Any], str]]:
-    """The rows of each model that can point at a placeholder, with the field that does."""
+    """The rows of each model that can point at a placeholder, with the field that does.
+
+    Notices are left out, to be deleted with it: nobody was there to be told.
+    """
     for link in User._meta.get_fields(include_hidden=True):
-        if isinstance(link, ForeignObjectRel) and link.related_model is not Guest:
+        if isinstance(link, ForeignObjectRel) and link.related_model not in (Guest, Notice):
             yield link.field.model._base_manager.order_by(), link.field.name
 
 
 def lock_guests(land: Land) -> None:
     """Whatever adds, claims or removes a Land's guests queues behind the Land's row."""
     Land.objects.select_for_update(no_key=True).values("pk").get(pk=land.pk)
+
+
+def require_unclaimed(guest: Guest) -> None:
+    lock_guests(guest.land)
+    if not Guest.objects.filter(pk=guest.pk).exists():
+        raise ValidationError(f"{guest} has been claimed already.")

@@ -97,5 +97,5 @@ class PersonalData:
             "land": dict(Land.objects.values_list("pk", "slug")),
             "scene": dict(Scene.objects.visible_to(self.viewer).values_list("pk", "title")),
             "character": dict(Character.objects.visible_to(self.viewer).values_list("pk", "name")),
-            "subject": dict(User.objects.values_list("pk", "username")),
+            "subject": {one.pk: str(one) for one in User.objects.only("username", "guest_name")},
         }

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.text import get_text_list
 
 from acts.care.models import Report
+from acts.guests.models import Guest
 from acts.leaving.drafts import keep_only_own_words
 from acts.leaving.unread import make_secrets_unread
 from acts.notices import events
@@ -22,10 +23,12 @@ from characters.sheets.writes.common import lock, record_change
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Role
+from kh_site.moderation.log import record
 
 
 def character_handed_over(*, actor: User, character: Character, last_player: User | None) -> None:
     land, player = character.land, character.player
+    character.invitations.all().delete()
     if last_player:
         _settle_last_player(character, last_player)
         now = f"is now played by {player}" if player else "is now an NPC"
@@ -86,6 +89,16 @@ def member_joined(*, actor: User, land: Land, user: User, gives_back: Collection
             url=character.get_absolute_url(),
             land=land,
         )
+
+
+def guest_claimed(*, user: User, guest: Guest, characters: Iterable[Character]) -> None:
+    """They read the guest's secrets where the story came from, so only later ones are unread."""
+    land = guest.land
+    for character in characters:
+        make_secrets_unread(character, user, since=guest.user.date_joined)
+        for order in _orders_of(character).filter(status=Order.Status.RETURNED):
+            events.order_returned(order)
+    record(actor=user, action=f"claimed the place of the guest writer {guest}", land=land)
 
 
 def land_handed_over(*, actor: User, land: Land) -> None:

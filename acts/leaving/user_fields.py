@@ -61,6 +61,7 @@ LINKS = [
     Link("lands.Membership.user", SETTLED, "memberships", "land role joined_at"),
     Link("lands.Invitation.created_by", ERASED, "invitations", "land role created_at"),
     Link("guests.Guest.user", ERASED),
+    Link("guests.PersonalInvitation.offered_to", ERASED),
     # Writing.
     Link("scenes.Post.author", KEPT, "posts"),
     Link("scenes.Revision.written_by", KEPT, "posts"),

@@ -65,6 +65,7 @@ def notify(
                 key=key,
             )
             for user in dict.fromkeys(to)
+            if not user.guest_name
         ]
     )
 

@@ -85,14 +85,14 @@ def _news(notice: Notice, entry: Entry, *, is_opening: bool) -> Worded:
     if notice.kind == Notice.Kind.RESULT:
         title = f"A new scene: {scene}" if is_opening else f"A new result in {scene}"
     elif notice.kind == Notice.Kind.MENTION:
-        speaker = post.byline if post.kind == Post.Kind.ORDER else post.author.username
+        speaker = post.byline if post.kind == Post.Kind.ORDER else str(post.author)
         title = f"{speaker} mentioned you in {scene}"
     elif notice.kind == Notice.Kind.RETURN:
         title = f"{post.byline}’s order in {scene} was returned"
         if entry.order and entry.order.status == Order.Status.RETURNED:
             note = entry.order.return_note
     elif post.is_by_proxy:
-        title = f"{post.author.username} wrote an order for {post.byline} in {scene}"
+        title = f"{post.author} wrote an order for {post.byline} in {scene}"
     else:
         title = f"{post.byline} sent an order in {scene}"
     return Worded(notice, title, note, link_of(notice), entry.passages)

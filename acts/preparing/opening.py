@@ -29,7 +29,8 @@ def readers_of(passages: Sequence[prose.Passage]) -> list[dict[str, str]]:
     named = Character.objects.filter(pk__in=recipients_of(passages)).exclude(player=None)
     played = list(named.with_players())
     for one in played:
-        if one.retired_at or not one.is_player_here:
+        is_guests = one.player is not None and bool(one.player.guest_name)
+        if one.retired_at or not (one.is_player_here or is_guests):
             why = "who has retired" if one.retired_at else "whose Player has left"
             raise ValidationError({"body": f"A private passage is for {one}, {why}. {MEND}"})
     return [

@@ -19,7 +19,9 @@ def members(request: Request, slug: str) -> HttpResponse:
     viewer = request.viewer
     land = land_to_read(viewer, slug)
     memberships = land.memberships.visible_to(viewer).select_related("user")
-    invitations = land.invitations.visible_to(viewer).live().order_by("-pk")
+    invitations = (
+        land.invitations.visible_to(viewer).live().filter(is_personal=False).order_by("-pk")
+    )
     context = {
         "land": land,
         "tab": "members",
@@ -49,7 +51,8 @@ def revoke(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def invitation(request: Request, token: str) -> HttpResponse:
     viewer = request.viewer
-    found = Invitation.objects.live().select_related("land").filter(token=token).first()
+    links = Invitation.objects.live().filter(is_personal=False)
+    found = links.select_related("land").filter(token=token).first()
     if found and request.method == "POST":
         if viewer.user is None:
             return redirect_to_login(request.path)

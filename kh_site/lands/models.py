@@ -134,6 +134,8 @@ class Invitation(PublicModel):
     token = models.CharField(max_length=32, unique=True, default=new_token)
     created_by = models.ForeignKey(User, models.CASCADE, related_name="+")
     created_at = models.DateTimeField(default=clock.now)
+    #: It carries a Character or a guest writer's place, works once, and has a page of its own.
+    is_personal = models.BooleanField(default=False)
 
     objects = InvitationQuerySet.as_manager()
 

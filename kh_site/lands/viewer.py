@@ -35,6 +35,14 @@ class Viewer:
         self.user = user if user is not None and user.is_active else None
         self.borrowed = borrowed
 
+    @classmethod
+    def borrowed_from(cls, player: User | None, land_id: int) -> "Viewer":
+        """A guest writer reads nothing yet, so theirs is the sight of whoever claims them."""
+        viewer = cls(player, borrowed=True)
+        if player and player.guest_name:
+            viewer.user, viewer.roles = player, {land_id: Role.PLAYER}
+        return viewer
+
     @cached_property
     def roles(self) -> dict[int, str]:
         """The viewer's role, by the id of each Land that they belong to."""

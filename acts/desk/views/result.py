@@ -75,7 +75,9 @@ def _publish(request: SignedInRequest, form: ResultForm, *, with_news: bool) -> 
 def _as_seen(request: SignedInRequest, form: ResultForm, result: Post) -> dict[str, Any]:
     """The end of the scene, through the same door that will serve the chosen Player."""
     character = form.character("view_as")
-    reader = Viewer(character.player, borrowed=True) if character else request.viewer
+    reader = (
+        Viewer.borrowed_from(character.player, character.land_id) if character else request.viewer
+    )
     entries = Thread(reader, result.scene).before().entries
     return {
         "character": character,

@@ -1,0 +1,34 @@
+"""Guests and their invitations on the pages of lower layers."""
+
+from typing import Any
+
+from django import template
+from django.http import HttpRequest
+
+from acts.guests import inviting, reading
+from acts.guests.models import PersonalInvitation
+from characters.sheets.models import Character
+from kh_site.lands.models import Land
+from kh_site.lands.viewer import Viewer
+
+register = template.Library()
+
+
+@register.simple_tag
+def invited_to(land: Land, viewer: Viewer) -> dict[str, Any]:
+    """The Land's guests, and the invitations that carry only a Character."""
+    links = reading.invitations_in(viewer, land)
+    return {
+        "guests": reading.guest_lines(viewer, land, links),
+        "players": [link for link in links if link.guest_id is None],
+    }
+
+
+@register.filter
+def is_free(character: Character) -> bool:
+    return not inviting.why_not_free(character)
+
+
+@register.filter
+def link_from(invitation: PersonalInvitation, request: HttpRequest) -> str:
+    return request.build_absolute_uri(invitation.get_absolute_url())
