@@ -15,7 +15,7 @@ def come_back_as_a_player(cast, user):
 
 
 def all_that_is_read(user, posts):
-    paths = ["/lands/saltmere/search/?q=abbot", "/inbox/", "/drafts/", "/"]
+    paths = ["/search/?q=abbot", "/inbox/", "/drafts/", "/"]
     for post in posts:
         paths += [f"/posts/{post.public_id}/{page}" for page in ("", "history/", "edit/", "quote/")]
     tab = Tab(user)
