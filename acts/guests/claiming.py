@@ -8,14 +8,16 @@ from django.utils.text import get_text_list
 
 from acts.desk.models import Handling, SceneNotes
 from acts.guests.models import Guest, PersonalInvitation
+from acts.guests.reading import first_scene
 from acts.guests.writes import links_to_users, lock_guests, require_unclaimed
 from acts.notices.sending import notify_creators, settle
 from characters.sheets.models import Character
 from characters.sheets.writes import hand_over_character
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
+from kh_site.lands.models import Land
 from kh_site.lands.standing import settle_standing
-from kh_site.lands.viewer import Role
+from kh_site.lands.viewer import Role, Viewer
 from kh_site.lands.writes import admit_player
 
 
@@ -49,15 +51,22 @@ def accept_place(*, actor: User, invitation: PersonalInvitation) -> list[Charact
     if character:
         hand_over_character(actor=creator, character=character, player=actor)
         character.invitations.all().delete()
-    played = get_text_list([one.name for one in characters], "and")
+    _tell_creators(land, actor, guest, characters)
+    return characters
+
+
+def _tell_creators(land: Land, user: User, guest: Guest | None, played: list[Character]) -> None:
+    names = get_text_list([one.name for one in played], "and")
+    news = [f"They now play {names}."] if guest and played else []
+    if played and first_scene(Viewer(user), land, played) is None:
+        news.append("No scene is open to them yet.")
     notify_creators(
         land=land,
-        title=f"{actor} has claimed the place of {guest}" if guest else f"{actor} plays {played}",
-        text=f"They now play {played}." if guest and played else "",
+        title=f"{user} has claimed the place of {guest}" if guest else f"{user} plays {names}",
+        text=" ".join(news),
         url=reverse("members", args=[land.slug]),
-        but=actor,
+        but=user,
     )
-    return characters
 
 
 def _lock_characters(which: Q) -> None:

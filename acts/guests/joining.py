@@ -65,7 +65,7 @@ def _accept(request: Request, user: User, invitation: PersonalInvitation) -> Htt
         news.append(f"What {guest} wrote is now yours.")
     scene = first_scene(Viewer(user), land, characters)
     if characters and scene is None:
-        news.append("No scene is open to you yet. You will be told when one is.")
+        news.append("No scene is open to you yet, so there is nothing to send.")
     messages.success(request, " ".join(news))
     return redirect(f"{scene.get_absolute_url()}?page=last#reply" if scene else land)
 

@@ -25,6 +25,11 @@ def invited_to(land: Land, viewer: Viewer) -> dict[str, Any]:
 
 
 @register.filter
+def has_scene_in_play(land: Land) -> bool:
+    return land.scenes.in_play().exists()
+
+
+@register.filter
 def is_free(character: Character) -> bool:
     return not inviting.why_not_free(character)
 

@@ -94,11 +94,15 @@ def test_its_holder_sees_the_name_and_the_lands_card_and_no_more(cast, link):
 
 
 def test_with_no_scene_open_they_are_told_so(cast, link):
+    page = Tab(cast.creator, f"{cast.joselle.get_absolute_url()}invite/")
+    assert "No scene is in play" not in page.text
     close_scene(actor=cast.creator, scene=cast.scene)
+    assert "No scene is in play" in page.get(page.url).text
     tab = sign_up(link.get_absolute_url())
     assert (tab.url, player_of(cast.joselle).username) == ("/lands/saltmere/", "Wenna")
     assert "No scene is open to you yet" in tab.text
     assert "Concept" not in tab.page.main.text
+    assert cast.creator.notices.get().text == "No scene is open to them yet."
 
 
 def given_away_and_taken_back(cast, link):
