@@ -53,6 +53,10 @@ class Game(games.Game):
     act_related: tuple[str, ...] = ()
     #: Its part in fights: a `Combat`, which stands in a layer above this. None is the plain one.
     combat: Any = None
+    #: Its sheets in a table or a paste: a subclass of `SheetFormat`, which also stands above.
+    sheet_format: Any = None
+    #: Shown by the box on a sheet for pasting Skills. Without one there is no box.
+    skills_example = ""
 
     def opponent_of(self, act: Any) -> str:
         """The name of whoever an Act was against, for Creators. It makes no query."""

@@ -7,6 +7,7 @@ from acts.desk.seat import Seat
 from acts.games.base import Game
 from acts.games.kingdoms.fight.combat import KingdomsCombat
 from acts.games.kingdoms.panel import panel_for
+from acts.games.kingdoms.sheet_format import KingdomsSheets
 from acts.games.kingdoms.writes import GAME
 from characters.sheets.models import Skill
 
@@ -23,6 +24,8 @@ class Kingdoms(Game):
     assets_template = "acts/games/kingdoms/_assets.html"
     keys_template = "acts/games/kingdoms/_keys.html"
     combat = KingdomsCombat()
+    sheet_format = KingdomsSheets
+    skills_example = "Rapier 5, Parry 4, Kick 2 (Strength)"
 
     def opponent_of(self, act: Act) -> str:
         return str(act.details.get("foe", ""))

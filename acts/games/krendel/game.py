@@ -16,6 +16,7 @@ from acts.games.krendel.forms.sheets import FoeForm
 from acts.games.krendel.forms.standing import StandingForm
 from acts.games.krendel.in_scene import own_characters, skills_to_counter_with, table_in
 from acts.games.krendel.models import Sheet, SkillTest, standing_on
+from acts.games.krendel.sheet_format import KrendelSheets
 from acts.games.krendel.writes.playing import take_over_choices
 from acts.games.krendel.writes.sheets import attach_standing_choices
 from acts.scenes.models import Order, Scene
@@ -42,6 +43,8 @@ class Krendel(Game):
         "krendel_test__round",
     )
     combat = KrendelCombat()
+    sheet_format = KrendelSheets
+    skills_example = "Melee 3, Acrobatics 1, Health 12"
 
     def opponent_of(self, act: Act) -> str:
         target = act.krendel_test.target

@@ -12,6 +12,7 @@ from acts.games.viviiix.check import Check
 from acts.games.viviiix.combat import ViViiiXCombat
 from acts.games.viviiix.forms.panel import PanelForm
 from acts.games.viviiix.models import Sheet, Toss
+from acts.games.viviiix.sheet_format import ViViiiXSheets
 from acts.games.viviiix.writes.checks import toss_all_for
 from acts.scenes.models import Scene
 from characters.sheets.models import Character
@@ -35,6 +36,8 @@ class ViViiiX(Game):
     scene_template = "acts/games/viviiix/_tosses.html"
     assets_template = "acts/games/viviiix/_assets.html"
     combat = ViViiiXCombat()
+    sheet_format = ViViiiXSheets
+    skills_example = "Rapier 4, Climbing 2"
 
     def opponent_of(self, act: Act) -> str:
         return next((side.name for side in Check.from_data(act.details).sides[1:]), "")

@@ -14,7 +14,7 @@ def looks_like_json(text: str) -> bool:
     return bool(re.match(r'(?:\s*/[/*].*\n){0,30}\s*(?:\{\s*["\'}/]|\[\s*[\[{\]/])', text))
 
 
-def objects_of(found: Any, key: str) -> tuple[list[Item], Item]:
+def objects_of(found: Any, key: str, *, takes_lists: bool = False) -> tuple[list[Item], Item]:
     """The array's objects, and what the object around it says. `key` names the array."""
     about: Item = {}
     if isinstance(found, dict):
@@ -32,7 +32,7 @@ def objects_of(found: Any, key: str) -> tuple[list[Item], Item]:
             found = [found]
     if len(found) > MAX_ROWS:
         raise Refused(TOO_LONG)
-    return [_item(number, each) for number, each in enumerate(found, 1)], about
+    return [_item(number, each, takes_lists) for number, each in enumerate(found, 1)], about
 
 
 def load_json(text: str) -> Any:
@@ -72,14 +72,28 @@ def _once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _item(number: int, found: Any) -> Item:
+def _item(number: int, found: Any, takes_lists: bool) -> Item:
     if not isinstance(found, dict):
         raise Refused(f"Item {number} of the JSON is not an object with names and values.")
     item = {}
     for name, value in found.items():
+        if takes_lists:
+            value = _as_lines(value)
         if isinstance(value, list) and all(isinstance(each, str) for each in value):
             value = (", " if any(" " in each for each in value) else " ").join(value)
         if isinstance(value, dict | list):
             raise Refused(f"Item {number}, {quoted(name)}: give text or a number, not an object.")
         item[name] = "" if value is None else str(value)
     return item
+
+
+def _as_lines(value: Any) -> Any:
+    """A line for each member, with tabs between its parts. What is nested deeper is left."""
+    if not isinstance(value, dict | list):
+        return value
+    members = [list(pair) for pair in value.items()] if isinstance(value, dict) else value
+    rows = [[*one.values()] if isinstance(one, dict) else one for one in members]
+    lines = [one if isinstance(one, list) else [one] for one in rows]
+    if any(isinstance(part, dict | list) for line in lines for part in line):
+        return value
+    return "\n".join("\t".join(str(part) for part in line if part is not None) for line in lines)

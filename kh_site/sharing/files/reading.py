@@ -36,6 +36,8 @@ class Columns:
     key: str
     #: Whether a column with any other heading is read too, under that heading.
     takes_others: bool = False
+    #: Whether a cell may be a list. In JSON an array or an object is then read as its lines.
+    takes_lists: bool = False
     #: For a format that is also found in tables of other shapes: what reads those.
     arrange: "Callable[[Source], Table] | None" = None
 
@@ -139,7 +141,7 @@ def read_source(data: bytes, columns: Columns) -> Source:
 def _json_source(text: str, columns: Columns) -> Source:
     found, about = load_json(text), dict[str, str]()
     try:
-        items, about = objects_of(found, columns.key)
+        items, about = objects_of(found, columns.key, takes_lists=columns.takes_lists)
         source = Source(items=items, about=about)
         if not columns.arrange:
             return source

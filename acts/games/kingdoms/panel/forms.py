@@ -7,6 +7,7 @@ from django import forms
 from acts.desk.models.act import QUESTION_LIMIT, REASON_LIMIT
 from acts.games.kingdoms.attempt import LABEL_LIMIT
 from acts.rules.kingdoms.modifiers import MAX_MARK, MAX_RANK, Item
+from characters.sheets.reading import needs_traits
 from characters.species.models import Species, Trait
 from kh_site.lands.models import Land
 from kh_site.web.forms import LineField, WholeNumberField
@@ -104,10 +105,17 @@ class ThrowawayForm(forms.Form):
 
     def __init__(self, *args: Any, land: Land, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.auto_id = "npc_%s"
+        self.auto_id, self.land = "npc_%s", land
         species, trait = self.fields["species"], self.fields["trait"]
         assert isinstance(species, forms.ModelChoiceField)
         assert isinstance(trait, forms.ModelChoiceField)
         species.empty_label = None
         species.queryset = Species.objects.available_in(land)
         trait.queryset = Trait.objects.available_in(land).exclude(name="Gestalt")
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        # A Skill with no name has no Trait to be remembered by.
+        is_bare = not self.errors and given["rank"] and not (given["skill"] or given["trait"])
+        if is_bare and needs_traits(given["species"], self.land):
+            self.add_error("trait", f"The dice of the species {given['species']} depend on it.")

@@ -137,6 +137,8 @@ def test_a_throwaway_is_made_in_the_panel_and_rolls_its_species_dice(cast, scrip
     tab = at_desk(cast).follow("Act with no order").follow("A throwaway NPC…")
     assert "from 0 to 10" in tab.submit("Make it", name="Bolter", rank="11").text
     tab.submit("Make it", rank="3", species=Species.objects.built_in("Horse").public_id)
+    assert "The dice of the species Horse depend on it" in tab.text
+    tab.submit("Make it", trait=trait("Body").public_id)
     horse = Character.objects.get(name="Bolter", is_throwaway=True, is_known=False)
     script_dice(13, 2)
     assert tab.page.select_one("[data-skill][checked]")["value"] in skill_ids(horse, "Skill")
