@@ -85,6 +85,7 @@ LINKS = [
     Link("desk.ActChange.actor", KEPT),
     shared("desk.PlainRoll.rolled_by", "plain-rolls", "scene dice faces total purpose rolled_at"),
     shared("difficulty.Entry.added_by", "difficulty-entries", "land situation modifier notes"),
+    shared("stories.StoryImport.run_by", "story-imports", "land title state uploaded_at"),
     Link("difficulty.EntryChange.actor", KEPT),
     Link("difficulty.Use.actor", KEPT),
     # Care.

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import IO
 
 from django.core.exceptions import ValidationError
@@ -8,7 +8,7 @@ from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_member
 from kh_site.lands.models import Land
-from kh_site.pictures.encoding import LONGEST_SIDE, encode
+from kh_site.pictures.encoding import LONGEST_SIDE, Encoded, encode
 from kh_site.pictures.models import Picture
 
 ALT_LIMIT = 300
@@ -34,8 +34,12 @@ def store_picture(
         encoded = encode(file, longest_side)
     except ValidationError as error:
         raise ValidationError({"picture": error.messages}) from error
-    picture = Picture(
-        land=land, uploaded_by=actor, alt=alt, width=encoded.width, height=encoded.height
-    )
+    return save_picture(land, actor, encoded, alt, at=clock.now())
+
+
+def save_picture(land: Land, by: User, encoded: Encoded, alt: str, *, at: datetime) -> Picture:
+    """For a caller that has checked who may, and how many."""
+    picture = Picture(land=land, uploaded_by=by, uploaded_at=at, alt=alt)
+    picture.width, picture.height = encoded.width, encoded.height
     picture.file.save(f"{picture.public_id}.webp", ContentFile(encoded.webp))
     return picture

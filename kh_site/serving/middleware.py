@@ -21,10 +21,11 @@ class EdgeMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        length = str(request.META.get("CONTENT_LENGTH") or "")
-        if length.isdecimal() and int(length[:20]) > settings.MAX_REQUEST_BYTES:
-            most = settings.MAX_REQUEST_BYTES // 2**20
-            return _refuse(413, f"That was more than {most} MB. Go back, and send a smaller file.")
+        is_upload = request.path.endswith("/upload/")
+        most = settings.MAX_UPLOAD_BYTES if is_upload else settings.MAX_REQUEST_BYTES
+        if _length_of(request) > most:
+            cause = f"That was more than {most // 2**20} MB."
+            return _refuse(413, f"{cause} Go back, and send a smaller file.")
         forwarded = request.META.get("HTTP_X_FORWARDED_FOR", "")
         if settings.DEMO and not _from_this_machine(request, forwarded):
             return _refuse(403, "The demo answers only on the machine that runs it.")
@@ -36,9 +37,17 @@ class EdgeMiddleware:
         request.COOKIES = {name: v.replace("\0", "") for name, v in request.COOKIES.items()}
         return self.get_response(request)
 
-    def process_view(self, request: HttpRequest, *view: object) -> None:
-        """PostgreSQL refuses NUL, even in a lookup, and nobody means to type one."""
+    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
+        if _length_of(request) > settings.MAX_REQUEST_BYTES and not request.user.is_authenticated:
+            return _refuse(413, "Sign in before you send so large a file.")
+        # PostgreSQL refuses NUL, even in a lookup, and nobody means to type one.
         request.GET, request.POST = _without_nul(request.GET), _without_nul(request.POST)
+        return None
+
+
+def _length_of(request: HttpRequest) -> int:
+    length = str(request.META.get("CONTENT_LENGTH") or "")
+    return int(length[:20]) if length.isdecimal() else 0
 
 
 def _without_nul(sent: Any) -> Any:

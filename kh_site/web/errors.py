@@ -5,7 +5,7 @@ import sys
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig, SuspiciousOperation
+from django.core.exceptions import RequestDataTooBig, SuspiciousOperation, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
 from django.middleware.csrf import get_token
@@ -26,6 +26,9 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         megabytes = (settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0) / 2**20
         cause = f"A form holds {megabytes:g} MB at most. Go back, and your text will be there."
         return _page(request, 413, "That was too much at once", cause)
+    if isinstance(exception, TooManyFilesSent):
+        cause = f"A form holds {settings.DATA_UPLOAD_MAX_NUMBER_FILES} files at most."
+        return _page(request, 413, "That was too many files", f"{cause} Send them as one ZIP.")
     return _page(request, 400, "That request made no sense", "Go back and try again.")
 
 

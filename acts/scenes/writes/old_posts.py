@@ -13,7 +13,7 @@ from acts.links.index import index_links
 from acts.scenes.models import Order, Passage, Post, ReadMark, Revision, Scene
 from acts.scenes.models.read_mark import START, Span
 from acts.scenes.writes.orders import measure
-from acts.scenes.writes.posting import TICK, lock, passage_rows, store_references
+from acts.scenes.writes.posting import TICK, lock, passage_rows, store_passages, store_references
 from acts.search.index import index_passages
 from kh_site import prose
 from kh_site.ids import create_all
@@ -64,6 +64,21 @@ def store_old_posts(
     create_all(Post, posts)
     _store_versions(writer, batch, pictures)
     Order.objects.bulk_create(_order_of(old) for old in batch if old.post.kind == Post.Kind.ORDER)
+
+
+def rewrite_old_post(
+    writer: Viewer, post: Post, source: str, passages: Sequence[prose.Passage]
+) -> None:
+    """Give its words other readers, which is no edit of them. The scene must be locked."""
+    current = post.passages.filter(is_current=True)
+    pictures = {one.public_id: one for one in Picture.objects.filter(passages__in=current)}
+    current.delete()
+    post.revisions.filter(version=post.version).update(source=source)
+    post.is_open = any(passage.audience is None for passage in passages)
+    post.save(update_fields=["is_open"])
+    rows = store_passages(post, post.version, passages, pictures)
+    index_passages(rows)
+    index_links(writer, post, rows, passages)
 
 
 @transaction.atomic

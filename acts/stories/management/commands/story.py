@@ -8,6 +8,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from acts.stories import import_command
 from acts.stories.reading.records import Audience, Choices, Part, Post, Privacy, UnreadableStory
 from acts.stories.reading.story import read_story
 from acts.stories.reading.times import DAY_FIRST, MONTH_FIRST
@@ -25,6 +26,7 @@ class Command(BaseCommand):
             "files", metavar="FILE", nargs="+", type=Path, help="files, folders or ZIPs"
         )
         check.add_argument("--markup", action="store_true", help="print texts with their markup")
+        import_command.add_arguments(actions.add_parser("import", help="store the posts in a Land"))
         for action in actions.choices.values():
             action.add_argument(
                 "--time-zone", metavar="ZONE", help="for times that have none, such as Europe/Paris"
@@ -38,6 +40,9 @@ class Command(BaseCommand):
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
         choices = Choices(options["time_zone"], options["date_order"])
+        if action == "import":
+            import_command.run(self, options | {"choices": choices})
+            return
         try:
             self._check(options["files"], choices, as_markup=options["markup"])
         except UnreadableStory as refusal:
@@ -45,16 +50,7 @@ class Command(BaseCommand):
 
     def _check(self, files: list[Path], choices: Choices, *, as_markup: bool) -> None:
         with read_story(files, choices) as story:
-            for remark in story.remarks:
-                if remark.settled_by == "date_order":
-                    raise CommandError(
-                        f"{remark.text.partition(' It is taken')[0]}"
-                        f" Give --date-order {DAY_FIRST} or --date-order {MONTH_FIRST}."
-                    )
-            for remark in story.remarks:
-                times = f" ({remark.count:,} times)" * (remark.count > 1)
-                hint = " Give --time-zone if that is wrong." * (remark.settled_by == "time_zone")
-                self.stderr.write(remark.text + times + hint, style_func=str)
+            import_command.say_remarks(self, story.remarks)
             for scene in story.scenes:
                 if scene.privacy != Privacy.OPEN:
                     self.stderr.write(
