@@ -68,6 +68,10 @@ class PersonalInvitation(Invitation):
     def notice_key(self) -> str:
         return f"offer:{self.public_id}"
 
+    def carries(self, character: Character) -> bool:
+        is_the_guests = self.guest is not None and self.guest.user_id == character.player_id
+        return is_the_guests or self.character_id == character.pk
+
     def characters(self) -> list[Character]:
         """All that its holder would play, with the one that it was made for first."""
         named = [self.character] if self.character else []

@@ -75,7 +75,7 @@ def invite_to_play(request: SignedInRequest, public_id: str) -> HttpResponse:
         "form": form,
         "obstacle": inviting.why_not_free(character),
         "secrets": reading.secrets_of(viewer, [character], None),
-        "invitations": [link for link in links if link.character_id == character.pk],
+        "invitations": [link for link in links if link.carries(character)],
     }
     return render(request, "acts/guests/invite_to_play.html", context)
 

@@ -13,13 +13,19 @@ from kh_site.lands.viewer import Viewer
 
 register = template.Library()
 
+#: The rest are folded away, unless they have been invited.
+GUESTS_SHOWN = 12
+
 
 @register.simple_tag
 def invited_to(land: Land, viewer: Viewer) -> dict[str, Any]:
     """The Land's guests, and the invitations that carry only a Character."""
     links = reading.invitations_in(viewer, land)
+    lines = reading.guest_lines(viewer, land, links)
+    first, rest = lines[:GUESTS_SHOWN], lines[GUESTS_SHOWN:]
     return {
-        "guests": reading.guest_lines(viewer, land, links),
+        "guests": first + [line for line in rest if line.invitations],
+        "more_guests": [line for line in rest if not line.invitations],
         "players": [link for link in links if link.guest_id is None],
     }
 

@@ -196,3 +196,21 @@ def test_two_pages_of_notes_on_one_scene_are_both_kept(cast, mira):
     claim_as_own(actor=cast.creator, guest=mira)
     assert SceneNotes.objects.get().text == "Mine.\n\nFrom before."
     assert not Guest.objects.exists()
+
+
+def test_the_characters_page_shows_the_link_that_its_guest_has(cast, mira):
+    link = invite_guest(actor=cast.creator, guest=mira)
+    assert link.token in Tab(cast.creator, f"{cast.joselle.get_absolute_url()}invite/").html
+
+
+def test_a_long_list_of_guests_is_folded_but_for_those_who_are_invited(cast, mira):
+    for number in range(13):
+        add_guest(actor=cast.creator, land=cast.land, name=f"Lurker {number:02}")
+    tab = Tab(cast.creator, MEMBERS)
+    assert [one.text for one in tab.page.select("#guests details strong")] == [
+        "Lurker 11",
+        "Lurker 12",
+    ]
+    tab.submit("Invite Lurker 12")
+    assert [one.text for one in tab.page.select("#guests details strong")] == ["Lurker 11"]
+    assert link_on(tab)
