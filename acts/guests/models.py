@@ -40,7 +40,7 @@ class Guest(PublicModel):
         return self.user.guest_name
 
 
-class PersonalInvitationQuerySet(InvitationQuerySet):
+class PersonalInvitationQuerySet(InvitationQuerySet["PersonalInvitation"]):
     def usable(self) -> Self:
         """Live, with any Character still free, and any member that it is for still a member."""
         members = Membership.objects.filter(land=OuterRef("land"), user__is_active=True)
@@ -59,7 +59,7 @@ class PersonalInvitation(Invitation):
     #: The one member who may accept it. With none, it is for whoever holds the link.
     offered_to = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
 
-    objects = PersonalInvitationQuerySet.as_manager()
+    objects = PersonalInvitationQuerySet.as_manager()  # type: ignore[misc]
 
     def get_absolute_url(self) -> str:
         return reverse("personal_invitation", args=[self.token])

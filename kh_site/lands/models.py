@@ -1,7 +1,7 @@
 import hashlib
 import secrets
 from datetime import datetime, timedelta
-from typing import Self
+from typing import Self, TypeVar
 
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
@@ -118,7 +118,10 @@ def new_token() -> str:
     return secrets.token_urlsafe(24)
 
 
-class InvitationQuerySet(models.QuerySet["Invitation"]):
+AnyInvitation = TypeVar("AnyInvitation", bound="Invitation")
+
+
+class InvitationQuerySet(models.QuerySet[AnyInvitation]):
     def visible_to(self, viewer: Viewer) -> Self:
         return self.filter(land__in=viewer.creator_of)
 
