@@ -1,0 +1,21 @@
+"""The version of the format, and how much a Land file may hold."""
+
+FORMAT = "kingdoms-and-honor-land"
+#: Raise it with any change that an earlier release could not read.
+VERSION = 1
+
+FILE_BYTES = 2 * 2**30
+UNPACKED_BYTES = 3 * 2**30
+ROWS = 2_000_000
+PICTURES = 20_000
+LINE_BYTES = 4 * 2**20
+#: Above a post's limit, which an order passes if it is rewritten and keeps its old secrets.
+TEXT_LENGTH = 250_000
+
+
+class Refused(Exception):
+    """The file cannot be made or used. The message says why."""
+
+
+def size_in_words(size: int) -> str:
+    return f"{size / 2**30:.3g} GB" if size >= 2**30 else f"{size / 2**20:,.0f} MB"

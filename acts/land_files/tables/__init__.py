@@ -1,0 +1,16 @@
+"""Every table of a Land file, in the order of reading. A row refers only to earlier ones."""
+
+from acts.land_files.table import Table
+from acts.land_files.tables import characters, desk, krendel, rulings, story, viviiix
+from acts.land_files.tables.games import GAMES
+from acts.land_files.tables.land import LAND, PEOPLE_TABLE, PICTURES
+
+TABLES: list[Table] = [
+    PICTURES,
+    *characters.TABLES,
+    *story.TABLES,
+    *rulings.TABLES,
+    *desk.TABLES,
+    *krendel.TABLES,
+    *viviiix.TABLES,
+]

@@ -1,0 +1,14 @@
+from acts.land_files import writes
+from acts.land_files.models import Transfer
+from kh_site.celery import app
+
+
+@app.task
+def carry_out_transfer(transfer_id: int) -> None:
+    if transfer := Transfer.objects.unfinished().filter(pk=transfer_id).first():
+        writes.carry_out(transfer)
+
+
+@app.task
+def clear_up_transfers() -> None:
+    writes.clear_up()
