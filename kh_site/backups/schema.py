@@ -14,7 +14,7 @@ AnyField: TypeAlias = "Field[Any, Any]"
 
 #: Tables whose rows stay behind: sessions, so that a stray backup signs no one in, and
 #: chronicles waiting to be fetched and the model's vectors, which are made again.
-LEFT_OUT = {"django_session", "chronicle_export"}
+LEFT_OUT = {"django_session", "chronicle_export", "land_files_transfer"}
 LEFT_OUT |= {"meaning_entryvector", "meaning_orderscores", "meaning_lastrun"}
 
 
