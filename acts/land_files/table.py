@@ -81,7 +81,8 @@ class Table:
         for row in self.rows_to_export(export).iterator(ROWS_AT_ONCE):
             values = self.values_of(row)
             if self.key == "id":
-                values["id"] = row.public_id if self.is_public else export.number(self.name, row.pk)
+                id = row.public_id if self.is_public else export.number(self.name, row.pk)
+                values = {"id": id} | values
             line = self.record.write(values, export)
             if self.key:
                 export.ids[self.name][row.pk] = line[self.key]
