@@ -24,6 +24,7 @@ from tests.support.site import ROOT
 
 #: Written by the first release that had the format. They are never made again.
 KEPT = {path.stem: path.read_bytes() for path in (ROOT / "tests/acts/land_files").glob("*/*.zip")}
+ELSEWHERE = ("/static/", "/help/", "/account", "/inbox/", "/drafts/", "/library/")
 MANIFEST = "land-file.json"
 PUBLIC_ID = re.compile(rf"(?<=[/\".])[{ALPHABET}]{{{LENGTH}}}(?=[/\".])")
 
@@ -92,17 +93,7 @@ def walk(land, user, each=2):
         pages[path] = response.content.decode()
         for href in re.findall(r'(?:href|hx-get)="([/?][^"#]*)', pages[path]):
             link = urljoin(path, unescape(href))
-            if link not in seen and link.startswith(
-                (
-                    "/desk/",
-                    "/scenes/",
-                    "/posts/",
-                    "/char",
-                    "/krendel",
-                    "/vi",
-                    land.get_absolute_url(),
-                )
-            ):
+            if link not in seen and not link.startswith(ELSEWHERE):
                 seen.add(link)
                 parts = urlsplit(link)
                 taken[route := (resolve(parts.path).url_name, parts.query.partition("=")[0])] += 1

@@ -62,7 +62,8 @@ def test_the_file_is_the_keepers_alone_and_for_a_day(cast):
     assert tab.get(path).status == 404
     with clock.set_to(clock.now() + timedelta(hours=25)):
         writes.clear_up()
-    assert not (Transfer.objects.exists() or default_storage.exists(name))
+    assert not (Transfer.objects.exists())
+    assert not (default_storage.exists(name))
 
 
 def test_a_refusal_is_shown_at_once_or_when_the_job_meets_it(cast):

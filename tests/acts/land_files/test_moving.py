@@ -128,7 +128,8 @@ def test_nobody_is_attached_to_an_account_or_told_anything(cast, mailbox):
 
     land = imported(file, cast.creator)
     run_jobs()
-    assert not (Notice.objects.exists() or mailbox)
+    assert not (Notice.objects.exists())
+    assert not mailbox
     assert list(land.memberships.values_list("user", "role")) == [(cast.creator.pk, "creator")]
     assert {(one.name, one.role) for one in land.guests.all()} == {
         ("creator", "creator"),
