@@ -15,7 +15,8 @@ LEFT_OUT = {
     """,
     "It would let somebody in, or send something out.": """
         account.EmailAddress account.EmailConfirmation mfa.Authenticator sessions.Session
-        lands.Invitation notices.Webhook notices.Announcement sharing.Remote
+        lands.Invitation guests.PersonalInvitation
+        notices.Webhook notices.Announcement sharing.Remote
     """,
     "It is unpublished work.": "drafts.Draft desk.Handling",
     "It is one person's own.": """

@@ -12,6 +12,8 @@ from acts.land_files.limits import TEXT_LENGTH
 
 PEOPLE = "people"
 MOST_ITEMS = 1_000
+MILLION = 1_000_000
+LINE_LENGTH = 1_000
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 
@@ -54,8 +56,10 @@ class Flag(Shape):
 
 
 class Whole(Shape):
-    def __init__(self, least: int = -1_000_000, most: int = 1_000_000) -> None:
-        self.least, self.most, self.words = least, most, f"{least} to {most}"
+    def __init__(self, least: int = -MILLION, most: int = MILLION) -> None:
+        self.least, self.most = least, most
+        usual = "a number" if least < 0 else f"a number from {least}"
+        self.words = usual if most == MILLION else f"{least} to {most}"
 
     def read(self, value: Any, run: Import) -> Any:
         self.expect(type(value) is int and self.least <= value <= self.most)
@@ -83,8 +87,9 @@ class Prose(Text):
 class Line(Text):
     """It may end up in the subject of a mail, so it is kept to one line."""
 
-    def __init__(self, limit: int = 1_000, *, is_needed: bool = False) -> None:
-        self.limit, self.is_needed, self.words = limit, is_needed, f"text({limit})"
+    def __init__(self, limit: int = LINE_LENGTH, *, is_needed: bool = False) -> None:
+        self.limit, self.is_needed = limit, is_needed
+        self.words = "a line" if limit == LINE_LENGTH else f"a line of {limit}"
 
     def read(self, value: Any, run: Import) -> Any:
         line = _LINE_BREAK.sub(" ", super().read(value, run))
@@ -266,8 +271,7 @@ class ByGame(Shape):
     """Data in a shape that depends on the Land's game."""
 
     def __init__(self, shapes: Mapping[str, Shape]) -> None:
-        self.shapes = shapes
-        self.words = " ".join(f"In {game}: {shape}." for game, shape in shapes.items())
+        self.shapes, self.words = shapes, "the game’s details"
 
     def write(self, value: Any, export: Export) -> Any:
         return self.shapes[export.game].write(value, export)

@@ -10,7 +10,16 @@ from kh_site import prose
 
 SHELVES = {
     "For everyone": ["players", "writing", "characters", "notices", "reading", "care"],
-    "For Creators": ["creators", "desk", "fights", "binder", "preparing", "difficulty", "files"],
+    "For Creators": [
+        "creators",
+        "desk",
+        "fights",
+        "binder",
+        "preparing",
+        "difficulty",
+        "files",
+        "land-file",
+    ],
     "The games": ["rules", "krendel", "vi-viii-x"],
     "For the Administrator": ["administration"],
 }

@@ -4,6 +4,7 @@ import io
 import json
 import re
 from collections import Counter
+from difflib import unified_diff
 from html import unescape
 from urllib.parse import urljoin, urlsplit
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -88,7 +89,7 @@ def walk(land, user, each=2):
     while queue:
         path = queue.pop(0)
         response = client.get(path, follow=True)
-        if response.status_code != 200 or response.streaming:
+        if response.status_code != 200 or "text/html" not in response["Content-Type"]:
             continue
         pages[path] = response.content.decode()
         for href in re.findall(r'(?:href|hx-get)="([/?][^"#]*)', pages[path]):
@@ -106,7 +107,8 @@ def assert_reads_the_same(land, copy, readers):
     """Each reader's chronicle, and every version of every passage that they may see."""
     for user in readers:
         first, second = (_as_read(one, user) for one in (land, copy))
-        assert first == second, f"{user} reads another {land}"
+        differences = "\n".join(unified_diff(first, second, n=0))
+        assert not differences, f"{user} reads another {land}: {differences}"
 
 
 def _as_read(land, user):

@@ -7,6 +7,7 @@ from django.apps import apps
 
 from acts.land_files.archive import EVERY_TABLE
 from acts.land_files.left_out import LEFT_OUT
+from acts.land_files.tables.games import DETAILS
 from acts.scenes.models import Post
 from kh_site.lands.viewer import Viewer
 from tests.support.cast import make_user
@@ -34,7 +35,9 @@ def test_every_model_and_field_is_carried_or_left_out_with_a_reason():
 
 
 def reference():
-    return "\n".join(f"| `{name}` | {str(t.record)[1:-1]} |" for name, t in EVERY_TABLE.items())
+    records = {f"`{name}`": table.record for name, table in EVERY_TABLE.items()}
+    records |= {f"The details in `{game}`": shape for game, shape in DETAILS.shapes.items()}
+    return "\n".join(f"| {name} | {str(record)[1:-1]} |" for name, record in records.items())
 
 
 def test_the_manual_gives_the_format_as_it_is():

@@ -195,7 +195,7 @@ def test_a_fight_keeps_its_choices_and_goes_on(cast):
     land = moved(exported(cast.land), cast.creator)
     table = AtTable(cast.creator, land.scenes.get())
     assert table.chosen("Bram") == ("Guard 2", "Parry 6", "Dagger 3")
-    table.press("Roll the round")
+    table.press("Roll round 1")
     assert land.acts.filter(character__name="Bram", skill="Parry").exists()
 
 
@@ -212,6 +212,5 @@ def test_a_krendel_choice_is_made_by_its_player(cast):
     land = moved(KEPT["krendel"], cast.creator)
     test = SkillTest.objects.get(act__land=land, chooser__isnull=False)
     tab = Tab(test.chooser.player, test.get_absolute_url())
-    button = tab.page.select_one("main form button")
-    tab.submit(" ".join(button.text.split()))
+    tab.submit("Spend them")
     assert Act.objects.get(pk=test.pk).version > test.act.version
