@@ -29,6 +29,7 @@ SLOW = (
     "tests/acts/chronicle/test_chronicle.py::test_the_epub_passes_epubcheck",
     "tests/acts/demo/",
     "tests/acts/games/viviiix/test_two_worlds.py",
+    "tests/acts/land_files/test_untrusted.py::test_a_damaged_file",
     "tests/acts/land_files/test_untrusted.py::test_markup_in_every_text",
     "tests/acts/test_stale_play.py",
     "tests/browser/",

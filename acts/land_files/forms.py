@@ -1,11 +1,15 @@
 from django import forms
+from django.conf import settings
+
+from acts.land_files.limits import size_in_words
 
 
 class ImportForm(forms.Form):
     file = forms.FileField(
         label="Land file",
         widget=forms.FileInput({"accept": ".zip,application/zip"}),
-        help_text="The ZIP as it was exported, up to 200 MB. The host can import a larger one.",
+        help_text=f"The ZIP as it was exported, up to {size_in_words(settings.MAX_UPLOAD_BYTES)}. "
+        "The host can import a larger one.",
         error_messages={"required": "Choose a Land file.", "empty": "That file is empty."},
     )
     claims_keeper = forms.BooleanField(

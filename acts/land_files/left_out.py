@@ -18,6 +18,10 @@ LEFT_OUT = {
         lands.Invitation guests.PersonalInvitation
         notices.Webhook notices.Announcement sharing.Remote
     """,
+    "It serves to undo or review an imported story, whose posts are carried like any others.": """
+        stories.StoryImport stories.ImportedScene stories.ImportedPost stories.ImportedCharacter
+        stories.ImportedPicture stories.HeldPart
+    """,
     "It is unpublished work.": "drafts.Draft desk.Handling",
     "It is one person's own.": """
         scenes.ReadMark scenes.ReadGap notices.Notice notices.MailChoice turns.Absence

@@ -56,6 +56,7 @@ LINKS = [
     Link("turns.Absence.user", ERASED, "absences"),
     Link("turns.Nudge.user", ERASED),
     Link("chronicle.Export.user", SETTLED),
+    Link("land_files.Transfer.user", KEPT),  # until its file is cleared away, within a day
     # Lands.
     Link("lands.Land.keeper", SETTLED, "lands-kept", "name premise description content_notes"),
     Link("lands.Membership.user", SETTLED, "memberships", "land role joined_at"),

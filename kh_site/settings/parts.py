@@ -94,6 +94,7 @@ SCHEDULE = {
     "acts.turns.tasks.remind_creators": timedelta(minutes=15),
     "acts.turns.tasks.remind_of_deadlines": timedelta(minutes=15),
     "acts.chronicle.tasks.clear_old_exports": timedelta(hours=1),
+    "acts.land_files.tasks.clear_up_transfers": timedelta(hours=1),
     "acts.stories.tasks.clear_old_uploads": timedelta(hours=6),
     "acts.notices.tasks.forget_old_notices": timedelta(days=1),
     "acts.composer.tasks.forget_unused_pictures": timedelta(days=1),

@@ -27,7 +27,7 @@ from tests.support.site import ROOT
 KEPT = {path.stem: path.read_bytes() for path in (ROOT / "tests/acts/land_files").glob("*/*.zip")}
 ELSEWHERE = ("/static/", "/help/", "/account", "/inbox/", "/drafts/", "/library/")
 MANIFEST = "land-file.json"
-PUBLIC_ID = re.compile(rf"(?<=[/\".])[{ALPHABET}]{{{LENGTH}}}(?=[/\".])")
+PUBLIC_ID = re.compile(rf"(?<=[/\".\[])[{ALPHABET}]{{{LENGTH}}}(?=[/\".\]])")
 
 
 def exported(land):
@@ -126,5 +126,6 @@ def _as_read(land, user):
     is_readable = Land.objects.visible_to(viewer).filter(pk=land.pk).exists()
     chronicle = chronicle_of(land, user).decode() if is_readable else ""
     text = "\n".join([*map(str, parts), chronicle.replace(land.get_absolute_url(), "/")])
+    text = re.sub(r"data:image/\S+", "a picture", text)
     # A guest is one who had left, and so has no place to claim.
     return with_ids_numbered(re.sub(r" \\?\(guest\\?\)", "", text)).splitlines()
