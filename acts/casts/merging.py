@@ -39,6 +39,8 @@ class Ties:
         self.remembered = self.game.remembered_ties()
         #: Those that the typed text gives, by `Term.key`.
         self.stated: dict[str, str] = {}
+        #: The Skills whose brackets are still in question.
+        self.unsettled: set[str] = set()
 
     def settle_brackets(self, typed: Term) -> Term:
         term = typed.with_note_among(self.known)
@@ -52,6 +54,8 @@ class Ties:
             named.name,
             {IN_NAME: "Part of the name", DROPPED: "Leave them out"} | self.choices,
         )
+        if not tie:
+            self.unsettled.add(named.key)
         if tie in (IN_NAME, ""):
             return named
         if tie != DROPPED:
@@ -61,7 +65,7 @@ class Ties:
     def find(self, term: Term, species: Species) -> str:
         if tie := self.stated.get(term.key) or self.remembered.get(term.key):
             return tie
-        if not self.game.needs_ties(species):
+        if term.key in self.unsettled or not self.game.needs_ties(species):
             return ""
         topic = f"Which {self.game.tie} does each use? The dice depend on it."
         return self.questions.ask(topic, term.name, self.choices)

@@ -85,15 +85,13 @@ def _shown(preview: Preview) -> dict[str, Any]:
         if row.boxes and (boxes := boxes + len(row.boxes)) <= MOST_BOXES:
             to_settle.append(row)
     sound = [row for row in preview.taken if not row.is_odd]
+    # An odd row's changes are not listed, so one that replaces anything is previewed once mended.
+    unlisted = [row for row in preview.odd if not any(change.old for change in row.changes)]
     return {
         "preview": preview,
         # So that the frame offers its own form as a second try.
         "outcome": True,
-        "versions": " ".join(
-            row.version
-            for row in preview.rows
-            if row.is_odd or (row.changes and not row.is_left_out)
-        ),
+        "versions": " ".join(row.version for row in [*sound, *unlisted]),
         "to_settle": sorted(to_settle, key=lambda row: row.number),
         "added": [row for row in sound if not row.character],
         "changed": [row for row in sound if row.character],

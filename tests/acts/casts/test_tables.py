@@ -95,6 +95,15 @@ def test_an_existing_name_is_updated_as_shown_and_keeps_its_player_and_the_rest(
     assert cast.bram.changes.filter(earlier_text="Tall.").exists()
 
 
+def test_a_mended_row_replaces_nothing_until_that_has_been_shown(cast):
+    writes.write_note(actor=cast.creator, character=cast.bram, body="Old.", for_creators=True)
+    tab = preview(cast.creator, cast.land, "name,notes,skills\nBram,New.,Lying")
+    tab.submit("Import", **{field(tab, "Skills"): "Lying 1"})
+    assert tab.page.select_one("del").text == stored(cast.land)["Bram"]["creators notes"] == "Old."
+    tab.submit("Import")
+    assert stored(cast.land)["Bram"]["creators notes"] == "New."
+
+
 def test_a_like_name_is_asked_about_and_not_doubled(cast):
     tab = preview(cast.creator, cast.land, "name,skills\nIsolde Varn,Rapier 2")
     tab.submit("Import", **{field(tab, "Isolde Varn"): cast.isolde.public_id})
