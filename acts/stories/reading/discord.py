@@ -46,7 +46,10 @@ class Discord:
         array = "" if "" in json.counts else "messages"
         stated = text_in(json.about, "messageCount")
         if stated and stated != str(json.counts[array]):
-            self._spool.remark(f"{json.file.name} does not hold as many messages as it says.")
+            self._spool.remark_on_one(
+                f"{json.file.name} does not hold as many messages as it says.",
+                "Another file does not hold as many messages as it says.",
+            )
         earliest: dict[str, int] = {}
         for number, message in enumerate(json.items(array), 1):
             try:

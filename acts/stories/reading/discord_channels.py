@@ -14,6 +14,7 @@ Object = dict[str, Any]
 _PRIVATE = {"GuildPrivateThread", "DirectTextChat", "DirectGroupTextChat", "1", "3", "12"}
 _OPEN = {"GuildTextChat", "GuildVoiceChat", "GuildNews", "GuildStageVoice", "GuildForum"}
 _OPEN |= {"GuildPublicThread", "GuildNewsThread", "0", "2", "5", "10", "11", "13", "15"}
+_PAGE = re.compile(r"(?<=.)[ _-]page[ _-]?\d+$")
 _SECRETIVE = re.compile(
     r"(?<![a-z])(?:[gd]ms?|private|secrets|whispers|staff|mods|admins?)(?![a-z])|^secret\W*$", re.I
 )
@@ -88,7 +89,7 @@ class Channels:
             channel.has_messages = True
             channel.may_be_a_thread |= number > 0
             suffix = f", thread {number}" if number else ""
-            channel.file_name = channel.file_name or file_name + suffix
+            channel.file_name = channel.file_name or _PAGE.sub("", file_name) + suffix
 
     def scenes(self) -> list[tuple[str, str, Privacy, str]]:
         """Each one's id, title and privacy, with the reason if it is not open."""

@@ -20,10 +20,17 @@ from kh_site.prose.tree import Block, Mark, Run, has, nest
 # No backslash gets a mistyped secret past the parser. An empty tag inside it does, and shows as
 # nothing. Until the markup is written, a character that no cleaned text has stands for that tag.
 _EMPTY_TAG, _BREAK = "<i></i>", "\ufffe"
-_TAG_LIKE = re.compile(
-    r"(?<=[\[<{(【［＜｛（])|(?=[:=])|(?<=pri)(?=vate)|(?<=no)(?=te[]= ])|(?<=^[/!])", re.I | re.M
+_AFTER_BRACKETS = re.compile(r"(?<=[\[<{(【［＜｛（])|(?<=^[/!])|(?<=only)(?=:)", re.I | re.M)
+_IN_TAGS = re.compile(
+    rf"{_AFTER_BRACKETS.pattern}|(?=[:=])|(?<=pri)(?=vate)|(?<=no)(?=te)", re.I | re.M
 )
 _EVERYWHERE = re.compile(r"(?<=\S)")
+#: Where to put the empty tag, from the most readable spelling to the surest.
+Spellings = tuple[re.Pattern[str] | None, ...]
+_AS_WRITTEN: Spellings = (None, _EVERYWHERE)
+_WHERE_REFUSED: Spellings = (None, _AFTER_BRACKETS, _IN_TAGS, _EVERYWHERE)
+#: Room for the longest line that a picture can have.
+_PICTURE_LENGTH = 400
 _CLOSER = re.compile(r"[\[<{(] *[/\\]|/\w*[\]>}]|(?:private|note|end)\]", re.I)
 _SPECIAL = re.compile(r"[\\\[<(`*_~|#>•=⁂]|[—–-] ?[—–-]|OOC|/", re.I)
 
@@ -32,15 +39,15 @@ def parts_of(body: Body, names: Names) -> tuple[tuple[Part, ...], bool]:
     """The parts, and whether all of the open text is out of character."""
     sections = lay_out(body)
     written = [_markup(section.blocks) for section in sections]
-    is_suspect = _fault("\n\n".join(written), names) is not None
-    if is_suspect:
+    if _fault("\n\n".join(written), names) is None:
+        parts = _parts(sections, written, names, _AS_WRITTEN)
+    else:
         sections = list(_held_back(sections, names))
         written = [_markup(section.blocks) for section in sections]
-    parts = tuple(
-        part
-        for section, text in zip(sections, written, strict=True)
-        for part in _parts(section, text, names, is_suspect=is_suspect)
-    )
+        parts = _parts(sections, written, names, _WHERE_REFUSED)
+        # A tag that opens in one part may be closed in another.
+        if _fault("\n\n".join(part.text for part in parts), names):
+            parts = _parts(sections, written, names, _WHERE_REFUSED[1:])
     shown = [block for each in sections if not each.secrecy for block in each.blocks]
     return parts, bool(shown) and all(map(_is_aside, shown))
 
@@ -93,13 +100,19 @@ def _safe_blocks(blocks: list[Block], names: Names) -> int:
     return first if starts_there and not _CLOSER.search(rest) else 0
 
 
-def _parts(section: Section, text: str, names: Names, *, is_suspect: bool) -> Iterator[Part]:
-    pictures = (_described(picture, names) for picture in section.pictures)
-    secrecy = section.secrecy or (Audience.EVERYONE, (), "")
-    breaks_tags = is_suspect and section.secrecy is not None
-    for each in _texts(section.blocks, text, names, breaks_tags=breaks_tags):
-        own = tuple(next(pictures) for _ in range(each.count(PICTURE_MARK)))
-        yield Part(each, *secrecy, pictures=own)
+def _parts(
+    sections: list[Section], written: list[str], names: Names, spellings: Spellings
+) -> tuple[Part, ...]:
+    parts = []
+    for section, text in zip(sections, written, strict=True):
+        pictures = (_described(picture, names) for picture in section.pictures)
+        secrecy = section.secrecy or (Audience.EVERYONE, (), "")
+        for each in _texts(
+            section.blocks, text, names, spellings if section.secrecy else _AS_WRITTEN
+        ):
+            own = tuple(next(pictures) for _ in range(each.count(PICTURE_MARK)))
+            parts.append(Part(each, *secrecy, pictures=own))
+    return tuple(parts)
 
 
 def _described(picture: Picture, names: Names) -> Picture:
@@ -108,20 +121,18 @@ def _described(picture: Picture, names: Names) -> Picture:
     return replace(picture, description=words if is_usable else "Picture")
 
 
-def _texts(blocks: list[Block], text: str, names: Names, *, breaks_tags: bool) -> Iterator[str]:
-    """The markup, in the most readable spelling that works, and in lengths that a post can hold."""
-    if len(text) <= PART_LENGTH:
-        meant = blocks
-        if breaks_tags:
-            meant = _plain(blocks)
-            text = _broken(meant, _TAG_LIKE)
-        if not _reads_as(text, meant) or (breaks_tags and _fault(text, names)):
-            text = _broken(_plain(blocks), _EVERYWHERE)
-    if len(text) + 400 * text.count(PICTURE_MARK) <= PART_LENGTH:
+def _texts(blocks: list[Block], text: str, names: Names, spellings: Spellings) -> Iterator[str]:
+    """The markup, in the first spelling that works, and in lengths that a post can hold."""
+    for places in spellings if len(text) <= PART_LENGTH else ():
+        meant = _plain(blocks) if places else blocks
+        text = _broken(meant, places) if places else text
+        if _reads_as(text, meant) and (spellings is _AS_WRITTEN or not _fault(text, names)):
+            break
+    if len(text) + _PICTURE_LENGTH * text.count(PICTURE_MARK) <= PART_LENGTH:
         yield text
         return
     for half in _halves(blocks):
-        yield from _texts(half, _markup(half), names, breaks_tags=breaks_tags)
+        yield from _texts(half, _markup(half), names, spellings)
 
 
 def _reads_as(text: str, blocks: list[Block]) -> bool:

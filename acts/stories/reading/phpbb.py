@@ -57,7 +57,10 @@ def read(page: Page, spool: Spool) -> None:
     spool.add_scene(scene, title)
     paging = (words(each) for each in around if has_class(each, "pagination", "page-number"))
     if (pages := _PAGES.search(" ".join(paging))) and pages[2] != "1":
-        spool.remark(f"“{title}” has {pages[2]} pages. Check that each was saved.")
+        spool.remark_on_one(
+            f"“{title}” has {pages[2]} pages. Check that each was saved.",
+            "Another page is one of several.",
+        )
     dates = [_date(post, content) for post, content in posts]
     zone, order = _zone(around), _order(dates, page, spool)
     alike: Counter[str] = Counter()

@@ -38,7 +38,10 @@ def read(page: Page, spool: Spool) -> None:
     scene = f"rpol:{game}:{thread}" if game and thread else f"rpol:{digest(title)}"
     spool.add_scene(scene, title, *_privacy(find(page.root, "threaddetails")))
     if "entire thread" not in words(find(page.root, "topthreadnav")):
-        spool.remark(f"“{title}” may have more pages. Open it with “all” to save the whole thread.")
+        spool.remark_on_one(
+            f"“{title}” may have more pages. Open it with “all” to save the whole thread.",
+            "Another thread may have more pages.",
+        )
     zone = offset_in(words(find(page.root, "time")))
     for message in messages:
         post, zone = _post(message, game, zone, page, spool)

@@ -3,7 +3,7 @@
 import hashlib
 import pickle
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, tzinfo
@@ -18,7 +18,7 @@ from kh_site.sharing.files.grid import Refused, quoted
 
 TOO_MANY_POSTS = f"There are over {limits.MAX_POSTS:,} posts, which is the limit of one upload."
 _STRICTNESS = [Privacy.OPEN, Privacy.UNKNOWN, Privacy.PRIVATE]
-_MOST_REMARKS = 100
+_MOST_NAMED = 10
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
     CREATE TABLE post (
@@ -75,6 +75,7 @@ class Spool:
                 f"{quoted(choices.time_zone)} is not a time zone. Give one like Europe/Paris."
             )
         self._remarks: Counter[tuple[str, str]] = Counter()
+        self._named: dict[str, set[str]] = defaultdict(set)
         self._added = 0
         # With no name, SQLite makes a private file and deletes it when it is closed.
         self._store = sqlite3.connect("")
@@ -88,10 +89,14 @@ class Spool:
         return [Remark(text, count, choice) for (text, choice), count in self._remarks.items()]
 
     def remark(self, text: str, settled_by: str = "") -> None:
-        key = (clean(text), settled_by)
-        if len(self._remarks) >= _MOST_REMARKS and key not in self._remarks and not settled_by:
-            key = ("There are more remarks than can be listed.", "")
-        self._remarks[key] += 1
+        self._remarks[clean(text), settled_by] += 1
+
+    def remark_on_one(self, text: str, others: str, settled_by: str = "") -> None:
+        """For a remark that names a file or a scene. Past the first few, `others` is said."""
+        named = self._named[others]
+        if len(named) < _MOST_NAMED:
+            named.add(text)
+        self.remark(text if text in named else others, settled_by)
 
     def add_scene(
         self, key: str, title: str, privacy: Privacy = Privacy.OPEN, reason: str = ""
@@ -155,7 +160,10 @@ class Spool:
         else:
             name = one_line(description or address.replace("\\", "/").rpartition("/")[2])
             cause = "is not a picture of up to 20 MB" if file else "is missing from the upload"
-            self.remark(f"The attachment {quoted(name)} {cause}, so only its name is kept.")
+            self.remark_on_one(
+                f"The attachment {quoted(name)} {cause}, so only its name is kept.",
+                f"Another attachment {cause}, so only its name is kept.",
+            )
             body.add(f"(Attachment: {name})")
 
     def in_zone(self, time: datetime, stated: tzinfo | None = None) -> datetime:
@@ -171,9 +179,10 @@ class Spool:
         if self.choices.date_order:
             return self.choices.date_order
         order = MONTH_FIRST if date.lower().rstrip(". ").endswith("m") else DAY_FIRST
-        self.remark(
+        self.remark_on_one(
             f"{where}: {quoted(date)} could have its day or its month first, and no other date"
             f" shows which. It is taken as {order}.",
+            f"Another file's dates could be read both ways, and are taken as {order}.",
             "date_order",
         )
         return order

@@ -111,7 +111,10 @@ def _read_files(spool: Spool) -> None:
             if file.was_named or not isinstance(refusal, UnknownKind):
                 raise UnreadableStory(f"{file.name}: {refusal}") from refusal
             left_out.append(f"{file.name}: {refusal}")
-            spool.remark(f"{file.name} is left out. {refusal}")
+            spool.remark_on_one(
+                f"{file.name} is left out. {refusal}",
+                "Another file that holds no story is left out.",
+            )
     try:
         discord.add_scenes()
     except Refused as refusal:

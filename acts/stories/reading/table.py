@@ -80,7 +80,7 @@ def _records(batches: Iterable[Table], file: File, spool: Spool) -> Iterator[Rec
         for remark in batch.remarks + [f"The column {quoted(n)} is left out." for n in unread]:
             if remark not in said:
                 said.add(remark)
-                spool.remark(f"{file.name}: {remark}")
+                spool.remark_on_one(f"{file.name}: {remark}", "More of a table is left out.")
         for record in batch.records:
             if sheet := batch.about.get("sheet"):
                 record.cells.setdefault("scene", sheet)

@@ -17,6 +17,8 @@ _TAG = re.compile(
 )
 _ID = re.compile(r"(?::[a-z])?:(?=[a-z]*\d|[a-z]{8}$)[a-z0-9]{5,10}$")
 _VALUE = re.compile(r""" ?(?:author)?= ?(?:"([^"]*)"(?: \w+=\S+)*|(.*))""")
+#: phpBB's own, which change nothing that matters here.
+_IGNORED = {"ltr", "rtl", "attachment"}
 _OURS = ("private", "note")
 _SECRET_WORDS = {"private", "secret", "whisper", "hide", "hidden", "gmonly"}
 _TAKE_A_VALUE = {"quote", "spoiler", "colour", "url", "ignored", "npc"}
@@ -74,7 +76,7 @@ def _read_tags(body: Body, formats: bool, names_readers: bool) -> None:
             waiting[name].append(tag)
         elif waiting[name]:
             opener = waiting[name].pop()
-            if not _is_harmless(opener):
+            if not _is_harmless(opener) and not (is_read and name in _IGNORED):
                 _hide(body, opener, tag, names_readers)
             elif is_read:
                 _format(body, opener, tag)
@@ -140,7 +142,7 @@ def _read_break(body: Body, tag: re.Match[str]) -> None:
 
 def _format(body: Body, opener: re.Match[str], closer: re.Match[str]) -> None:
     name, value = opener["name"].lower(), _value(opener) or ""
-    kind = "pre" if name == "code" else TAGS.get(name)
+    kind = "pre" if name == "code" else "ignored" if name in _IGNORED else TAGS.get(name)
     if not kind or (value and kind not in _TAKE_A_VALUE) or _rest(closer) not in ("", ":u", ":o"):
         return
     effect: Mark | None = mark(kind, value, is_block=kind == "spoiler" and bool(value))

@@ -10,7 +10,13 @@ from kh_site.sharing.files import grid as limits
 from kh_site.sharing.files.grid import Grid, Refused, Source, quoted
 from kh_site.sharing.files.objects import objects_of
 from kh_site.sharing.files.reading import Columns, Table, no_header, read_source, table_in
-from kh_site.sharing.files.text import delimited_rows, open_text, streamed_rows
+from kh_site.sharing.files.text import (
+    DELIMITERS,
+    delimited_rows,
+    has_header,
+    open_text,
+    streamed_rows,
+)
 from kh_site.sharing.files.workbook import MAX_UNPACKED, TOO_FULL, sheets_of
 
 BATCH = 1_000
@@ -32,16 +38,28 @@ def file_batches(stream: IO[bytes], size: int, columns: Columns, most_rows: int)
         yield from _sheet_batches(sheets_of(stream.read()), columns)
     elif signature == b"\xd0\xcf\x11\xe0":
         read_source(signature, columns)
-    elif size <= limits.MAX_BYTES:
-        text = open_text(stream).read().lstrip("\ufeff").rstrip("\x1a\0")
-        yield from _batches(Grid([]), delimited_rows(text, columns.fitness, most_rows), columns)
     else:
-        try:
+        yield from _text_batches(open_text(stream), size, columns, most_rows)
+
+
+def _text_batches(text: IO[str], size: int, columns: Columns, most_rows: int) -> Iterator[Table]:
+    top = text.read(100_000)
+    text.seek(0)
+    try:
+        if size > limits.MAX_BYTES:
+            yield from _batches(Grid([]), streamed_rows(text, columns.fitness), columns)
+        else:
+            # A short file may have been typed by hand, and its quotation marks can be tried again.
+            whole = text.read().lstrip("\ufeff").rstrip("\x1a\0")
             yield from _batches(
-                Grid([]), streamed_rows(open_text(stream), columns.fitness), columns
+                Grid([]), delimited_rows(whole, columns.fitness, most_rows), columns
             )
-        except csv.Error as error:
+    except NoHeader:
+        raise
+    except (csv.Error, Refused) as error:
+        if has_header(top, columns.fitness, DELIMITERS):
             raise Refused(str(error)) from error
+        raise NoHeader(no_header([Grid([(1, top.split("\n")[:1])])], columns)) from error
 
 
 def item_batches(items: Iterable[Any], columns: Columns) -> Iterator[Table]:

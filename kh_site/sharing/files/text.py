@@ -60,9 +60,9 @@ def _encoding_of(data: bytes) -> str:
     return found["encoding"] or "utf-8"
 
 
-def has_header(text: str, fitness: Callable[[list[str]], int]) -> bool:
+def has_header(text: str, fitness: Callable[[list[str]], int], delimiters: str = ",;\t") -> bool:
     """Whether it is a spreadsheet's text, whatever markup its cells may hold."""
-    return any(_best_header(text, each, fitness) >= WILL_DO for each in ",;\t")
+    return any(_best_header(text, each, fitness) >= WILL_DO for each in delimiters)
 
 
 def streamed_rows(
