@@ -9,6 +9,7 @@ from typing import IO, Any
 from acts.stories.reading.limits import MAX_POST_CHARACTERS
 from acts.stories.reading.upload import File
 from kh_site.sharing.files.grid import Refused
+from kh_site.sharing.files.objects import json_decoder
 from kh_site.sharing.files.text import open_text
 
 _CHUNK = 256 * 1024
@@ -72,7 +73,7 @@ class JsonFile:
 class _Text:
     def __init__(self, stream: IO[str]) -> None:
         self._stream = stream
-        self._decoder = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
+        self._decoder = json_decoder()
         self._held, self._at, self._lines_before = "", 0, 0
 
     def peek(self) -> str:

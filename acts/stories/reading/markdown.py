@@ -12,7 +12,7 @@ from kh_site.prose.links import ADDRESS, BARE, trim_address
 from kh_site.prose.tokens import RULE
 
 _ANYWHERE = rf"""(?P<link>\[(?P<words>[^\[\]\n]{{1,500}}+)\]\(<?(?P<to>(?=http){ADDRESS})>?\))
-    |(?P<address>(?<![\w/@.]){BARE})|(?P<shrug>¯\\_\(ツ\)_/¯)|(?P<rule>^{RULE})|(?P<item>\[/?\*)"""
+    |(?P<address>(?<![\w/@.]){BARE})|(?P<shrug>¯\\_\(ツ\)_/¯)|(?P<rule>^{RULE})|(?P<item>\[/?\*[\]:])"""
 _ON_DISCORD = rf"""(?P<escape>\\[!-/:-@\[-`{{-~])
     |(?P<fence>```(?P<language>[a-z]{{1,12}}\n)?(?P<lines>(?s:.{{1,4000}}?))```)
     |(?P<code>(?P<ticks>``?)(?P<inner>[^`]{{1,2000}}+)(?P=ticks))

@@ -35,7 +35,7 @@ def file_batches(stream: IO[bytes], size: int, columns: Columns, most_rows: int)
     if signature == b"PK\x03\x04":
         if size > MAX_UNPACKED:
             raise Refused(TOO_FULL)
-        yield from _sheet_batches(sheets_of(stream.read()), columns)
+        yield from _sheet_batches(sheets_of(stream.read(), most_rows), columns)
     elif signature == b"\xd0\xcf\x11\xe0":
         read_source(signature, columns)
     else:

@@ -35,15 +35,19 @@ def objects_of(found: Any, key: str, *, takes_lists: bool = False) -> tuple[list
     return [_item(number, each, takes_lists) for number, each in enumerate(found, 1)], about
 
 
-def load_json(text: str) -> Any:
+def json_decoder() -> json.JSONDecoder:
     # Numbers stay as they were written, to be read as a spreadsheet's cells are.
-    decoder = json.JSONDecoder(
+    return json.JSONDecoder(
         object_pairs_hook=_once,
         parse_int=str,
         parse_float=_decimal,
         parse_constant=str,
         strict=False,
     )
+
+
+def load_json(text: str) -> Any:
+    decoder = json_decoder()
     try:
         try:
             return decoder.decode(text)

@@ -12,11 +12,11 @@ from kh_site.sharing.files.grid import (
     MAX_BYTES,
     MAX_COLUMNS,
     MAX_ROWS,
-    TOO_LONG,
     Grid,
     Refused,
     Rows,
     quoted,
+    too_long,
 )
 
 #: Room for a full list whose every entry has the longest keywords and notes.
@@ -35,7 +35,7 @@ _EMPTY_CELL = re.compile(rb'<((?:\w+:)?c) (?=[^<>]*\br=")[^<>]*(?:/>|></\1>)')
 _STRICT = re.compile(rb'="http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/')
 
 
-def sheets_of(data: bytes) -> list[Grid]:
+def sheets_of(data: bytes, most_rows: int = MAX_ROWS) -> list[Grid]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings():
             # openpyxl warns of styles and extensions that it drops, none of which is read here.
@@ -50,7 +50,7 @@ def sheets_of(data: bytes) -> list[Grid]:
             parts = {name: archive.read(name) for name in archive.namelist()}
             if sum(part.count(b"<") for part in parts.values()) > MAX_TAGS:
                 raise Refused(TOO_FULL)
-            grids = _sheets({name: _usual(part) for name, part in parts.items()})
+            grids = _sheets({name: _usual(part) for name, part in parts.items()}, most_rows)
             # Many cells can share one long text.
             cells = (cell for grid in grids for _, row in grid.rows for cell in row)
             if sum(map(len, cells)) > MAX_UNPACKED:
@@ -68,7 +68,7 @@ def _usual(part: bytes) -> bytes:
     return _EMPTY_CELL.sub(b"", usual)
 
 
-def _sheets(parts: dict[str, bytes]) -> list[Grid]:
+def _sheets(parts: dict[str, bytes], most_rows: int) -> list[Grid]:
     from openpyxl import load_workbook  # Slow to import, and seldom needed.
 
     file = io.BytesIO()
@@ -79,8 +79,8 @@ def _sheets(parts: dict[str, bytes]) -> list[Grid]:
     sources = {name: part for name, part in parts.items() if "worksheets/" in name}
     for source in sources.values():
         filled = sum(bool(_VALUE.search(row)) for row in _ROW_END.split(source))
-        if filled > MAX_ROWS + HEADER_DEPTH:
-            raise Refused(TOO_LONG)
+        if filled > most_rows + HEADER_DEPTH:
+            raise Refused(too_long(most_rows))
     book: Any = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     grids = []
     visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
