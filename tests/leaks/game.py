@@ -9,10 +9,14 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from acts.care.hiding import hide_post, restore_post
 from acts.scenes import writes
 from acts.scenes.models import Order
+from acts.stories.outline import speaker_key
+from acts.stories.plan import Access, SceneChoice
+from acts.stories.writes import choose_readers, play_on
 from characters.sheets.writes import create_character, hand_over_character
 from kh_site.lands.models import Land
 from kh_site.lands.writes import admit_player, remove_member
 from tests.leaks.model import CREATOR, Stay, Table, Thread, Writing
+from tests.support import stories
 
 #: In every passage, so that one search should find every post.
 EVERYWHERE = "lantern"
@@ -28,6 +32,7 @@ DRESS = [
     "@Isolde @Bram @Maren {}",
 ]
 TAGS = ["[private={}]{}[/private]", '[note="{}"]{}[/note]', "[Private=“{}”]{}[/PRIVATE]"]
+DOUBTFUL = ["[private]{}[/private]", "[private=Zed, Bram]{}[/private]", "[psst]{}[/psst]"]
 
 
 class Game:
@@ -48,6 +53,7 @@ class Game:
         self.open_thread("story", is_private=False)
         self.greet()
         self.open_thread("story", is_private=True)
+        self.import_threads(cast)
 
     def greet(self):
         """However the dice fall later, each Player and the channel have this to be told of."""
@@ -55,6 +61,30 @@ class Game:
         body = f"@Isolde @Bram @Maren [[{self.unmet.name}|{EVERYWHERE}]] {word}"
         row = writes.publish_result(actor=self.creator, scene=thread.row, body=body)
         self._wrote(thread, CREATOR, {word: None}, row)
+
+    def import_threads(self, cast):
+        """An open thread that is reopened to play on, and a private one that stays closed."""
+        inside = self.random.choice(list(self.characters))
+        opened = Thread(next(self.markers), "story", False)
+        private = Thread(next(self.markers), "story", True, [Stay(inside, 0)])
+        rows, written = [], []
+        for thread in (opened, private):
+            for name in [None, *self.characters, None]:
+                words, author = self._words(opened), f"{name}-of-old" if name else CREATOR
+                rows.append(stories.row(self._old_body(words), author, name or "", thread.title))
+                written.append((thread, author, words, name))
+                if name and thread is opened and None in words.values():
+                    opened.stays.append(Stay(name, 0))
+        upload = stories.previewed(cast, stories.table(*rows))
+        choice = SceneChoice(Access.PRIVATE, [speaker_key(inside)])
+        key = upload.cast.outline.scenes[1].key
+        choose_readers(actor=self.creator, story_import=upload, scenes={key: choice})
+        stories.bring(upload, me=CREATOR)
+        for row, (thread, author, words, name) in zip(stories.old_posts(), written, strict=True):
+            thread.row = row.scene
+            self._wrote(thread, author, words, row, name)
+        self.table.threads += [opened, private]
+        play_on(actor=self.creator, scene=opened.row)
 
     def step(self):
         moves = {self.order: 7, self.result: 7, self.talk: 2, self.summary: 1, self.edit: 5}
@@ -128,9 +158,7 @@ class Game:
             for word, named in post.words.items()
             if self.random.random() < 0.7
         } | self._words(post.thread, most=1)
-        writes.edit_post(
-            actor=self.users[post.author], post=post.row, body=self._body(words, post.author)
-        )
+        writes.edit_post(actor=post.row.author, post=post.row, body=self._body(words, post.author))
         post.former_words |= {w: named for w, named in post.words.items() if w not in words}
         post.words = words
 
@@ -138,7 +166,7 @@ class Game:
         post = self.random.choice(self.table.posts)
         if post.kind == "order":
             order = Order.objects.get(post=post.row)
-            writes.withdraw_order(actor=self.users[post.author], order=order)
+            writes.withdraw_order(actor=post.row.author, order=order)
         else:
             writes.retract_result(actor=self.creator, result=post.row)
         post.is_withdrawn = True
@@ -215,6 +243,15 @@ class Game:
         secrets = [self.unmet.name, *lore] if author == CREATOR else []
         named = self.linking.choice([None, None, "Bram", *secrets])
         return f"[[{named}|{EVERYWHERE}]]" if named else EVERYWHERE
+
+    def _old_body(self, words):
+        """What is for the Creators may be so only because its readers are in doubt."""
+        parts = []
+        for word, named in words.items():
+            shape = "{}" if named is None else self.random.choice(DOUBTFUL)
+            shape = f"[private={', '.join(sorted(named))}]{{}}[/private]" if named else shape
+            parts.append(shape.format(f"{EVERYWHERE} {word}"))
+        return "\n\n".join(parts)
 
     def _body(self, words, author=CREATOR):
         parts = []
