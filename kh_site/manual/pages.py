@@ -10,7 +10,8 @@ from kh_site import prose
 
 SHELVES = {
     "For everyone": ["players", "writing", "characters", "notices", "reading", "care"],
-    "For Creators": ["creators", "desk", "fights", "binder", "preparing", "difficulty", "files"],
+    "For Creators": ["creators", "desk", "fights", "binder", "preparing"],
+    "Rulings": ["difficulty", "sharing", "files"],
     "The games": ["rules", "krendel", "vi-viii-x"],
     "For the Administrator": ["administration"],
 }

@@ -1,14 +1,14 @@
 """One request, on a socket of our own.
 
 That ties the connection to the address that was checked, and lets one timer end an answer that
-trickles. `http.client` follows no redirect and takes no proxy from the environment.
+trickles. `http.client` follows no redirect, takes no proxy from the environment, and asks for an
+answer that is not compressed.
 """
 
 import socket
 import ssl
 import threading
 import time
-import zlib
 from collections.abc import Collection, Iterator, Mapping
 from concurrent.futures import Future
 from contextlib import closing, contextmanager, suppress
@@ -40,10 +40,10 @@ def request(
     body: bytes | None = None,
     also_allowed: Collection[str] = (),
 ) -> Response:
-    """Raises FetchError. `seconds` is for the whole call, and `most_bytes` holds unpacked too."""
+    """Raises FetchError. `seconds` is for the whole call."""
     target = read_target(url, [*settings.ALLOW_FETCH, *also_allowed])
     deadline = time.monotonic() + seconds
-    ours = {"Host": target.netloc, "Accept-Encoding": "gzip", "Connection": "close"}
+    ours = {"Host": target.netloc, "Connection": "close"}
     sent = {"User-Agent": "kingdoms-and-honor", **(headers or {}), **ours}
     try:
         with (
@@ -57,7 +57,7 @@ def request(
                 response = Response(answer.status, answer.headers, _read(answer, most_bytes))
         # An answer of no stated length looks whole when the timer has cut it short.
         _time_left(deadline)
-    except (OSError, HTTPException, ValueError, zlib.error) as error:
+    except (OSError, HTTPException, ValueError) as error:
         is_late = isinstance(error, TimeoutError) or time.monotonic() >= deadline
         cause = f"took over {seconds:g} seconds to answer" if is_late else _cause_of(error)
         raise FetchError(f"{target.netloc} {cause}.") from None
@@ -113,19 +113,13 @@ def _ended_at(connected: socket.socket, deadline: float) -> Iterator[None]:
 
 
 def _read(answer: HTTPResponse, most_bytes: int) -> bytes:
-    too_big = FetchError(f"The answer is over the limit of {most_bytes:,} bytes.")
+    if answer.headers.get("Content-Encoding", "identity").lower() != "identity":
+        raise FetchError("The answer is compressed, though it was asked for as it is.")
     body = answer.read(most_bytes + 1)
     if len(body) > most_bytes:
-        raise too_big
+        raise FetchError(f"The answer is over the limit of {most_bytes:,} bytes.")
     if answer.length:
         raise IncompleteRead(body)
-    if body and answer.headers.get("Content-Encoding", "").lower() == "gzip":
-        unpacker = zlib.decompressobj(wbits=31)
-        body = unpacker.decompress(body, most_bytes + 1)
-        if len(body) > most_bytes:
-            raise too_big
-        if not unpacker.eof:
-            raise IncompleteRead(body)
     return body
 
 

@@ -56,14 +56,14 @@ def get(url, seconds=30):
     return request("GET", url, seconds=seconds, most_bytes=1000)
 
 
-def test_a_redirect_is_an_answer_and_size_is_limited_before_and_after_unpacking(other):
+def test_a_redirect_is_an_answer_and_size_is_limited_and_nothing_is_unpacked(other):
     moved = other.serve(b"", "/moved", 302, Location=other.serve(b"a" * 1000))
     assert (get(moved).status, len(other.calls)) == (302, 1)
-    assert get(other.serve(gzip.compress(b"a" * 1000), Content_Encoding="gzip")).body == b"a" * 1000
+    assert other.calls[0][1]["Accept-Encoding"] == "identity"
+    assert get(other.serve(b"a" * 1000)).body == b"a" * 1000
     for body, headers, cause in [
         (b"a" * 1001, {}, "over the limit"),
-        (gzip.compress(b"a" * 100_000), {"Content_Encoding": "gzip"}, "over the limit"),
-        (gzip.compress(b"abc")[:-9], {"Content_Encoding": "gzip"}, "broken"),
+        (gzip.compress(b"a" * 100_000), {"Content_Encoding": "gzip"}, "is compressed"),
         (b"abc", {"Content_Length": "9"}, "broken"),
     ]:
         with pytest.raises(FetchError, match=cause):
