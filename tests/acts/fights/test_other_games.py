@@ -81,7 +81,7 @@ def test_vi_viii_x_opposes_the_attack_to_the_defence_that_the_table_remembers(ca
 
 def test_one_who_is_moved_out_owes_no_choice_and_no_toss(cast):
     krendel, viviiix = krendel_table(cast), viviiix_table(cast)
-    test, check = krendel.attack(krendel.hero, krendel.first, 2, 10), viviiix.check()
+    test, check = krendel.attack(krendel.first, krendel.hero, 2), viviiix.check()
 
     def owed(user):
         return len(owed_by(Viewer(user), [krendel.land, viviiix.land]))
