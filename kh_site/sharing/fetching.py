@@ -45,7 +45,7 @@ def fetch(remote: Remote) -> str:
     except outbound.FetchError as error:
         raise Refused(str(error)) from None
     if response.status != 200:
-        raise Refused(_cause_of(response.status, remote.site))
+        raise Refused(_cause_of(response, remote.site))
     try:
         return response.body.decode("utf-8-sig")
     except UnicodeDecodeError:
@@ -81,7 +81,13 @@ def work_here(url: str) -> Shareable | None:
     return linked_work(kind, found[2]) if found and kind else None
 
 
-def _cause_of(status: int, site: str) -> str:
+def _cause_of(response: outbound.Response, site: str) -> str:
+    status = response.status
+    if "/accounts/login/" in response.headers.get("Location", ""):
+        return (
+            f"That page of {site} is for those who sign in there."
+            " Ask its Creator to choose Share, then Make a link."
+        )
     if status in (404, 410):
         return f"{site} has nothing at this link. It may have been revoked: ask for a new one."
     if 300 <= status < 400:

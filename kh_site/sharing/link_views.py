@@ -1,7 +1,7 @@
 """Making and revoking a link, and what it shows to whoever has it."""
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.http import content_disposition_header
@@ -40,7 +40,7 @@ def change_link(request: SignedInRequest, kind: str, public_id: str) -> HttpResp
 def linked(request: Request, kind: str, token: str, form: str = "") -> HttpResponse:
     """A page for a browser, and the JSON export for a site that asks for that."""
     if not (work := links.linked_work(kind_or_404(kind), token)):
-        raise Http404
+        return render(request, "kh_site/sharing/link_gone.html", status=404)
     if form == "json":
         response = json_download(work)
     elif form:

@@ -1,5 +1,6 @@
 """Preview, follow, copy and refresh a work on another site. Fetching is outside any transaction."""
 
+import re
 from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
@@ -17,6 +18,7 @@ from kh_site.lands.models import Land
 from kh_site.sharing.fetching import Offer, digest_of, fetch, read_offer, work_here
 from kh_site.sharing.files.grid import Refused
 from kh_site.sharing.kinds import Kind, every_kind, kind_of
+from kh_site.sharing.links import TOKEN_BYTES
 from kh_site.sharing.models import Remote, Shareable
 from kh_site.sharing.writes import follower_of, lock, take_wording
 from kh_site.web.versions import check_version
@@ -25,12 +27,22 @@ MOST_FOLLOWED = 50
 PREVIEWS_KEPT = 5
 REFRESH = "kh_site.sharing.tasks.refresh_followed"
 
+_WITHOUT_SCHEME = re.compile(r"[\w.-]+\.\w+(:\d+)?/")
+#: A site's link, as it may be pasted: without its last slash, or as one of its downloads.
+_LINK = re.compile(rf"(.+/shared/(\w+)/[0-9a-f]{{{2 * TOKEN_BYTES}}})(/(export\.(csv|xlsx))?)?")
+
 
 @transaction.atomic
 def add_address(*, actor: User, land: Land, kind: Kind[Any], url: str) -> Remote:
-    """Note an address to preview. `refresh` then fetches it."""
+    """Note an address to preview. `refresh` then fetches it. A link says its own kind."""
     require_creator(actor, land)
-    url = _checked(land, url.strip())
+    url = url.strip()
+    url = f"https://{url}" if _WITHOUT_SCHEME.match(url) else url
+    if link := _LINK.fullmatch(url):
+        url, kind = f"{link[1]}/", every_kind().get(link[2], kind)
+    if not kind.fits(land):
+        raise ValidationError({"url": f"That is a {kind.noun}, and {land}’s game has none."})
+    url = _checked(land, url)
     older = previews().filter(land=land).order_by("-pk").values_list("pk", flat=True)
     Remote.objects.filter(pk__in=list(older[PREVIEWS_KEPT - 1 :])).delete()
     return Remote.objects.create(land=land, kind=kind.key, url=url)

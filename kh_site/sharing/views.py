@@ -120,6 +120,7 @@ def share(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
         "form": form,
         "back": of.url_of(work),
         "link": link_of(work),
+        "is_empty_to_others": of.is_empty_to_others(work),
         "follower_count": work.followers.count(),
     }
     return render(

@@ -14,6 +14,7 @@ from kh_site.sharing.files.grid import Refused, Source, quoted
 from kh_site.sharing.files.reading import Table, from_items, no_header
 
 TOTALS = {"total", "totals", "grand total", "sum"}
+OR_ANY_TABLE = " Or it needs only a column of names beside a column of modifiers."
 IS_TOTAL = "is a total, and is left out"
 
 
@@ -85,7 +86,8 @@ def arrange(source: Source, choices: Choices | None = None) -> Arranged:
     layouts = [each.layout for each in table.sections if each.layout]
     is_chosen = any(each.choice.modifier == NONE for each in table.sections)
     if not (is_chosen or any(each.pairs or each.question for each in layouts)):
-        raise Refused(no_header(source.grids, NAMED))
+        has_rows = any(grid.rows for grid in source.grids)
+        raise Refused(no_header(source.grids, NAMED) + (OR_ANY_TABLE if has_rows else ""))
     sheets = list(dict.fromkeys(each.part.grid.sheet for each in layouts if each.pairs))
     if len(sheets) > 1:
         table.remark(f"These sheets are read together: {', '.join(sheets)}.")

@@ -189,7 +189,10 @@ def _modifier(row: Row, table: Table) -> Modifier:
         return replace(modifier, value=-modifier.value)
     if modifier.value > 0 and text[0].isdigit() and says_penalty(row.labels.get("modifier", "")):
         number = modifier.value
-        raise ValueError(f"A penalty of {number} could be −{number} or +{number}. Give its sign.")
+        raise ValueError(
+            f"A penalty of {number} could be −{number} or +{number}."
+            " Give its sign, or turn the table’s signs."
+        )
     return modifier
 
 

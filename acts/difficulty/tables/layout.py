@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from django.utils.text import Truncator
+
 from acts.difficulty.tables.footnotes import without_marks
 from acts.difficulty.tables.headings import EXPORTED, NAMED, is_counter, names_a_modifier
 from acts.difficulty.tables.parts import Part, is_number
@@ -46,7 +48,8 @@ class Column:
         return letter(self.at)
 
     def __str__(self) -> str:
-        sample = ", ".join(" ".join(cell.split())[:16] for cell in self.cells[:3])
+        cells = (Truncator(" ".join(cell.split())).chars(18) for cell in self.cells[:3])
+        sample = ", ".join(cells)
         return f"{self.letter}: {without_marks(self.heading)[:40] or 'no heading'} ({sample})"
 
 

@@ -26,11 +26,10 @@ def import_page(request: SignedInRequest, land: Land, work: DifficultyList | Non
     sealed = request.POST.get("table")
     data = request.POST if sealed else QueryDict()
     form = ImportForm() if sealed else ImportForm(posted(request), request.FILES or None)
-    form.fields[
-        "file"
-    ].help_text = "CSV, XLSX, JSON, Markdown or a web page, of up to 10,000 rows and 5 MB."
-    form.fields["rows"].label = "Or a table, pasted"
-    form.fields["rows"].help_text = "From a spreadsheet, a web page, a document or a chat."
+    file, rows = form.fields["file"], form.fields["rows"]
+    file.help_text = "CSV, XLSX, JSON, Markdown or a web page, of up to 10,000 rows and 5 MB."
+    rows.label = "Or a table, pasted"
+    rows.help_text = "From a spreadsheet, a web page, a document or a chat."
     back = work.get_absolute_url() if work else reverse("difficulty", args=[land.slug])
     shown: dict[str, Any] = {"land": land, "tab": "difficulty", "work": work, "form": form}
     try:

@@ -114,7 +114,7 @@ def read_source(data: bytes, columns: Columns) -> Source:
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refused("This is an old or password-protected workbook. Save it as XLSX or CSV.")
     if data.startswith((b"\x1f\x8b", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"{\\rtf")):
-        raise Refused("This is not a table. Give a CSV, XLSX or JSON file.")
+        raise Refused("This is not a table. Give a CSV, XLSX or JSON file, or paste its table.")
     text = re.sub(r"\r\r?\n?", "\n", decode(data)).lstrip("\ufeff").rstrip("\x1a\0")
     if "\0" in text:
         raise Refused("This is not text. Give a CSV, XLSX or JSON file.")

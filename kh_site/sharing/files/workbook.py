@@ -23,6 +23,7 @@ from kh_site.sharing.files.grid import (
 MAX_UNPACKED = 40 * 1024 * 1024
 #: Time goes by the tag. This is about 250,000 cells.
 MAX_TAGS = 1_500_000
+NOT_XLSX = "This is not an XLSX workbook. Save it as XLSX or CSV, or copy its table and paste it."
 TOO_FULL = "The workbook is over the limit of 40 MB or 250,000 cells once unpacked. Split it."
 TOO_MUCH_ELSE = "The workbook has over 5 MB beside its cells once unpacked. Save it as CSV."
 
@@ -46,7 +47,7 @@ def sheets_of(data: bytes) -> list[Grid]:
             if sum(size for _, size in sizes) > MAX_UNPACKED:
                 raise Refused(TOO_FULL)
             if "xl/workbook.xml" not in archive.namelist():
-                raise Refused("This is not an XLSX workbook. Save it as XLSX or CSV.")
+                raise Refused(NOT_XLSX)
             parts = {name: archive.read(name) for name in archive.namelist()}
             if sum(part.count(b"<") for part in parts.values()) > MAX_TAGS:
                 raise Refused(TOO_FULL)

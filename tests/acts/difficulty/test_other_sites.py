@@ -7,6 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 
 from acts.difficulty import writes
@@ -17,10 +18,12 @@ from acts.difficulty.ruling import Ruling
 from acts.difficulty.uses import Pick
 from acts.notices.models import Notice
 from characters.species.writes import add_trait, create_species, rename_trait, set_dice
+from kh_site.lands.writes import found_land
 from kh_site.sharing import tasks
+from kh_site.sharing.kinds import every_kind
 from kh_site.sharing.links import export_of, make_link
 from kh_site.sharing.models import Remote
-from kh_site.sharing.remote import refresh
+from kh_site.sharing.remote import add_address, refresh
 from kh_site.sharing.writes import describe
 from tests.support.cast import trait
 from tests.support.difficulty import JUMP, RAIN, add, use
@@ -91,6 +94,35 @@ def test_a_link_gives_only_what_is_released_until_it_is_revoked(cast, client):
     revoked, unknown = client.get(link), client.get(link[:-4] + "xyz/")
     assert (revoked.status_code, unknown.status_code) == (404, 404)
     assert len(revoked.content) == len(unknown.content)
+    assert "It has been revoked" in revoked.text
+
+
+def test_the_sharing_page_says_when_a_link_would_show_nothing(cast):
+    use(cast.creator, cast.land, Pick("Poisoned", -3))
+    tab = Tab(cast.creator, "/lands/saltmere/difficulty/").follow("Share Rulings from play")
+    assert "A link shows nothing yet" in tab.submit("Make a link").text
+    sharing = tab.url
+    tab.submit("Save sharing", release=[Entry.objects.get().public_id])
+    assert "shows nothing" not in tab.get(sharing).text
+
+
+def test_a_link_is_understood_however_it_was_copied(cast, other):
+    def noted(url, land=cast.land):
+        remote = add_address(actor=cast.creator, land=land, kind=lists, url=url)
+        return remote.kind, remote.url
+
+    lists, link = every_kind()["difficulty"], f"https://a.example/shared/difficulty/{'0a' * 16}/"
+    for copied in (link[:-1], link.removeprefix("https://"), f" {link}export.csv"):
+        assert noted(copied) == ("difficulty", link)
+    for file in (f"{link}export.json", "https://a.example/shared/difficulty/roofs"):
+        assert noted(file) == ("difficulty", file)
+    otter = link.replace("difficulty", "species")
+    assert noted(otter) == ("species", otter)
+    with pytest.raises(ValidationError, match="game has none"):
+        noted(otter, found_land(actor=cast.creator, name="Thirdland", game="krendel"))
+    page = other.serve(b"", status=302, Location="/accounts/login/?next=/library/")
+    with pytest.raises(CommandError, match="then Make a link"):
+        kh("follow", "highfell", page)
 
 
 def test_a_list_is_previewed_followed_overridden_and_kept_current_by_a_job(cast, other, roofs):
