@@ -64,10 +64,10 @@ def test_rulings_cross_sites_and_outlast_the_link_and_the_site(tmp_path):
         owner, desk = creator_at(first, "Saltmere", "She crosses the zzordered roof.")
         follower, other_desk = creator_at(second, "Ashford", "He runs over the wet slates.")
         made = [("Wet slates", "-2"), ("zzabbot’s poison", "-4"), ("Loose gutter", "-1")]
-        for label, value in made:
-            typed = {"difficulty-label-0": label, "difficulty-value-0": value}
-            method, url, data = owner.get(desk).fill("Roll")
-            owner.send(method, url, data | typed | {"question": "zzasked"})
+        method, url, data = owner.get(desk).fill("Roll", question="zzasked")
+        for row, (label, value) in enumerate(made):
+            data |= {f"difficulty-label-{row}": label, f"difficulty-value-{row}": value}
+        owner.send(method, url, data)
         page = owner.get(LISTS).follow("Share Rulings from play").page
         boxes = page.select("[name=release]")
         assert len(boxes) == 3

@@ -10,6 +10,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from acts.difficulty.matching.words import likeness_of
 from tests.released.stored import KEPT, READINGS, RELEASES, SESSION_KEY
 from tests.support.discord import DiscordStandIn
 from tests.support.postgres import find_postgres
@@ -49,6 +50,9 @@ def assert_whole(site, backup):
     (old_uploads, old), (uploads, new) = tables_of(backup), tables_of(site.folder / "now.zip")
     assert old_uploads
     assert old_uploads.items() <= uploads.items()
+    # An index of the situation, which an upgrade must work out again.
+    for entry in old["difficulty_entry"]:
+        entry["likeness"] = likeness_of(entry["situation"])
     for name in old.keys() - DJANGOS_OWN:
         columns = list(old[name][0]) if old[name] else []
         before, after = (
