@@ -95,6 +95,7 @@ def add(stage: Stage) -> None:
         "people mean to have a word with him.",
         about="Swords, rain and grievances. Expect a fight every few scenes.",
         notes="Swordplay, some blood.",
+        narrator="The Toll Clerk",
     )
     party = [_cast(stage, land, name) for name in PARTY]
     stage.go_back(days=3)

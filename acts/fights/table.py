@@ -146,6 +146,12 @@ class Table:
             rounds.append(PlayedRound(number, own, any(one.act_id in untold for one, _ in own)))
         return rounds[::-1]
 
+    @property
+    def still_to_judge(self) -> Row | None:
+        """The first who does something else, and whose order the round therefore left."""
+        others = (row for row in self.standing if row.fighter.stance == Stance.OTHER)
+        return next((row for row in others if row.queued and not row.queued.is_handled), None)
+
     def foes_of(self, row: Row) -> list[Row]:
         return [other for other in self.standing if other.fighter.side != row.fighter.side]
 

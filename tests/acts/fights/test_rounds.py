@@ -125,6 +125,9 @@ def test_species_bring_their_dice_and_an_order_has_one_writing_mark(cast, script
     assert [act.details["writing"] for act in order.acts.all()] == [-1, -1]
     assert Mark.objects.filter(name="Writing").count() == 1
     assert not other.handlings.exists()
+    onward = tab.page.select_one(".fight-foot a.primary")
+    assert onward.text == "On to Isolde’s order"
+    assert onward["href"].endswith(f"?order={other.post.public_id}")
     tab.again().press("Open the panel for Isolde")
     assert tab.page.select_one("#panel [name=order]")["value"] == other.post.public_id
 
