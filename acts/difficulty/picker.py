@@ -92,6 +92,9 @@ class Picker:
         for modifier in self.scene_ticks.ticked:
             if any(modifier.is_for(pick.label, pick.entry) for pick in self.own_picks):
                 return f"{modifier} stands for the scene, and would count twice. Untick one."
+        for row in self._picked.values():
+            if row.entry.pk in self._typed:
+                return f"“{row.entry.situation}” is ticked and typed, and would count twice."
         return ""
 
     @property
@@ -116,12 +119,12 @@ class Picker:
     def groups(self) -> dict[str, list[EntryRow]]:
         """The entries on offer, each in the first group that has it."""
         finder = Finder(self.land)
-        standing = {one.entry_id for one in self.scene_ticks.standing}
-        suggested = [each for each in finder.suggest(self.text) if each.entry.pk not in standing]
+        counted = {one.entry_id for one in self.scene_ticks.standing} | self._typed
+        suggested = [each for each in finder.suggest(self.text) if each.entry.pk not in counted]
         rows = {"suggested": [self._row(each.entry, each.quantity) for each in suggested]}
         shown = {each.entry.key for each in suggested}
         usual = [entry for entry in finder.most_used() if entry.key not in shown]
-        usual = [entry for entry in usual if entry.pk not in standing]
+        usual = [entry for entry in usual if entry.pk not in counted]
         rows["usual"] = [self._row(entry) for entry in usual[:MOST_USED]]
         shown = {row.key for group in rows.values() for row in group}
         rows["chosen"] = [row for key, row in self._picked.items() if key not in shown]
@@ -136,6 +139,11 @@ class Picker:
         keys = [key for key in self._ticked[:MAX_ROWS] if key.isalnum()]
         by_key = {entry.public_id: entry for entry in _entries(self.land, keys)} if keys else {}
         return {key: EntryRow(self.data, self.prefix, by_key[key]) for key in keys if key in by_key}
+
+    @cached_property
+    def _typed(self) -> set[int]:
+        """The entries that the typed rulings turn out to name."""
+        return {row.entry.pk for row in self.rulings if row.entry}
 
     def _has_row(self, number: int) -> bool:
         return any(f"{self.prefix}-{field}-{number}" in self.data for field in ("label", "value"))

@@ -158,3 +158,15 @@ def test_an_entry_is_learnt_from_the_orders_it_was_used_on(cast, rain):
         "Light rain"
         in page(picker(cast.land, text=order)).select_one("[aria-label=Suggested]").text
     )
+
+
+def test_an_entry_that_is_typed_is_not_offered_and_never_counts_twice(cast):
+    rain = add(cast.creator, cast.land, Ruling("Light rain", -1))
+    typed = {"label_0": "light rain", "value_0": "-1"}
+    offered = picker(cast.land, text="She runs through the rain.")
+    assert [row.entry for row in offered.groups["suggested"]] == [rain]
+    once = picker(cast.land, text="She runs through the rain.", **typed)
+    assert (once.is_valid(), [rows for rows in once.groups.values() if rows]) == (True, [])
+    twice = picker(cast.land, rain, **typed)
+    assert not twice.is_valid()
+    assert "“Light rain” is ticked and typed, and would count twice." in page(twice).text
