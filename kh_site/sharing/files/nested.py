@@ -29,6 +29,8 @@ def grids_in(found: Any, remarks: list[str], title: str = "", depth: int = 0) ->
     inner = {name: each for name, each in found.items() if isinstance(each, dict | list)}
     if inner and len(inner) == len(found) and all(map(_is_entry, inner.values())):
         return [_objects([{"name": name} | each for name, each in inner.items()], title, place)]
+    if len(inner) < len(found) and _is_flat(found):
+        inner = {}  # Among names with numbers, an array such as [-1, -2] is one odd value.
     plain = [(name, _text(each)) for name, each in found.items() if name not in inner]
     if len(inner) == 1 and (named := dict(plain).get("name", dict(plain).get("title"))):
         title, plain = named, [row for row in plain if row[0] not in ("name", "title", "game")]

@@ -37,6 +37,8 @@ def numbered_rows(rows: Rows) -> int:
 
 def spaced_rows(text: str) -> Rows:
     """Empty unless the text is a table of one kind or the other."""
+    if _is_delimited(text):
+        return []
     lines = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
     across = [(number, _cells(line)) for number, line in lines]
     if numbered_rows(across) * 2 < len(lines):
@@ -118,3 +120,14 @@ def _regular_width(is_value: list[bool]) -> int:
         if min(shares) < 0.2 and max(shares) > 0.8 and all(abs(s - 0.5) > 0.3 for s in shares):
             return width
     return 0
+
+
+def _is_delimited(text: str) -> bool:
+    """Whether a delimiter parts most lines, though cells such as "Law Level –5" are no numbers."""
+    lines = [line.strip() for line in text[:100_000].splitlines() if line.strip()]
+    rows = (re.split(r"[;\t|]|,(?!\d{3})", line) for line in lines)
+    parted = [cells for cells in rows if any(cells[1:]) and re.search(r"[^\W\d]{2}", cells[0])]
+    if 2 * len(parted) <= len(lines):
+        return False
+    has_heading = not re.search(r"\d", "".join(parted[0]))
+    return has_heading or "\t" in text or not re.search("[,;] ", text)

@@ -80,7 +80,9 @@ def _merit(text: str, delimiter: str, fitness: Callable[[list[str]], int]) -> tu
     header = _best_header(text, delimiter, fitness)
     rows = list(enumerate(_reader(text[:100_000], delimiter, strict=False)))
     numbered = numbered_rows(rows)
-    return (header if header >= WILL_DO else 0, numbered, numbered and delimiter != ",", header)
+    parted = sum(len(cells) > 1 for _, cells in rows)
+    is_header = header >= WILL_DO
+    return (header * is_header, numbered, numbered and delimiter != ",", header, parted)
 
 
 def _reader(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:

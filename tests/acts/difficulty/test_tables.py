@@ -113,6 +113,8 @@ def test_names_beside_numbers_are_a_list(text):
             "Fog −2 <At sea> | Dusk −1 <Once>",
         ),
         ("When\tDM1\nFog2\t-3\n1 They stack.\n2 At sea.", "Fog −3 <At sea.\nThey stack.>"),
+        ("Fog, thick -2\nRain, light -1", "Fog, thick −2 | Rain, light −1"),
+        ("•\tFog -2\n•\tDusk -1", TWO),
         ("Fog,–0\nSight,+1 if aiming", "Fog 0 | Sight +1 <if aiming>"),
         ("Jump,-1 per 2 ft over 12", "Jump −1 for every 2 ft beyond 12"),
         ("Cover,DM\nPartial,-2\nTotal,-5", "Partial −2 | Total −5"),
@@ -193,9 +195,15 @@ def test_words_that_do_not_mean_one_thing_are_never_read_as_a_number(words):
         ("Item,Weight,Colour\nRope,5,Brown", "no “situation” or “modifier” column"),
         ("When\tDM\nSnared\t–21\n1 Also slowed.", "may be –2 with footnote 1"),
         ("Law,see text\nFog,-2", "Row 1, column B"),
+        *[
+            (f"Crime{mark}DM\nAssault{mark}Law Level –5\nMurder{mark}Law Level +0", "Row 3, col")
+            for mark in (",", ", ", ";", "\t", " | ")
+        ],
+        ("Assault\tLaw Level –5\nTheft\tLaw Level –3\nArson\tLaw Level –2\nFog\t-2", "Row 2, col"),
         ("Fog - 2\nDusk -1\nRain -1", "−2 or \\+2"),
         ("Weather,Modifier\nFog,-2\nHail,", "Row 3, column B"),
         ('{"Fog": -2, "Law": "see text"}', "Item 2"),
+        ('{"Fog": -2, "Mud": [-1, -2]}', "Item 2"),
         ("Nothing but prose, on page 12.\nAnd more of it.", "needs a header"),
     ],
 )
