@@ -16,7 +16,13 @@ from acts.meaning.process import ModelProcess
 from tests.support import suggestions
 from tests.support.difficulty import add, use
 from tests.support.jobs import run_jobs
-from tests.support.meaning import measure_entries, measure_pairs, measure_skills
+from tests.support.meaning import (
+    measure_entries,
+    measure_pairs,
+    measure_skills,
+    paragraphs,
+    settings_in,
+)
 from tests.support.site import Site
 from tests.support.suggestions import CHASE, CRYPT
 
@@ -47,8 +53,10 @@ def suggest(site, **environment):
 
 
 def test_the_cases_kept_aside_score_as_the_docs_say(process):
-    counts = measure_entries("kept-aside", process) | measure_skills("kept-aside", process)
-    for kind, least in {"plain": 0.8, "long": 0.7, "oblique": 0.6, "skills": 0.55}.items():
+    settings = [*settings_in("kept-aside"), *paragraphs()]
+    counts = measure_entries(settings, process) | measure_skills("kept-aside", process)
+    floors = {"plain": 0.8, "long": 0.7, "oblique": 0.6, "frontier": 0.68, "kingdom": 0.65}
+    for kind, least in (floors | {"skills": 0.55}).items():
         assert counts[kind]["found"] / counts[kind]["right"] >= least, kind
     assert counts["idle"]["empty"] / counts["idle"]["orders"] >= 0.6
     joined = measure_pairs("kept-aside", process)

@@ -43,10 +43,18 @@ def settings_in(part):
         yield names, fitting | {"idle": idle, "long idle": chat}
 
 
-def measure_entries(part, process=None):
+def paragraphs():
+    """As `settings_in`, for the lists whose orders are written like posts."""
+    for path in sorted((CASES / "paragraphs").glob("*.txt")):
+        names, orders = read(path)
+        fitting, idle = [one for one in orders if one[1]], [one for one in orders if not one[1]]
+        yield names, {path.stem: fitting, f"{path.stem} idle": idle}
+
+
+def measure_entries(settings, process=None):
     """By kind of order: its orders, right entries, those found, offers, and empty answers."""
     counts = defaultdict(Counter)
-    for names, kinds in settings_in(part):
+    for names, kinds in settings:
         index = Index({number: Ruling(name, 0) for number, name in enumerate(names)})
         if process:
             process.hold(enumerate(process.embed(names)))
@@ -91,7 +99,9 @@ if __name__ == "__main__":
     part = sys.argv[1] if sys.argv[1:] else "tuning"
     with closing(ModelProcess(model_in_use())) as process:
         for label, using in (("words", None), ("model", process)):
-            for kind, count in (measure_entries(part, using) | measure_skills(part, using)).items():
+            settings = [*settings_in(part), *(paragraphs() if part == "kept-aside" else ())]
+            counts = measure_entries(settings, using) | measure_skills(part, using)
+            for kind, count in counts.items():
                 print(label, kind, dict(count))
         for truth, pairs in measure_pairs(part, process).items():
             print(truth, len(pairs), pairs)

@@ -7,9 +7,6 @@ from acts.difficulty.matching.suggest import suggest
 from acts.difficulty.matching.words import MAX_TEXT, terms_of
 from acts.difficulty.ruling import Ruling
 
-#: Lower than an entry's: a dozen Skills leave less to chance, and a wrong guess only reorders them.
-FITS = 0.24
-
 
 @lru_cache(128)  # the desk draws one order many times
 def skills_in(
@@ -24,5 +21,5 @@ def skills_in(
     said = set(terms_of(text[:MAX_TEXT]))
     named = [name for name in names if (terms := terms_of(name)) and said.issuperset(terms)]
     index = Index({number: Ruling(name, 0) for number, name in enumerate(names)})
-    hinted = suggest([index], text, near=dict(enumerate(scores or ())), fits=FITS)
+    hinted = suggest([index], text, near=dict(enumerate(scores or ())))
     return tuple(dict.fromkeys(named + [names[one.id] for one in hinted]))

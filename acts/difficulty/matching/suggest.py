@@ -34,8 +34,9 @@ OWN_LAND = 1.15
 
 #: With the model, an entry scores its nearness, and this much of its words' score up to a limit.
 WORDS, WORDS_LIMIT = 0.25, 1.5
-#: If the best has less than this, nothing fits.
-FITS = 0.28
+#: The best must score this much, or nothing fits: for a dozen entries, and for a few hundred.
+FITS_FEW, FITS_MANY = 0.24, 0.31
+FEW, MANY = 12, 240
 #: The rest are shown down to this score.
 LEAST = 0.2
 #: The model reads only an entry's name. A keyword, or a lesson this strong, makes it this near.
@@ -54,7 +55,6 @@ def suggest(
     text: str,
     lessons: Sequence[Lesson] = (),
     near: Mapping[int, float] | None = None,
-    fits: float = FITS,
 ) -> list[Suggestion]:
     """Five at most: the Land's own, then those that it follows, each best first.
 
@@ -106,6 +106,7 @@ def suggest(
 
     chosen: dict[str, tuple[bool, Suggestion]] = {}
     ranked.sort(key=lambda row: (-row[0], row[1]))
+    fits = _score_that_fits(sum(map(len, indexes)))
     for score, entry, is_followed, ruling, quantity in ranked:
         if near:
             places = SHOWN if ranked[0][0] >= fits and score >= LEAST else 0
@@ -116,6 +117,12 @@ def suggest(
             offer = Suggestion(entry, ruling.situation, _offered(ruling, quantity))
             chosen[ruling.key] = (is_followed, offer)
     return [offer for _, offer in sorted(chosen.values(), key=lambda pair: pair[0])]
+
+
+def _score_that_fits(entries: int) -> float:
+    """The more entries there are, the nearer one of them comes to any order by chance."""
+    share = log(min(max(entries, FEW), MANY) / FEW, MANY / FEW)
+    return FITS_FEW + share * (FITS_MANY - FITS_FEW)
 
 
 def _places(score: float, *, best: float) -> int:

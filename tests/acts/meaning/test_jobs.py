@@ -7,6 +7,8 @@ import pytest
 from django.core.files import locks
 
 from acts.difficulty.duplicates import likely_duplicates, other_names
+from acts.difficulty.matching.index import Index
+from acts.difficulty.matching.suggest import suggest
 from acts.difficulty.models import Entry
 from acts.difficulty.ruling import Ruling
 from acts.difficulty.trial import suggestions_for
@@ -172,3 +174,12 @@ def test_a_trial_says_when_it_falls_back_on_words(model):
     assert trial() == ([[], [], ["Light rain"]], 1)
     model.unlink()
     assert trial() == ([[], [], ["Light rain"]], 1)
+
+
+@pytest.mark.parametrize(
+    ("entries", "nearness", "fits"),
+    [(1, 0.23, False), (10, 0.26, True), (150, 0.26, False), (2_000, 0.32, True)],
+)
+def test_a_longer_list_needs_a_nearer_entry_before_anything_is_offered(entries, nearness, fits):
+    index = Index({number: Ruling(f"Omen {number}", -1) for number in range(entries)})
+    assert bool(suggest([index], "I wait.", near={0: nearness})) == fits
