@@ -11,6 +11,7 @@ from statistics import median
 
 from django.db.models import F, Q, QuerySet
 
+from acts.difficulty.duplicates import other_names
 from acts.difficulty.importing import precedence
 from acts.difficulty.matching.units import convert, unit_called
 from acts.difficulty.matching.words import likeness_of
@@ -71,14 +72,20 @@ def shared_entries(land: Land) -> EntryQuerySet:
 
 
 def rulings_on(land: Land, situation: str) -> list[LandRuling]:
-    return _by_situation(land, Q(likeness=likeness_of(situation)))[likeness_of(situation)]
+    names, asked = _other_names(land), likeness_of(situation)
+    likeness = names.get(asked, asked)
+    alike = [likeness, *(theirs for theirs, own in names.items() if own == likeness)]
+    return _by_situation(land, Q(likeness__in=alike), names)[likeness]
 
 
 def standing(land: Land) -> list[Comparison]:
     """Each situation that this Land and another both rule on, the widest gap first."""
     own = _own(land).values("likeness")
     theirs = (_elsewhere(land) | _outside(land)).values("likeness")
-    groups = _by_situation(land, Q(likeness__in=own) & Q(likeness__in=theirs)).values()
+    names = _other_names(land)
+    in_common = Q(likeness__in=own) & Q(likeness__in=theirs)
+    renamed = Q(likeness__in={*names, *names.values()})
+    groups = _by_situation(land, in_common | renamed, names).values()
     compared = [each for each in map(compare, groups) if each.gap is not None]
     return sorted(compared, key=lambda each: (-abs(each.gap or 0), each.subject.key))
 
@@ -127,19 +134,28 @@ def _outside(land: Land) -> EntryQuerySet:
     return Entry.objects.filter(followed | credited, land=land)
 
 
-def _by_situation(land: Land, rule: Q) -> dict[str, list[LandRuling]]:
-    """One ruling from each Land, this Land's first."""
-    found: dict[str, dict[int | str, LandRuling]] = defaultdict(dict)
+def _other_names(land: Land) -> dict[str, str]:
+    """What others call the situations that this Land has ruled on itself."""
+    own = _own(land).exclude(pk__in=_own(land).borrowed())
+    return other_names(own, shared_entries(land) | _outside(land))
+
+
+def _by_situation(land: Land, rule: Q, names: dict[str, str]) -> dict[str, list[LandRuling]]:
+    """One ruling from each Land, this Land's first. One under another name is its last choice."""
+    rulings: list[tuple[int | str, LandRuling]] = []
     for entry in sorted(_own(land).filter(rule), key=precedence):
-        found[entry.likeness].setdefault(land.pk, LandRuling(entry, entry.ruling, is_own=True))
+        rulings.append((land.pk, LandRuling(entry, entry.ruling, is_own=True)))
     for entry in _elsewhere(land).filter(rule).order_by("is_followed", "pk"):
         theirs = LandRuling(entry, entry.ruling, is_override=entry.is_followed)
-        found[entry.likeness].setdefault(entry.land_id, theirs)
+        rulings.append((entry.land_id, theirs))
     credits = dict(land.difficulty_lists.values_list("pk", "credit"))
     for entry in _outside(land).filter(rule).order_by("pk"):
         ruling = entry.their_ruling if entry.is_followed else entry.ruling
         theirs = LandRuling(entry, ruling, credit=credits[entry.list_id])
-        found[entry.likeness].setdefault(theirs.credit, theirs)
+        rulings.append((theirs.credit, theirs))
+    found: dict[str, dict[int | str, LandRuling]] = defaultdict(dict)
+    for whose, each in sorted(rulings, key=lambda pair: pair[1].entry.likeness in names):
+        found[names.get(each.entry.likeness, each.entry.likeness)].setdefault(whose, each)
     return defaultdict(list, {text: list(each.values()) for text, each in found.items()})
 
 

@@ -26,7 +26,7 @@ from tests.support.meaning import (
 from tests.support.site import Site
 from tests.support.suggestions import CHASE, CRYPT
 
-ORDER = "Pell pulls out the brass telescope, and counts the stranger's gunports."
+ORDER = "Pell tries to extort money from the captain."
 COUNTS = (
     "print(OrderScores.objects.count(), Order.objects.waiting().count(),"
     " EntryVector.objects.count(), Entry.objects.in_use().count())"
@@ -40,7 +40,7 @@ def process(model):
 
 
 def suggest(site, **environment):
-    (site.folder / "list.csv").write_text("situation,modifier\nSpyglass,2\nOwes a favour,1\n")
+    (site.folder / "list.csv").write_text("situation,modifier\nBlackmail,2\nSharks,-1\n")
     done = subprocess.run(
         [*site.command, "difficulty", "suggest", site.folder / "list.csv"],
         env=site.environment | environment,
@@ -115,7 +115,7 @@ def test_duplicates_are_other_names_and_not_opposites(cast, model):
 
 def test_the_command_uses_the_download_with_no_database_and_no_hub(downloaded, tmp_path):
     assert suggest(Site(tmp_path)) == ([[], []], "")
-    assert suggest(downloaded, HF_HUB_OFFLINE="1") == ([["Spyglass"], []], "")
+    assert suggest(downloaded, HF_HUB_OFFLINE="1") == ([["Blackmail"], []], "")
     assert [path.name for path in downloaded.data.iterdir()] == ["models"]
 
 

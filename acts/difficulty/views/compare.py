@@ -43,7 +43,8 @@ def _situation(land: Land, situation: str, typed: str) -> dict[str, Any]:
         entries = comparing.rulings_on(land, *near.values())
     if not entries:
         return {"near": sorted(near.values())}
-    near.pop(entries[0].entry.likeness, None)
+    for each in entries:
+        near.pop(each.entry.likeness, None)
     prefetch_related_objects([each.entry for each in entries], "land", "list")
     subject, quantity, error = comparing.subject_of(entries), None, ""
     try:

@@ -12,14 +12,15 @@ from acts.difficulty.matching.suggest import suggest
 from acts.difficulty.models import Entry
 from acts.difficulty.ruling import Ruling
 from acts.difficulty.trial import suggestions_for
-from acts.difficulty.writes import edit_entry, retire_entry
+from acts.difficulty.writes import edit_entry, hold_entry, retire_entry
 from acts.meaning.models import EntryVector, OrderScores
 from acts.meaning.tasks import check_for_unread_text
 from acts.scenes.writes import edit_post, withdraw_order
 from characters.sheets.writes import set_skill
 from kh_site.jobs.models import Job
+from kh_site.sharing.writes import follow, share
 from tests.support.cast import make_user, trait
-from tests.support.desk import at_desk
+from tests.support.desk import at_desk, desk_path
 from tests.support.difficulty import RAIN, add
 from tests.support.jobs import run_jobs
 from tests.support.other_games import krendel_table, viviiix_table
@@ -161,6 +162,38 @@ def test_two_names_for_one_situation_are_found_only_among_the_entries_given(cast
     own, others = (Entry.objects.filter(land=land) for land in (cast.land, cast.other_land))
     assert other_names(own, others) == {theirs.likeness: flux.likeness}
     assert other_names(own, others.none()) == {}
+
+
+@pytest.mark.parametrize("is_followed", [False, True])
+def test_compare_joins_two_names_unless_one_is_held_back(cast, model, is_followed):
+    flux = add(cast.creator, cast.land, Ruling("Flux", -1))
+    share(actor=cast.creator, work=flux.list, audience="all")
+    add(cast.creator2, cast.other_land, FLUX)
+    if is_followed:
+        follow(actor=cast.creator2, land=cast.other_land, source=flux.list)
+    run_jobs()
+    path = "/lands/highfell/difficulty/compare/"
+    tab = Tab(cast.creator2, path)
+    assert "Dysentery 1 harsher" in tab.text
+    for page in (tab.follow("Dysentery"), Tab(cast.creator2, f"{path}?situation=flux")):
+        assert [each["aria-label"] for each in page.page.select(".plot [role=img]")] == ["−2", "−1"]
+        assert "as “Flux”" in page.text
+
+    hold_entry(actor=cast.creator, entry=flux)
+    run_jobs()
+    assert "harsher" not in Tab(cast.creator2, path).text
+    assert "Flux" not in Tab(cast.creator2, f"{path}?situation=dysentery").html
+
+
+def test_a_player_is_shown_no_suggestion_from_their_own_or_anothers_secret(cast, model):
+    add(cast.creator, cast.land, FLUX)
+    order = cast.order(cast.isolde, "I wait. [private]I have the flux.[/private]")
+    run_jobs()
+    assert offered(at_desk(cast, order)) == ["Dysentery"]
+    for player in (cast.player1, cast.player2):
+        client = Tab(player, cast.scene.get_absolute_url()).client
+        assert client.get(desk_path(cast, order)).status_code in (403, 404)
+        assert b"Dysentery" not in client.get(cast.scene.get_absolute_url()).content
 
 
 def test_a_trial_says_when_it_falls_back_on_words(model):
