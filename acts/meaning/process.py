@@ -40,7 +40,7 @@ class ModelProcess:
     def embed(self, texts: Sequence[str]) -> list[bytes]:
         return [b64decode(each) for each in self._ask("embed", texts=texts)]
 
-    def hold(self, vectors: Iterable[tuple[int, bytes]]) -> None:
+    def hold(self, vectors: Iterable[tuple[int, bytes | memoryview]]) -> None:
         """Give it the entries to choose from, each with its id."""
         packed = {entry: b64encode(vector).decode() for entry, vector in vectors}
         self._held = list(packed)
