@@ -40,7 +40,7 @@ def process(model):
 
 
 def suggest(site, **environment):
-    (site.folder / "list.csv").write_text("situation,modifier\nBlackmail,2\nSharks,-1\n")
+    (site.folder / "list.csv").write_text("situation,modifier\nBlackmail,2\nLight rain,-1\n")
     done = subprocess.run(
         [*site.command, "difficulty", "suggest", site.folder / "list.csv"],
         env=site.environment | environment,
