@@ -89,7 +89,8 @@ class GoingForm(forms.Form):
     )
 
     def __init__(self, seat: Seat, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options | {"auto_id": "next_%s"})
+        options["auto_id"] = "next_%s"
+        super().__init__(*args, **options)
         self.here = {one.public_id: one for one in sorted(seat.cast, key=lambda c: c.is_npc)}
         field = self.fields["going"]
         assert isinstance(field, forms.MultipleChoiceField)

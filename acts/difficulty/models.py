@@ -141,7 +141,7 @@ class Entry(PublicModel):
     @property
     def their_ruling(self) -> Ruling:
         sizes = {name: Decimal(size) for name in ("per", "beyond") if (size := self.theirs[name])}
-        return Ruling(**{name: self.theirs[name] for name in FIELDS} | sizes)
+        return Ruling(*((self.theirs | sizes)[name] for name in FIELDS))
 
     @property
     def credit(self) -> str:

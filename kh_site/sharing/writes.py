@@ -40,10 +40,10 @@ def follow(*, actor: User, land: Land, source: Work) -> Work:
     if source.land_id == land.pk:
         raise ValidationError(f"{land} cannot follow its own work.")
     kind = kind_of(source)
-    work: Work | None = _followers(source).filter(land=land).first()
-    if work:
-        return work
-    work = follower_of(kind, land, source.lasting_id) or kind.works().create(land=land)
+    following: Work | None = _followers(source).filter(land=land).first()
+    if following:
+        return following
+    work: Work = follower_of(kind, land, source.lasting_id) or kind.works().create(land=land)
     lock(work)
     cut_loose(work)
     work.source, work.source_key = source, source.lasting_id

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import F
 
@@ -6,7 +8,7 @@ from kh_site.sharing.migrations._lasting_ids import give_works_ids, is_named_aft
 TEXTS = ("situation", "modifier", "unit", "category", "keywords", "notes")
 
 
-def as_json(entry):
+def as_json(entry: Any) -> dict[str, Any]:
     sizes = {"per": entry.per, "beyond": entry.beyond}
     return {
         **{name: getattr(entry, name) for name in TEXTS},
@@ -15,7 +17,7 @@ def as_json(entry):
     }
 
 
-def give_ids(apps, schema_editor):
+def give_ids(apps: Any, schema_editor: Any) -> None:
     lists, entries = (apps.get_model("difficulty", name) for name in ("DifficultyList", "Entry"))
     give_works_ids(lists)
     entries.objects.update(lasting_id=F("public_id"))

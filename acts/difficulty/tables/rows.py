@@ -111,8 +111,8 @@ class RowReader:
                 # A rulebook names a group on its first row only.
                 above = found["category"] = found["category"] or above
             row = self._entry(row, cells, names, values)
-            notes = (*row.notes, *group.notes, *general)
-            rows.append(replace(row, notes=notes, group=group.name or self.category))
+            applying = (*row.notes, *group.notes, *general)
+            rows.append(replace(row, notes=applying, group=group.name or self.category))
         return rows
 
     def _aside(self, at: int, cells: Cells) -> str:

@@ -1,9 +1,11 @@
+from typing import Any
+
 from django.db import migrations
 
 from kh_site.sharing.migrations._lasting_ids import give_works_ids
 
 
-def give_ids(apps, schema_editor):
+def give_ids(apps: Any, schema_editor: Any) -> None:
     species = apps.get_model("species", "Species")
     give_works_ids(species)
     for follower in species.objects.exclude(source=None):

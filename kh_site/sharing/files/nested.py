@@ -26,7 +26,9 @@ def grids_in(found: Any, remarks: list[str], title: str = "", depth: int = 0) ->
     header = next((found[key] for key in ("headers", "header", "columns") if key in found), None)
     if isinstance(header, list) and isinstance(body := found.get("rows", found.get("data")), list):
         return grids_in([header, *body], remarks, _text(found.get("title", title)), depth + 1)
-    inner = {name: each for name, each in found.items() if isinstance(each, dict | list)}
+    inner: dict[str, Any] = {
+        name: each for name, each in found.items() if isinstance(each, dict | list)
+    }
     if inner and len(inner) == len(found) and all(map(_is_entry, inner.values())):
         return [_objects([{"name": name} | each for name, each in inner.items()], title, place)]
     if len(inner) < len(found) and _is_flat(found):
@@ -34,7 +36,7 @@ def grids_in(found: Any, remarks: list[str], title: str = "", depth: int = 0) ->
     plain = [(name, _text(each)) for name, each in found.items() if name not in inner]
     if len(inner) == 1 and (named := dict(plain).get("name", dict(plain).get("title"))):
         title, plain = named, [row for row in plain if row[0] not in ("name", "title", "game")]
-        groups = [(title, *inner.values())]
+        groups = [(title, each) for each in inner.values()]
     else:
         groups = list(inner.items())
     # The header is given, so that no first pair is taken for one.
