@@ -10,16 +10,9 @@ from kh_site import prose
 
 SHELVES = {
     "For everyone": ["players", "writing", "characters", "notices", "reading", "care"],
-    "For Creators": [
-        "creators",
-        "desk",
-        "fights",
-        "binder",
-        "preparing",
-        "difficulty",
-        "files",
-        "land-file",
-    ],
+    "For Creators": ["creators", "desk", "fights", "binder", "preparing"],
+    "Rulings": ["difficulty", "sharing", "files"],
+    "Moving": ["moving-in", "story-formats", "land-file"],
     "The games": ["rules", "krendel", "vi-viii-x"],
     "For the Administrator": ["administration"],
 }

@@ -16,11 +16,17 @@ from acts.meaning.process import ModelProcess
 from tests.support import suggestions
 from tests.support.difficulty import add, use
 from tests.support.jobs import run_jobs
-from tests.support.meaning import measure_entries, measure_pairs, measure_skills
+from tests.support.meaning import (
+    measure_entries,
+    measure_pairs,
+    measure_skills,
+    paragraphs,
+    settings_in,
+)
 from tests.support.site import Site
 from tests.support.suggestions import CHASE, CRYPT
 
-ORDER = "Pell pulls out the brass telescope, and counts the stranger's gunports."
+ORDER = "Pell tries to extort money from the captain."
 COUNTS = (
     "print(OrderScores.objects.count(), Order.objects.waiting().count(),"
     " EntryVector.objects.count(), Entry.objects.in_use().count())"
@@ -34,7 +40,7 @@ def process(model):
 
 
 def suggest(site, **environment):
-    (site.folder / "list.csv").write_text("situation,modifier\nSpyglass,2\nOwes a favour,1\n")
+    (site.folder / "list.csv").write_text("situation,modifier\nBlackmail,2\nLight rain,-1\n")
     done = subprocess.run(
         [*site.command, "difficulty", "suggest", site.folder / "list.csv"],
         env=site.environment | environment,
@@ -47,8 +53,10 @@ def suggest(site, **environment):
 
 
 def test_the_cases_kept_aside_score_as_the_docs_say(process):
-    counts = measure_entries("kept-aside", process) | measure_skills("kept-aside", process)
-    for kind, least in {"plain": 0.8, "long": 0.7, "oblique": 0.6, "skills": 0.55}.items():
+    settings = [*settings_in("kept-aside"), *paragraphs()]
+    counts = measure_entries(settings, process) | measure_skills("kept-aside", process)
+    floors = {"plain": 0.8, "long": 0.7, "oblique": 0.6, "frontier": 0.68, "kingdom": 0.65}
+    for kind, least in (floors | {"skills": 0.55}).items():
         assert counts[kind]["found"] / counts[kind]["right"] >= least, kind
     assert counts["idle"]["empty"] / counts["idle"]["orders"] >= 0.6
     joined = measure_pairs("kept-aside", process)
@@ -107,7 +115,7 @@ def test_duplicates_are_other_names_and_not_opposites(cast, model):
 
 def test_the_command_uses_the_download_with_no_database_and_no_hub(downloaded, tmp_path):
     assert suggest(Site(tmp_path)) == ([[], []], "")
-    assert suggest(downloaded, HF_HUB_OFFLINE="1") == ([["Spyglass"], []], "")
+    assert suggest(downloaded, HF_HUB_OFFLINE="1") == ([["Blackmail"], []], "")
     assert [path.name for path in downloaded.data.iterdir()] == ["models"]
 
 
