@@ -6,22 +6,7 @@ from itertools import product
 from random import Random
 
 BEGAN = datetime(2021, 3, 3, 18, tzinfo=UTC)
-SYLLABLES = [
-    "an",
-    "bel",
-    "cor",
-    "da",
-    "en",
-    "fal",
-    "gar",
-    "hi",
-    "is",
-    "jo",
-    "ka",
-    "lor",
-    "mi",
-    "nu",
-]
+SYLLABLES = [consonant + vowel for consonant in "bdklmrs" for vowel in "ao"]
 WORDS = ["".join(parts) for size in (1, 2, 3) for parts in product(SYLLABLES, repeat=size)]
 PARTY = ["Isolde Varn", "Brother Wen", "Joselle", "Teodeus", "Goarga"]
 FOUND_A_LAND = """

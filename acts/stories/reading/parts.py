@@ -22,7 +22,7 @@ from kh_site.prose.tree import Block, Mark, Run, has, nest
 _EMPTY_TAG, _BREAK = "<i></i>", "\ufffe"
 _AFTER_BRACKETS = re.compile(r"(?<=[\[<{(【［＜｛（])|(?<=^[/!])|(?<=only)(?=:)", re.I | re.M)
 _IN_TAGS = re.compile(
-    rf"{_AFTER_BRACKETS.pattern}|(?=[:=])|(?<=pri)(?=vate)|(?<=no)(?=te)", re.I | re.M
+    rf"{_AFTER_BRACKETS.pattern}|(?=[:=])|(?<==)|(?<=pri)(?=vate)|(?<=no)(?=te)", re.I | re.M
 )
 _EVERYWHERE = re.compile(r"(?<=\S)")
 #: Where to put the empty tag, from the most readable spelling to the surest.

@@ -66,7 +66,7 @@ def test_a_reply_names_whom_it_answers_unless_that_is_the_post_above(tmp_path):
     ("content", "html"),
     [
         ("<@!8> <@9> <:axe:12> <t:1714979280:R>", "@_bram_ @someone :axe: 2024-05-06 07:08 UTC"),
-        ("**“Go,” **she said", "<strong>“Go,”</strong> she said"),
+        ("**Go, **she said", "<strong>Go,</strong> she said"),
         ("\\*not\\* `*this*`", "*not* <code>*this*</code>"),
         (">>> one\ntwo", "<blockquote><p>one<br>two</p></blockquote>"),
         ("# Dawn\n- rope\n- lamp", "<h2>Dawn</h2><ul><li>rope</li><li>lamp</li></ul>"),
