@@ -56,7 +56,7 @@ def read_offer(remote: Remote, text: str) -> Offer:
     """Raises Refused."""
     kind = every_kind()[remote.kind]
     document = read_document(text, kind.exchange.columns.key, kind.noun)
-    if document.game not in ("", remote.land.game):
+    if document.game and document.game != remote.land.game:
         ours = remote.land.rules.title
         raise Refused(f"It is for the game {quoted(document.game)}, and this Land plays {ours}.")
     choice = unquote(urlsplit(remote.url).fragment)

@@ -232,7 +232,9 @@ def test_a_panel_and_a_note_reach_another_device_and_say_what_has_changed(visit,
     assert Act.objects.get().details["writing"] == 2
     drafts_saved(phone, 1)
     cast.result(orders=[order])
-    drafts_saved(phone, 0)
+    assert not Draft.objects.without_text().exists()
+    phone.goto("/drafts/")
+    expect(phone.locator("main")).to_contain_text("Which gap?")
 
 
 def test_a_panel_filled_in_offline_or_closed_in_haste_comes_back(visit, cast):

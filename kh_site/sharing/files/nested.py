@@ -33,7 +33,9 @@ def grids_in(found: Any, remarks: list[str], title: str = "", depth: int = 0) ->
         return [_objects([{"name": name} | each for name, each in inner.items()], title, place)]
     if len(inner) < len(found) and _is_flat(found):
         inner = {}  # Among names with numbers, an array such as [-1, -2] is one odd value.
-    plain = [(name, _text(each)) for name, each in found.items() if name not in inner]
+    # An empty cell would make the name a category, which JSON says by nesting.
+    empty = "" if inner else "null"
+    plain = [(name, _text(each) or empty) for name, each in found.items() if name not in inner]
     if len(inner) == 1 and (named := dict(plain).get("name", dict(plain).get("title"))):
         title, plain = named, [row for row in plain if row[0] not in ("name", "title", "game")]
         groups = [(title, each) for each in inner.values()]

@@ -204,6 +204,7 @@ def test_words_that_do_not_mean_one_thing_are_never_read_as_a_number(words):
         ("Weather,Modifier\nFog,-2\nHail,", "Row 3, column B"),
         ('{"Fog": -2, "Law": "see text"}', "Item 2"),
         ('{"Fog": -2, "Mud": [-1, -2]}', "Item 2"),
+        ('{"Fog": null, "Mud": -1}', "Item 1"),
         ("Nothing but prose, on page 12.\nAnd more of it.", "needs a header"),
     ],
 )
