@@ -101,6 +101,7 @@ class Merge:
         if len(text) > LIST_LIMIT:
             self.faults[cell].append(f"That is over the limit of {LIST_LIMIT:,} characters.")
             return
+        faults: list[str]
         if column.is_wordy:
             terms, faults = read_names(text, are_signed=column.least < 0), []
         elif column.least < 0:

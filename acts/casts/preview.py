@@ -14,8 +14,8 @@ from characters.sheets.writes.casting import ROSTER_LIMIT
 from characters.species.models import Species
 from kh_site.lands.models import Land
 from kh_site.prose.names import fold
-from kh_site.sharing.files.grid import Refused, clean
-from kh_site.sharing.files.reading import Record, Source, table_in
+from kh_site.sharing.files.grid import Refused, Source, clean
+from kh_site.sharing.files.reading import Record, table_in
 
 #: An import is one transaction, and everyone else's writes wait for it.
 MOST_CHANGED = 300

@@ -34,7 +34,9 @@ class _FilesField(forms.FileField):
 
 class UploadForm(forms.Form):
     # A browser's saved page can come with empty files beside it.
-    files = _FilesField(allow_empty_file=True, error_messages={"required": "Choose a file first."})
+    files = _FilesField(  # type: ignore[assignment]
+        allow_empty_file=True, error_messages={"required": "Choose a file first."}
+    )
 
 
 class ChoicesForm(forms.Form):

@@ -112,9 +112,11 @@ def _remove_character(story_import: StoryImport, row: ImportedCharacter) -> None
 
 def _in_use(model: type[models.Model], ids: Collection[int]) -> set[int]:
     found: set[int] = set()
-    for link in model._meta.get_fields(include_hidden=True):
-        is_link = isinstance(link, ForeignObjectRel) and not link.many_to_many
-        if is_link and link.field.model._meta.label not in GOES_WITH[model]:
+    links = [
+        f for f in model._meta.get_fields(include_hidden=True) if isinstance(f, ForeignObjectRel)
+    ]
+    for link in links:
+        if not link.many_to_many and link.field.model._meta.label not in GOES_WITH[model]:
             rows = link.field.model._base_manager.filter(**{f"{link.field.name}__in": list(ids)})
             found.update(rows.order_by().values_list(link.field.name, flat=True).distinct())
     return found

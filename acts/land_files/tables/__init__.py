@@ -5,6 +5,8 @@ from acts.land_files.tables import characters, desk, krendel, rulings, story, vi
 from acts.land_files.tables.games import GAMES
 from acts.land_files.tables.land import LAND, PEOPLE_TABLE, PICTURES
 
+__all__ = ["GAMES", "LAND", "PEOPLE_TABLE", "PICTURES", "TABLES"]
+
 TABLES: list[Table] = [
     PICTURES,
     *characters.TABLES,

@@ -165,7 +165,7 @@ def faults_in(land: Land) -> Iterator[str]:
         yield "an Act has no test"
     for test in models.SkillTest.objects.filter(act__land=land).select_related("act").iterator(200):
         state, sides = test.state, {Side.ACTOR: test.act.character_id, Side.TARGET: test.target_id}
-        named = {state.chooser, *(line.side for line in state.lines)}
+        named: set[str | None] = {state.chooser, *(line.side for line in state.lines)}
         named |= {side for step in state.effects.values() for side in step}
         needs_target = Side.TARGET in named or state.terms.counter_skills or state.counter
         if test.target_id == test.act.character_id or (needs_target and not test.target_id):

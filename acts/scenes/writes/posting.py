@@ -179,9 +179,8 @@ def store_references(
     rows: Sequence[Passage], passages: Sequence[prose.Passage], pictures: Mapping[str, Picture]
 ) -> None:
     """The audience, the mentions and the pictures of each new row."""
-    audience, mentions, shown = (
-        relation.through for relation in (Passage.audience, Passage.mentions, Passage.pictures)
-    )
+    audience, mentions = Passage.audience.through, Passage.mentions.through
+    shown = Passage.pictures.through
     pairs = [(row.pk, passage) for row, passage in zip(rows, passages, strict=True)]
     audience.objects.bulk_create(
         audience(passage_id=pk, character_id=named)

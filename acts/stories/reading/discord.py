@@ -38,7 +38,7 @@ class Discord:
         is_exported = isinstance(json.about.get("channel"), dict) and "guild" in json.about
         is_channel = {"id", "name", "type", "parent_id"} <= json.about.keys()
         is_message = isinstance(first, dict) and {"id", "timestamp"} <= first.keys()
-        return is_exported or is_channel or (is_message and isinstance(first.get("author"), dict))
+        return is_exported or is_channel or (is_message and bool(inner(first, "author")))
 
     def read(self, json: JsonFile) -> None:
         described = inner(json.about, "channel") or json.about
@@ -73,7 +73,12 @@ class Discord:
     def _read_message(self, message: Any, channel: str, file: File) -> None:
         key, author = id_in(message, "id"), inner(message, "author")
         time = read_time(text_in(message, "timestamp"))
-        needed = {"id": key, "channel": channel, "author": author, "timestamp": time}
+        needed: dict[str, object] = {
+            "id": key,
+            "channel": channel,
+            "author": author,
+            "timestamp": time,
+        }
         needed["content"] = key and isinstance(message.get("content", 0), str | None)
         if not time or not all(needed.values()):
             missing = next(name for name, found in needed.items() if not found)

@@ -13,8 +13,8 @@ from kh_site.prose.elements import Element
 from kh_site.sharing.files.grid import Refused
 
 #: Hidden copies of what was typed, and controls.
-_FURNITURE = ("style", "snippetBBCode", "abilityBBCode", "formBlockBBCode", "editInfoDiv")
-_FURNITURE += ("inlineNpcPrefix", "createSheet", "ability_notesLink", "npcList_itemAvatar")
+_FURNITURE = ["style", "snippetBBCode", "abilityBBCode", "formBlockBBCode", "editInfoDiv"]
+_FURNITURE += ["inlineNpcPrefix", "createSheet", "ability_notesLink", "npcList_itemAvatar"]
 #: The site draws these the same for every reader, with attributes of its own.
 _PLAIN = ("formBlock", "abilities", "snippets", "formVal")
 _LABEL = re.compile(r"Note to (.*)|Note()|Privately:(.*)")

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import replace
 
-from acts.stories.reading.body import Body, doubtful
+from acts.stories.reading.body import Body, Secrecy, doubtful
 from acts.stories.reading.layout import Section, lay_out, pictures_in
 from acts.stories.reading.limits import PART_LENGTH
 from acts.stories.reading.records import PICTURE_MARK, Audience, Part, Picture
@@ -106,7 +106,7 @@ def _parts(
     parts = []
     for section, text in zip(sections, written, strict=True):
         pictures = (_described(picture, names) for picture in section.pictures)
-        secrecy = section.secrecy or (Audience.EVERYONE, (), "")
+        secrecy = section.secrecy or Secrecy(Audience.EVERYONE)
         for each in _texts(
             section.blocks, text, names, spellings if section.secrecy else _AS_WRITTEN
         ):

@@ -107,7 +107,7 @@ class Upload:
     def _take_file(self, path: Path, name: str, *, was_named: bool = False) -> None:
         if path.exists() and not path.is_file():
             raise UnreadableStory(f"{path} is not a file. Save it as one first.")
-        file = File(name, path.stat().st_size, partial(path.open, "rb"), was_named)
+        file = File(name, path.stat().st_size, lambda: path.open("rb"), was_named)
         self._packed += file.size
         if self._packed > limits.MAX_UPLOAD_BYTES:
             raise UnreadableStory(_too_big(limits.MAX_UPLOAD_BYTES, ""))

@@ -16,6 +16,7 @@ from acts.stories.forms import BeginForm, ChoicesForm, NamesForm, ScenesForm
 from acts.stories.models import State, StoryImport
 from acts.stories.plan import Access, Kind
 from acts.stories.previewing import Preview
+from acts.stories.work import FILES_GONE
 from kh_site.web.forms import posted, refusal_as_message, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
 from kh_site.web.versions import lock_if_sent, shown_in
@@ -46,7 +47,7 @@ def while_previewed(view: PreviewPage) -> Callable[..., HttpResponse]:
 
 def overview(request: SignedInRequest, found: StoryImport) -> HttpResponse:
     if not found.folder.posts.exists():
-        context = {"land": found.land, "import": found, "refusal": writes.FILES_GONE}
+        context = {"land": found.land, "import": found, "refusal": FILES_GONE}
         return render(request, "acts/stories/import.html", context)
     form = BeginForm(posted(request), found.cast, found.land.scenes.stories().group_names())
     if form.is_valid():
