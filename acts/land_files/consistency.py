@@ -50,9 +50,10 @@ def _impossible_rows(land: Land) -> Iterator[tuple[str, QuerySet[Any]]]:
     orders = Order.objects.filter(scene__land=land)
     fitting = Q(post__kind=ORDER, post__scene=F("scene"))
     yield "an order does not match its post", orders.exclude(fitting)
-    answered, told = Q(status=Order.Status.ANSWERED), Q(result__isnull=False)
-    yield "an order is answered by no result", orders.filter(told & ~Q(result__kind=RESULT))
-    yield "an answered order has no result", orders.filter(answered & ~told)
+    # An order that was brought in from elsewhere is answered, and has no result.
+    told = orders.filter(result__isnull=False)
+    yield "an order is answered by no result", told.exclude(result__kind=RESULT)
+    yield "an order has a result but is not answered", told.exclude(status=Order.Status.ANSWERED)
     deadlines = Deadline.objects.filter(result__scene__land=land)
     yield "a deadline is for no result", deadlines.exclude(result__kind=RESULT)
 

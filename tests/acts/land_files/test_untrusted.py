@@ -157,7 +157,7 @@ def test_a_file_past_a_limit_is_refused(cast, monkeypatch, module, limit, words)
 @pytest.mark.parametrize(
     ("name", "table", "values", "words"),
     [
-        ("story", "orders", {"result": None, "status": "answered"}, "has no result"),
+        ("story", "orders", {"status": "waiting"}, "has a result but is not answered"),
         ("story", "posts", {"version": 3}, "lacks one of its versions"),
         ("story", "entry-uses", {"page": "javascript:alert(1)"}, "at “page”"),
         ("story", "entries", {"per": "0.00"}, "its per is wrong"),
