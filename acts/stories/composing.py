@@ -83,6 +83,14 @@ def text_of(part: Part, line_for: Callable[[Picture], str]) -> str:
     return text
 
 
+def as_shown(part: Part) -> str:
+    """The words that the site would show, with spoilers unfolded."""
+    text = text_of(part, lambda picture: prose.picture_markup("0", picture.description))
+    pieces = Parser([]).pieces([Section(text)]) if text else ()
+    html = "".join(passage.html for piece in pieces for passage in piece.passages)
+    return prose.to_text(html, unfold=True)
+
+
 def picture_in_words(picture: Picture) -> str:
     return f"(Picture: {escaped(picture.description)})" if picture.description else "(Picture)"
 

@@ -96,6 +96,7 @@ class Outline:
     #: Where in the staged file each sample post starts.
     samples: list[int] = field(default_factory=list)
     posts_with_secrets: int = 0
+    secrets: int = 0
     pictures: int = 0
 
     @classmethod

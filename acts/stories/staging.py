@@ -10,6 +10,7 @@ from typing import IO
 
 from acts.scenes.models.read_mark import START
 from acts.scenes.writes.posting import TICK
+from acts.stories.composing import as_shown
 from acts.stories.models import ImportedPost, StoryImport
 from acts.stories.outline import Name, Outline, SceneOutline, account_key, bare_name, speaker_key
 from acts.stories.reading import records
@@ -82,6 +83,7 @@ class _Stager:
         if post.secrets:
             secrets.write(line)
             self.outline.posts_with_secrets += 1
+            self.outline.secrets += len(post.secrets)
 
     def finish(self) -> Outline:
         if not self.outline.scenes:
@@ -190,7 +192,7 @@ class _Stager:
         if is_open and staged.scene not in name.open_in[-1:]:
             name.open_in.append(staged.scene)
         if not name.first_words and staged.parts:
-            name.first_words = " ".join(clean(staged.parts[0].text[:200]).split())
+            name.first_words = " ".join(as_shown(staged.parts[0])[:200].split())
 
 
 def _account(post: records.Post) -> str:

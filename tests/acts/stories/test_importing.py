@@ -13,8 +13,9 @@ from acts.scenes.listing import lines_of, with_news
 from acts.scenes.models import Order, Post, Scene
 from acts.scenes.writes import edit_post, reopen_scene
 from acts.stories import storing, writes
-from acts.stories.composing import Parser, Section
+from acts.stories.composing import Parser, Section, as_shown
 from acts.stories.models import HeldPart, State
+from acts.stories.reading.records import Part
 from acts.stories.work import work_for
 from acts.turns.waiting import turn_in
 from kh_site import clock, prose
@@ -134,6 +135,12 @@ def test_markup_that_the_parser_refuses_comes_in_with_its_secret_kept(sections):
     opened = prose.to_text("".join(one.html for one in passages if one.audience is None))
     assert ("alpha" in opened, "beta" in opened, "hidden" in opened) == (True, True, False)
     assert any("hidden" in one.text for one in passages)
+
+
+def test_markup_that_the_parser_refuses_is_previewed_as_it_was_typed():
+    nested = "[quote]" * 30 + "alpha" + "[/quote]" * 30
+    assert as_shown(Part(nested)) == nested
+    assert as_shown(Part("[b]alpha[/b] [private]")) == "alpha (private)"
 
 
 def discord_zip(picture):

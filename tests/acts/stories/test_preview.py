@@ -85,6 +85,14 @@ def test_names_behind_a_proxy_bot_are_guessed(cast):
     assert "the one that player1 plays here" in Tab(cast.creator, found.get_absolute_url()).text
 
 
+def test_names_are_shown_with_plain_words_and_each_secret_is_counted(cast):
+    secrets = "Rain. [private=Isolde]A key.[/private] Wind. [private=Bram]A map.[/private]"
+    found = previewed(cast, table(row(secrets), row("[b]I run[/b], *fast*.", "tansy")))
+    text = Tab(cast.creator, f"{found.get_absolute_url()}names/").text
+    assert "I run, fast." in text
+    assert "Secrets (2)" in text
+
+
 def test_a_creator_joins_names_and_the_secrets_follow(cast):
     rows = [row("Rain."), row("I run.", "tansy"), row("I hide.", "", "The Veiled One")]
     found = previewed(cast, table(*rows, row("A key.", to="tansy")))

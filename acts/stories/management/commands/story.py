@@ -9,10 +9,10 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from acts.stories import import_command
+from acts.stories.composing import as_shown
 from acts.stories.reading.records import Audience, Choices, Part, Post, Privacy, UnreadableStory
 from acts.stories.reading.story import read_story
 from acts.stories.reading.times import DAY_FIRST, MONTH_FIRST
-from kh_site import prose
 
 
 class Command(BaseCommand):
@@ -81,9 +81,6 @@ def _line(post: Post, as_markup: bool) -> dict[str, Any]:
 
 
 def _text(part: Part, as_markup: bool) -> str:
-    """What the site would show, with spoilers unfolded."""
     if as_markup:
         return part.with_pictures(lambda picture: f"![{picture.description}]({picture.path})")
-    markup = part.with_pictures(lambda picture: prose.picture_markup("0", picture.description))
-    passages = prose.parse_again(markup, [], {})
-    return prose.to_text("".join(passage.html for passage in passages), unfold=True)
+    return as_shown(part)
