@@ -55,6 +55,8 @@ class Game(games.Game):
     combat: Any = None
     #: Its sheets in a table or a paste: a subclass of `SheetFormat`, which also stands above.
     sheet_format: Any = None
+    #: Its part of a Land file: a `GamePart`. Without one, its Lands cannot be exported.
+    land_file: Any = None
     #: Shown by the box on a sheet for pasting Skills. Without one there is no box.
     skills_example = ""
 

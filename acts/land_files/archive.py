@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from typing import IO, Any, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from acts.land_files import limits
-from acts.land_files.limits import Refused, size_in_words
-from acts.land_files.table import Table
 from acts.land_files.tables import GAMES, LAND, PEOPLE_TABLE, TABLES
+from acts.land_format import limits
+from acts.land_format.limits import Refused, size_in_words
+from acts.land_format.table import Table
 from kh_site.backups.reading import DAMAGE
 from kh_site.pictures.encoding import BYTES_LIMIT
 
@@ -122,9 +122,9 @@ class Archive:
                 f"The file is of version {version}, from a newer release, and this site reads "
                 f"up to version {limits.VERSION}. Ask its host to upgrade."
             )
-        if game not in GAMES:
+        if type(game) is not str or game not in GAMES:
             raise Refused("The Land plays a game that this site does not have.")
-        tables = {name for name, table in EVERY_TABLE.items() if table.game in ("", game)}
+        tables = {name for name, table in EVERY_TABLE.items() if table.is_for(game)}
         if type(counts) is not dict or not {LAND.name} <= counts.keys() <= tables:
             raise damaged(f"{MANIFEST} does not list the tables of a Land")
         if not all(type(count) is int and 0 < count < 10**12 for count in counts.values()):

@@ -8,7 +8,7 @@ from django.db.models import Count, F, Q, QuerySet
 from acts.desk.models import Change
 from acts.difficulty.models import Entry
 from acts.fights.models import MOST_FIGHTERS, Attack, Fight
-from acts.land_files.tables import krendel, viviiix
+from acts.land_files.tables import GAMES
 from acts.links.models import Link
 from acts.preparing.models import PreparedPin
 from acts.scenes.models import Order, Passage, Pin, Post, Revision, Scene
@@ -16,7 +16,6 @@ from acts.turns.models import Deadline
 from characters.species.tree import MAX_DEPTH, Tree
 from kh_site.lands.models import Land
 
-BY_GAME = {krendel.GAME: krendel.faults_in, viviiix.GAME: viviiix.faults_in}
 LORE, RESULT, ORDER = Scene.Kind.LORE, Post.Kind.RESULT, Post.Kind.ORDER
 
 
@@ -27,8 +26,7 @@ def faults_in(land: Land) -> Iterator[str]:
         yield f"its Traits are over {MAX_DEPTH} deep"
     if not all(tree.covers(species.own_sides()) for species in land.species.all()):
         yield "a species lacks dice"
-    if land.game in BY_GAME:
-        yield from BY_GAME[land.game](land)
+    yield from GAMES[land.game].faults_in(land)
 
 
 def _impossible_rows(land: Land) -> Iterator[tuple[str, QuerySet[Any]]]:

@@ -14,15 +14,15 @@ from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 
 from acts.guests.writes import forget_placeholders, store_guest
-from acts.land_files import limits
 from acts.land_files.archive import Archive, damaged, table_member
 from acts.land_files.consistency import faults_in
-from acts.land_files.ids import Import
 from acts.land_files.models import Transfer
-from acts.land_files.shapes import Invalid
-from acts.land_files.table import Table, Values
 from acts.land_files.tables import LAND, PEOPLE_TABLE, PICTURES, TABLES
 from acts.land_files.texts import draw_text
+from acts.land_format import limits
+from acts.land_format.ids import Import
+from acts.land_format.shapes import Invalid
+from acts.land_format.table import Table, Values
 from acts.meaning.stored import catch_up_soon
 from kh_site import clock
 from kh_site.accounts.models import User

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils.html import linebreaks
 
-from acts.land_files.ids import Import
+from acts.land_format.ids import Import
 from characters.sheets.models import Written
 from kh_site import prose
 from kh_site.prose.elements import read_html

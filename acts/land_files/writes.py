@@ -17,8 +17,8 @@ from acts.guests.claiming import claim_as_own
 from acts.land_files.archive import Archive
 from acts.land_files.exporting import Exported, write_land
 from acts.land_files.importing import HIDDEN, Importer, discard
-from acts.land_files.limits import Refused
 from acts.land_files.models import KEPT_FOR, Transfer
+from acts.land_format.limits import Refused
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.accounts.policy import may_found_land

@@ -27,7 +27,7 @@ ROUTES = [
         lambda w: [w.land.slug],
         get=CREATOR,
         post=CREATOR,
-        data=lambda w: {"rows": "name,creators notes\nZzunmetferryman,Paid up"},
+        data=lambda w: {"rows": "name,creators notes\nThe tollkeeper,Paid up"},
     ),
     *(
         Route(name, lambda w, form=form: [w.land.slug, form], get=CREATOR, case=form, is_page=False)

@@ -5,7 +5,7 @@ from acts.scenes.models import Order
 from kh_site.accounts.first_administrator import first_administrator_path
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land
-from tests.support.cast import PASSWORD, trait
+from tests.support.cast import PASSWORD
 from tests.support.chromium import PHONE, assert_accessible
 
 
@@ -60,7 +60,7 @@ def test_a_stranger_becomes_an_applicant_then_a_player_and_sends_an_order_on_a_p
     row = creator.get_by_role("group", name="Skill 1")
     row.get_by_label("Skill").fill("Millwork")
     row.get_by_label("Rank").fill("5")
-    row.get_by_label("Trait").select_option(trait("Reason").public_id)
+    expect(row.get_by_label("Trait")).to_have_count(0)  # a Human's dice are the same for all
     press(creator, "Save")
     expect(creator.get_by_role("rowheader", name="Millwork")).to_be_visible()
 

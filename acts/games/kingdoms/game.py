@@ -6,6 +6,7 @@ from acts.desk.models import Act
 from acts.desk.seat import Seat
 from acts.games.base import Game
 from acts.games.kingdoms.fight.combat import KingdomsCombat
+from acts.games.kingdoms.land_file import LAND_FILE
 from acts.games.kingdoms.panel import panel_for
 from acts.games.kingdoms.sheet_format import KingdomsSheets
 from acts.games.kingdoms.writes import GAME
@@ -24,6 +25,7 @@ class Kingdoms(Game):
     assets_template = "acts/games/kingdoms/_assets.html"
     keys_template = "acts/games/kingdoms/_keys.html"
     combat = KingdomsCombat()
+    land_file = LAND_FILE
     sheet_format = KingdomsSheets
     skills_example = "Rapier 5, Parry 4, Kick 2 (Strength)"
 

@@ -15,6 +15,7 @@ from acts.games.krendel.forms.panel import PanelForm
 from acts.games.krendel.forms.sheets import FoeForm
 from acts.games.krendel.forms.standing import StandingForm
 from acts.games.krendel.in_scene import own_characters, skills_to_counter_with, table_in
+from acts.games.krendel.land_file import LAND_FILE
 from acts.games.krendel.models import Sheet, SkillTest, standing_on
 from acts.games.krendel.sheet_format import KrendelSheets
 from acts.games.krendel.writes.playing import take_over_choices
@@ -43,6 +44,7 @@ class Krendel(Game):
         "krendel_test__round",
     )
     combat = KrendelCombat()
+    land_file = LAND_FILE
     sheet_format = KrendelSheets
     skills_example = "Melee 3, Acrobatics 1, Health 12"
 

@@ -11,6 +11,7 @@ from acts.games.viviiix import KEY
 from acts.games.viviiix.check import Check
 from acts.games.viviiix.combat import ViViiiXCombat
 from acts.games.viviiix.forms.panel import PanelForm
+from acts.games.viviiix.land_file import LAND_FILE
 from acts.games.viviiix.models import Sheet, Toss
 from acts.games.viviiix.sheet_format import ViViiiXSheets
 from acts.games.viviiix.writes.checks import toss_all_for
@@ -36,6 +37,7 @@ class ViViiiX(Game):
     scene_template = "acts/games/viviiix/_tosses.html"
     assets_template = "acts/games/viviiix/_assets.html"
     combat = ViViiiXCombat()
+    land_file = LAND_FILE
     sheet_format = ViViiiXSheets
     skills_example = "Rapier 4, Climbing 2"
 

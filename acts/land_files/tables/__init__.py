@@ -1,9 +1,9 @@
 """Every table of a Land file, in the order of reading. A row refers only to earlier ones."""
 
-from acts.land_files.table import Table
-from acts.land_files.tables import characters, desk, krendel, rulings, story, viviiix
+from acts.land_files.tables import characters, desk, rulings, story
 from acts.land_files.tables.games import GAMES
 from acts.land_files.tables.land import LAND, PEOPLE_TABLE, PICTURES
+from acts.land_format.table import Table
 
 __all__ = ["GAMES", "LAND", "PEOPLE_TABLE", "PICTURES", "TABLES"]
 
@@ -13,6 +13,5 @@ TABLES: list[Table] = [
     *story.TABLES,
     *rulings.TABLES,
     *desk.TABLES,
-    *krendel.TABLES,
-    *viviiix.TABLES,
+    *(table for part in GAMES.values() for table in part.tables),
 ]

@@ -5,8 +5,9 @@ from typing import Any
 
 from django.db.models import Model, Q
 
-from acts.land_files.ids import Export, Import
-from acts.land_files.shapes import (
+from acts.land_files.texts import draw_written
+from acts.land_format.ids import Export, Import
+from acts.land_format.shapes import (
     Line,
     ListOf,
     Maybe,
@@ -18,8 +19,7 @@ from acts.land_files.shapes import (
     Whole,
     require,
 )
-from acts.land_files.table import Table, Values
-from acts.land_files.texts import draw_written
+from acts.land_format.table import Table, Values
 from characters.concepts.models import Concept, Remark
 from characters.sheets import models as sheets
 from characters.species.models import Species, Trait, TraitDice

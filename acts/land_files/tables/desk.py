@@ -6,10 +6,10 @@ from django.db.models import Q, QuerySet
 
 from acts.desk.models import Act, ActChange, Change, Mark, PlainRoll, SceneNotes
 from acts.fights.models import Attack, Fight, Fighter, StockNpc
-from acts.land_files.ids import Export, Import
-from acts.land_files.shapes import Line, ListOf, Matching, Record, Ref, Whole, require
-from acts.land_files.table import Table
 from acts.land_files.tables.games import DETAILS
+from acts.land_format.ids import Export, Import
+from acts.land_format.shapes import Line, ListOf, Matching, Record, Ref, Whole, require
+from acts.land_format.table import Table
 from kh_site.dice import MAX_COUNT, MAX_SIDES
 
 TICKS = ListOf(Line())

@@ -8,11 +8,11 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from acts.guests.models import Guest
 from acts.guests.writes import GUEST_LIMIT, NAME_LIMIT, store_guest
-from acts.land_files import limits
-from acts.land_files.ids import Export, Import
-from acts.land_files.shapes import PEOPLE, Line, OneOf, Whole
-from acts.land_files.table import Table, Values
 from acts.land_files.tables.games import GAMES
+from acts.land_format import limits
+from acts.land_format.ids import Export, Import
+from acts.land_format.shapes import PEOPLE, Line, OneOf, Whole
+from acts.land_format.table import Table, Values
 from acts.scenes.models import Passage
 from acts.scenes.pictures import NOT_HELD
 from characters.sheets.models import Character

@@ -6,8 +6,9 @@ from typing import Any
 from acts.difficulty.models import DifficultyList, Entry, EntryChange, SceneModifier, Use
 from acts.difficulty.ruling import LIMITS, MAX_MODIFIER, MAX_VALUE, Ruling
 from acts.difficulty.writes import RECENT_KEPT
-from acts.land_files.ids import ID, Export, Import
-from acts.land_files.shapes import (
+from acts.land_files.tables.characters import GIVEN, NOT_SHARED, SHAREABLE
+from acts.land_format.ids import ID, Export, Import
+from acts.land_format.shapes import (
     Amount,
     Flag,
     Invalid,
@@ -21,8 +22,7 @@ from acts.land_files.shapes import (
     Text,
     Whole,
 )
-from acts.land_files.table import ROWS_AT_ONCE, Table, Values
-from acts.land_files.tables.characters import GIVEN, NOT_SHARED, SHAREABLE
+from acts.land_format.table import ROWS_AT_ONCE, Table, Values
 
 VALUE = Whole(-MAX_VALUE, MAX_VALUE)
 THEIRS = Record(

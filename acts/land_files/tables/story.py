@@ -5,10 +5,10 @@ from typing import Any
 from acts.care.models import Pause
 from acts.difficulty.ruling import MAX_VALUE
 from acts.difficulty.scene_modifiers import LABEL_LIMIT, MAX_STANDING
-from acts.land_files.ids import Import
-from acts.land_files.shapes import Line, ListOf, MapOf, Pair, PublicId, Whole, require
-from acts.land_files.table import Table
 from acts.land_files.tables.versions import VERSIONS
+from acts.land_format.ids import Import
+from acts.land_format.shapes import Line, ListOf, MapOf, Pair, PublicId, Whole, require
+from acts.land_format.table import Table
 from acts.preparing.models import PreparedPin, PreparedScene
 from acts.scenes.models import Order, Pin, Post, Presence, Scene
 from acts.turns.models import Deadline

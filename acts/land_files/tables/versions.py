@@ -7,8 +7,9 @@ from typing import Any
 
 from django.db import transaction
 
-from acts.land_files.ids import Export, Import
-from acts.land_files.shapes import (
+from acts.land_files.texts import draw_version, names_shown
+from acts.land_format.ids import Export, Import
+from acts.land_format.shapes import (
     Flag,
     Line,
     ListOf,
@@ -20,8 +21,7 @@ from acts.land_files.shapes import (
     Whole,
     require,
 )
-from acts.land_files.table import Table, Values
-from acts.land_files.texts import draw_version, names_shown
+from acts.land_format.table import Table, Values
 from acts.links.index import store_links
 from acts.links.models import Link
 from acts.links.targets import Ids, key_of

@@ -50,7 +50,9 @@ def comparable(members):
     tables = {name: rows for name, rows in sorted(members.items()) if "." not in name}
     for row in tables.get("entries", []):
         row.pop("lasting_id")
-    return with_ids_numbered(json.dumps(tables, sort_keys=True, indent=0)).splitlines()
+    numbered = with_ids_numbered(json.dumps(tables, sort_keys=True))
+    # Sorted again, since some objects have ids for keys, and those are random.
+    return json.dumps(json.loads(numbered), sort_keys=True, indent=0).splitlines()
 
 
 @pytest.mark.parametrize("name", KEPT)

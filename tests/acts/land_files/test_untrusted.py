@@ -11,9 +11,10 @@ from django.conf import settings
 from django.db import transaction
 from PIL import Image
 
-from acts.land_files import archive, limits
-from acts.land_files.limits import Refused
+from acts.land_files import archive
 from acts.land_files.writes import import_land
+from acts.land_format import limits
+from acts.land_format.limits import Refused
 from acts.scenes.models import Passage
 from characters.species.models import TraitDice
 from tests.support.downloads import chronicle_of, picture_markup
@@ -86,7 +87,9 @@ def damage(file, random):
 @pytest.mark.parametrize("name", KEPT)
 def test_a_damaged_file_is_refused_or_comes_in_whole(cast, name):
     before, outcomes = everything(), set()
-    for seed in range(TRIES):
+    for seed in range(5 * TRIES):
+        if seed >= TRIES and len(outcomes) == 2:
+            break
         file, what = damage(KEPT[name], Random(f"{name} {seed}"))
         print(seed, what)
         files, _ = everything()

@@ -8,7 +8,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from acts.difficulty.file_commands import land_at
 from acts.land_files import writes
-from acts.land_files.limits import Refused
+from acts.land_format.limits import Refused
 from kh_site.accounts.models import User
 from kh_site.backups.writing import whole_or_nothing
 

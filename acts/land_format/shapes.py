@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Any
 
-from acts.land_files.ids import ID, Export, Import
-from acts.land_files.limits import TEXT_LENGTH
+from acts.land_format.ids import ID, Export, Import
+from acts.land_format.limits import TEXT_LENGTH
 
 PEOPLE = "people"
 MOST_ITEMS = 1_000

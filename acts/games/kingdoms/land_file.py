@@ -1,7 +1,8 @@
 """What an Act of Kingdoms and Honor keeps."""
 
 from acts.games.kingdoms.breakdown import RollBreakdown
-from acts.land_files.shapes import Flag, Line, ListOf, Maybe, Record, Whole
+from acts.land_format.game_part import GamePart
+from acts.land_format.shapes import Flag, Line, ListOf, Maybe, Record, Whole
 from kh_site.dice import MAX_SIDES
 
 ITEMS = ListOf(Record({"label": Line(), "value": Whole()}))
@@ -29,3 +30,6 @@ DETAILS = Record(
     optional=["from_scene", "is_contest", "foe", "is_repeat", "takes_natural"],
     check=lambda details: RollBreakdown.read(details).roll,
 )
+
+
+LAND_FILE = GamePart(DETAILS)

@@ -7,9 +7,9 @@ from typing import Any
 from django.db import models, transaction
 from django.db.models import Q, QuerySet
 
-from acts.land_files import shapes
-from acts.land_files.ids import ID, Export, Import
-from acts.land_files.shapes import PEOPLE, Shape, require
+from acts.land_format import shapes
+from acts.land_format.ids import ID, Export, Import
+from acts.land_format.shapes import PEOPLE, Shape, require
 from kh_site.accounts.models import User
 from kh_site.ids import PublicModel, create_all
 from kh_site.lands.models import Land
@@ -69,6 +69,9 @@ class Table:
         every = {**own, **self.shaped}
         in_order = {name: every[name] for name in [*self.fields, *self.shaped]}
         return shapes.Record(({"id": AN_ID} if self.key == "id" else {}) | in_order)
+
+    def is_for(self, game: str) -> bool:
+        return not self.game or self.game == game
 
     def rows_in(self, land: Land) -> QuerySet[Any]:
         return self.model._base_manager.filter(**{self.land: land.pk}).order_by("pk")

@@ -5,7 +5,8 @@ from typing import Any
 
 from acts.games.krendel import models
 from acts.games.krendel.models.action import NAME_LIMIT
-from acts.land_files.shapes import (
+from acts.land_format.game_part import GamePart
+from acts.land_format.shapes import (
     Flag,
     Line,
     ListOf,
@@ -20,7 +21,7 @@ from acts.land_files.shapes import (
     Whole,
     require,
 )
-from acts.land_files.table import Table
+from acts.land_format.table import Table
 from acts.rules.krendel.fighter import MOST_KARMA
 from acts.rules.krendel.roll import SIDES
 from acts.rules.krendel.state import Side, Stage, State
@@ -173,3 +174,6 @@ def faults_in(land: Land) -> Iterator[str]:
         due = sides.get(state.chooser) if state.chooser else None
         if bool(state.chooser) != bool(test.waiting_since) or test.chooser_id not in (None, due):
             yield "a test waits for the wrong choice"
+
+
+LAND_FILE = GamePart(DETAILS, TABLES, faults_in)

@@ -5,8 +5,9 @@ from typing import Any
 
 from acts.games.viviiix import models
 from acts.games.viviiix.check import Check
-from acts.land_files.ids import Import
-from acts.land_files.shapes import (
+from acts.land_format.game_part import GamePart
+from acts.land_format.ids import Import
+from acts.land_format.shapes import (
     Flag,
     Invalid,
     Line,
@@ -20,7 +21,7 @@ from acts.land_files.shapes import (
     Whole,
     require,
 )
-from acts.land_files.table import Table
+from acts.land_format.table import Table
 from acts.rules.viviiix.stats import KNOWN_ABOVE, LEAST_STAT, MOST_SKILL, MOST_STAT, STATS
 from acts.rules.viviiix.table import MOST_SIDES, RECONSTRUCTION
 from kh_site.lands.models import Land
@@ -132,3 +133,6 @@ def faults_in(land: Land) -> Iterator[str]:
         stated = (toss.character.public_id, toss.modifiers, toss.face)
         if not sides or (sides[0].character, sides[0].row.modifiers, sides[0].face) != stated:
             yield "a toss does not match its check"
+
+
+LAND_FILE = GamePart(DETAILS, TABLES, faults_in)
