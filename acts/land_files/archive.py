@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import IO, Any, cast
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-from acts.land_files.tables import GAMES, LAND, PEOPLE_TABLE, TABLES
+from acts.land_files.tables import GAMES, LAND, PEOPLE_TABLE, TABLES, tables_of
 from acts.land_format import limits
 from acts.land_format.limits import Refused, size_in_words
 from acts.land_format.table import Table
@@ -124,7 +124,7 @@ class Archive:
             )
         if type(game) is not str or game not in GAMES:
             raise Refused("The Land plays a game that this site does not have.")
-        tables = {name for name, table in EVERY_TABLE.items() if table.is_for(game)}
+        tables = {table.name for table in [PEOPLE_TABLE, LAND, *tables_of(game)]}
         if type(counts) is not dict or not {LAND.name} <= counts.keys() <= tables:
             raise damaged(f"{MANIFEST} does not list the tables of a Land")
         if not all(type(count) is int and 0 < count < 10**12 for count in counts.values()):

@@ -12,7 +12,7 @@ from django.db import connection
 from PIL import Image
 
 from acts.land_files.archive import MANIFEST, check_counts, check_size, picture_member, table_member
-from acts.land_files.tables import GAMES, LAND, PEOPLE_TABLE, PICTURES, TABLES
+from acts.land_files.tables import GAMES, LAND, PEOPLE_TABLE, PICTURES, tables_of
 from acts.land_format import limits
 from acts.land_format.ids import Export
 from acts.land_format.table import Table
@@ -37,7 +37,7 @@ def write_land(land: Land, file: IO[bytes]) -> Exported:
         # A transaction that has begun cannot become a snapshot, and is the caller's to isolate.
         with nullcontext() if connection.in_atomic_block else snapshot():
             export = Export(Land.objects.get(pk=land.pk))
-            tables = [one for one in [LAND, *TABLES, PEOPLE_TABLE] if one.is_for(land.game)]
+            tables = [LAND, *tables_of(land.game), PEOPLE_TABLE]
             counts = {one.name: count for one in tables if (count := _add(archive, one, export))}
             pictures = list(PICTURES.rows_to_export(export).values_list("public_id", "file"))
         check_counts(counts)

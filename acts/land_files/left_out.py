@@ -1,6 +1,6 @@
 """The models that a Land file has no table for, each with its reason.
 
-A test fails when a model is neither here nor in `tables`, or a table misses a field.
+A test fails when a model is neither here nor in a table, or a table misses a field.
 """
 
 LEFT_OUT = {

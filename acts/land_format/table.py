@@ -42,7 +42,6 @@ class Table:
         shaped: Mapping[str, Shape] | None = None,
         *,
         only: Q | None = None,
-        game: str = "",
         most: int | None = None,
         has_numbers: bool = False,
         finish: Callable[[Any, Import], object] | None = None,
@@ -50,7 +49,7 @@ class Table:
         left_out: Mapping[str, str] | None = None,
     ) -> None:
         self.name, self.model, self.land, self.only = name, model, land, only or Q()
-        self.game, self.most, self.finish = game, most, finish
+        self.most, self.finish = most, finish
         self.shaped, self.rebuilt, self.left_out = shaped or {}, rebuilt.split(), left_out or {}
         pairs = (column.partition("=") for column in columns.split())
         self.fields: dict[str, Any] = {
@@ -69,9 +68,6 @@ class Table:
         every = {**own, **self.shaped}
         in_order = {name: every[name] for name in [*self.fields, *self.shaped]}
         return shapes.Record(({"id": AN_ID} if self.key == "id" else {}) | in_order)
-
-    def is_for(self, game: str) -> bool:
-        return not self.game or self.game == game
 
     def rows_in(self, land: Land) -> QuerySet[Any]:
         return self.model._base_manager.filter(**{self.land: land.pk}).order_by("pk")

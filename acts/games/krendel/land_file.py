@@ -27,7 +27,6 @@ from acts.rules.krendel.roll import SIDES
 from acts.rules.krendel.state import Side, Stage, State
 from kh_site.lands.models import Land
 
-GAME = "krendel"
 NAME = Line(NAME_LIMIT, is_needed=True)
 FEW, POINTS, COST = Whole(-100, 100), Whole(0, 9_999), Whole(1, 100)
 SIDE = OneOf("actor", "target", "creator")
@@ -112,7 +111,6 @@ TABLES = [
             "takes": OneOf("standard", "move", "trifle"),
             "counter_skills": ListOf(NAME),
         },
-        game=GAME,
     ),
     Table(
         "krendel-sheets",
@@ -120,7 +118,6 @@ TABLES = [
         "character__land",
         "character health full_health power full_power karma skills other_skills choices made_for",
         {"karma": Whole(0, MOST_KARMA), "skills": MapOf(NAME, POINTS), "choices": CHOICES},
-        game=GAME,
         finish=lambda sheet, run: require(
             sheet.health <= sheet.full_health and sheet.power <= sheet.full_power,
             "it has more than its full Health or power",
@@ -132,7 +129,6 @@ TABLES = [
         "character__land",
         "character name options base_damage is_for_counters skills",
         {"options": OPTIONS, "skills": ListOf(NAME)},
-        game=GAME,
     ),
     Table(
         "krendel-order-choices",
@@ -140,7 +136,6 @@ TABLES = [
         "order__scene__land",
         "order choices",
         {"choices": CHOICES},
-        game=GAME,
     ),
     Table(
         "krendel-rounds",
@@ -148,7 +143,6 @@ TABLES = [
         "scene__land",
         "scene number is_over turns",
         {"turns": MapOf(PublicId(), TURN)},
-        game=GAME,
         has_numbers=True,
     ),
     Table(
@@ -156,7 +150,6 @@ TABLES = [
         models.SkillTest,
         "act__land",
         "act target round is_open asks_for_npcs waiting_since chooser",
-        game=GAME,
     ),
 ]
 

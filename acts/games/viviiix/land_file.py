@@ -26,7 +26,6 @@ from acts.rules.viviiix.stats import KNOWN_ABOVE, LEAST_STAT, MOST_SKILL, MOST_S
 from acts.rules.viviiix.table import MOST_SIDES, RECONSTRUCTION
 from kh_site.lands.models import Land
 
-GAME = "viviiix"
 NAME = Line(models.NAME_LIMIT, is_needed=True)
 STAT, LEVEL, FACE = Whole(LEAST_STAT, MOST_STAT), Whole(0, MOST_SKILL), Whole(1, MOST_SIDES)
 UNKNOWN = OneOf(*KNOWN_ABOVE)
@@ -89,7 +88,6 @@ TABLES = [
             "rows": ListOf(Pair(FACE, BY_FACE)),
             "grows_after": Whole(1, 9_999),
         },
-        game=GAME,
         most=1,
         finish=_check_house_rules,
     ),
@@ -102,7 +100,6 @@ TABLES = [
             "known": Record(dict.fromkeys(STATS, STAT)),
             "skills": ListOf(Record({"name": NAME, "level": LEVEL, "stat": UNKNOWN})),
         },
-        game=GAME,
     ),
     Table(
         "viviiix-unknown-stats",
@@ -110,7 +107,6 @@ TABLES = [
         "sheet__character__land",
         "sheet stats uses",
         {"stats": Record(dict.fromkeys(KNOWN_ABOVE, STAT)), "uses": MapOf(UNKNOWN, Whole(0))},
-        game=GAME,
     ),
     Table(
         "viviiix-tosses",
@@ -119,7 +115,6 @@ TABLES = [
         """act side character prompt skill level known_name known modifiers asked_at face
         is_by_proxy is_called_off""",
         {"side": Whole(0, 1), "modifiers": BY_FACE, "face": Maybe(FACE)},
-        game=GAME,
     ),
 ]
 

@@ -5,13 +5,12 @@ from acts.land_files.tables.games import GAMES
 from acts.land_files.tables.land import LAND, PEOPLE_TABLE, PICTURES
 from acts.land_format.table import Table
 
-__all__ = ["GAMES", "LAND", "PEOPLE_TABLE", "PICTURES", "TABLES"]
+__all__ = ["GAMES", "LAND", "PEOPLE_TABLE", "PICTURES", "TABLES", "tables_of"]
 
-TABLES: list[Table] = [
-    PICTURES,
-    *characters.TABLES,
-    *story.TABLES,
-    *rulings.TABLES,
-    *desk.TABLES,
-    *(table for part in GAMES.values() for table in part.tables),
-]
+_COMMON: list[Table] = [PICTURES, *characters.TABLES, *story.TABLES, *rulings.TABLES, *desk.TABLES]
+TABLES = [*_COMMON, *(table for part in GAMES.values() for table in part.tables)]
+
+
+def tables_of(game: str) -> list[Table]:
+    """Without those of other games."""
+    return [*_COMMON, *GAMES[game].tables]

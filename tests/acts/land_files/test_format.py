@@ -17,7 +17,7 @@ from tests.support.site import ROOT
 
 
 def test_every_model_and_field_is_carried_or_left_out_with_a_reason():
-    """Add what is new to `acts/land_files/tables`, or to `left_out.py` there."""
+    """Add what is new to `acts/land_files/tables`, a game's `land_file.py`, or `left_out.py`."""
     left_out, known = " ".join(LEFT_OUT.values()).split(), {}
     for table in EVERY_TABLE.values():
         carried = {field.name for field in table.fields.values()}

@@ -175,6 +175,20 @@ def test_what_no_land_could_hold_is_refused_by_name(cast, name, table, values, w
     assert words in refusal(packed(members), cast)
 
 
+@pytest.mark.parametrize(
+    ("game", "words"),
+    [
+        ("chess", "a game that this site does not have"),
+        (["krendel"], "a game that this site does not have"),
+        ("viviiix", "does not list the tables of a Land"),
+    ],
+)
+def test_a_file_holds_the_tables_of_one_known_game(cast, game, words):
+    members = unpacked(KEPT["krendel"])
+    members[MANIFEST]["game"] = game
+    assert words in refusal(packed(members), cast)
+
+
 def test_a_die_cannot_show_a_face_that_it_lacks(cast):
     members = unpacked(KEPT["fight"])
     members["acts"][0]["details"]["faces"][0] = 11
