@@ -7,7 +7,7 @@ from typing import NamedTuple
 from acts.stories.reading.records import Part, Picture
 from characters.sheets.models import Character
 from kh_site import prose
-from kh_site.prose.secrets import TAG
+from kh_site.prose.secrets import disarmed
 from kh_site.prose.tokens import clean
 
 NO_WORDS = "*(No text)*"
@@ -36,13 +36,14 @@ class Piece(NamedTuple):
 
 
 class Parser:
-    def __init__(self, characters: Sequence[Character]) -> None:
+    def __init__(self, characters: Sequence[Character], *, curls: bool = True) -> None:
+        self.curls = curls
         self.voices = {one.name: one.voice for one in characters if one.is_known and one.is_npc}
 
     def parse(self, source: str, audiences: Sequence[frozenset[int]]) -> list[prose.Passage]:
         """An "@" meant someone on the old site, so it mentions nobody here."""
         voices = self.voices if prose.has_npc_lines(source) else {}
-        return prose.parse_again(source, audiences, {}, voices)
+        return prose.parse_again(source, audiences, {}, voices, curls=self.curls)
 
     def pieces(self, sections: Sequence[Section]) -> Iterator[Piece]:
         """Nothing is refused: what the parser cannot read as markup comes in as it was typed."""
@@ -76,17 +77,14 @@ def as_secret(text: str, audience: Sequence[Character]) -> str:
 
 
 def text_of(part: Part, line_for: Callable[[Picture], str]) -> str:
-    """With its pictures, and with round brackets on anything that would open or close a secret."""
-    text = clean(part.with_pictures(line_for)).strip()
-    while TAG.search(text):
-        text = TAG.sub(lambda tag: f"({tag[0][1:-1]})", text)
-    return text
+    """With its pictures, and with nothing that would open or close a secret."""
+    return disarmed(clean(part.with_pictures(line_for)).strip())
 
 
 def as_shown(part: Part) -> str:
-    """The words that the site would show, with spoilers unfolded."""
+    """The words that the site would show, with spoilers unfolded and quotation marks as typed."""
     text = text_of(part, lambda picture: prose.picture_markup("0", picture.description))
-    pieces = Parser([]).pieces([Section(text)]) if text else ()
+    pieces = Parser([], curls=False).pieces([Section(text)]) if text else ()
     html = "".join(passage.html for piece in pieces for passage in piece.passages)
     return prose.to_text(html, unfold=True)
 

@@ -9,10 +9,16 @@ from kh_site.prose.links import safe_address
 from kh_site.prose.page_links import link_run
 from kh_site.prose.pairing import pair
 from kh_site.prose.runs import Piece, make_runs
+from kh_site.prose.tables import with_tables
 from kh_site.prose.tokens import Token, tokenise
-from kh_site.prose.tree import Block, Mark, Marks, Picture, Run, has
+from kh_site.prose.tree import TABLE_PARTS, Block, Mark, Marks, Picture, Run, has
 
 _OOC_LINE = Mark("ooc", is_block=True, at=-1)
+#: From an "OOC:" in mid-line to that line's end.
+_OOC_REST = Mark("ooc", at=-1)
+#: A secret is not drawn under these, though it stood there.
+_NOT_HANDED_ON = ("url", "ignored", "abbr", "list", *TABLE_PARTS)
+_DEEPEST_LIST = 8
 
 
 class Place(NamedTuple):
@@ -26,7 +32,7 @@ def read_blocks(
     text: str, *, under: Marks = (), gaps: Iterable[int] = ()
 ) -> tuple[list[Block], list[Place]]:
     """The blocks of a text, and the place of each gap in it. The gaps change no block."""
-    tokens = tokenise(text)
+    tokens = with_tables(text, tokenise(text))
     pair(text, tokens)
     builder = _Builder(text, under)
     ahead, places = deque(gaps), []
@@ -48,10 +54,13 @@ class _Builder:
         self.open = [mark._replace(at=-2 - n) for n, mark in enumerate(under)]
         self.tag = "p"
         self.pieces: list[Piece] = [self._inline()]
-        self.has_words = self.has_heading = False
+        self.has_words = self.has_heading = self.is_in_item = False
+        self.indent = 0
+        #: The lists that indents have opened, outermost first, each with its indent.
+        self.lists: list[tuple[int, Mark]] = []
 
     def place(self) -> Place:
-        marks = tuple(mark for mark in self.open if mark.kind not in ("url", "ignored"))
+        marks = tuple(mark for mark in self.open if mark.kind not in _NOT_HANDED_ON)
         return Place(len(self.blocks) + self.has_words, marks)
 
     def take(self, token: Token) -> None:
@@ -66,9 +75,16 @@ class _Builder:
             self._end_line()
         elif kind == "ooc_line":
             self._open(_OOC_LINE)
-        elif kind in ("blank", "h2", "h3", "li"):
+        elif kind == "ooc_rest":
+            if not has(tuple(self.open), "ooc"):
+                self._open(_OOC_REST)
+        elif kind == "li" or (kind == "dash" and self._is_under_an_item(token)):
             self.end_block()
-            self.tag = "p" if kind == "blank" else kind
+            self.tag, self.indent, self.is_in_item = "li", token.indent, True
+        elif kind in ("blank", "h2", "h3") or (kind == "item_end" and self.is_in_item):
+            self.end_block()
+            self.tag = kind if kind in ("h2", "h3") else "p"
+            self.is_in_item &= kind != "item_end"
         elif kind in ("hr", "pre"):
             self._add_block(token)
         elif kind == "code" and token.name.strip():
@@ -80,7 +96,7 @@ class _Builder:
         elif kind == "address_alone":
             address = safe_address(token.value)
             self._add(Run(token.value, (Mark("url", address),) if address else ()))
-        elif kind in ("escape", "shrug"):
+        elif kind in ("escape", "shrug", "item", "item_end"):
             self._add(Run(typed.removeprefix("\\")))
         else:
             self._add(typed)
@@ -100,6 +116,7 @@ class _Builder:
 
     def _add_block(self, token: Token) -> None:
         self.end_block()
+        self.lists = []
         if token.kind == "hr":
             self.blocks.append(Block("hr", self._around(), []))
         elif token.name.strip():
@@ -108,6 +125,8 @@ class _Builder:
             self.blocks.append(Block("pre", self._around(), [lines]))
 
     def _end_line(self) -> None:
+        if _OOC_REST in self.open:
+            self._close(_OOC_REST)
         if _OOC_LINE in self.open:
             self.end_block()
             self.open = [mark for mark in self.open if mark != _OOC_LINE]
@@ -130,15 +149,32 @@ class _Builder:
     def _close(self, mark: Mark) -> None:
         if mark.is_block:
             self.end_block()
+        if mark.kind in ("td", "th"):
+            self.open = [one for one in self.open if one != _OOC_REST]
+            if not (self.blocks and mark in self.blocks[-1].marks):
+                self.blocks.append(Block("p", self._around(), []))
         del self.open[-1 - self.open[::-1].index(mark)]
         self.pieces.append(self._inline())
 
+    def _is_under_an_item(self, dash: Token) -> bool:
+        """Anywhere else, a dash starts a line of dialogue."""
+        return bool(self.lists) and not self.has_words and dash.indent >= self.lists[0][0] + 2
+
     def _list(self) -> Marks:
-        if self.tag != "li":
+        """The lists of an item that is in no `[list]`."""
+        around = self._around()
+        if self.tag != "li" or (around and around[-1].kind == "list"):
+            self.lists = []
             return ()
-        if self.blocks and self.blocks[-1].tag == "li":
-            return self.blocks[-1].marks[-1:]
-        return (Mark("list", is_block=True, at=len(self.blocks)),)
+        if self.lists and self.blocks[-1].marks[: -len(self.lists)] != around:
+            self.lists = []
+        while len(self.lists) > 1 and self.indent < self.lists[-2][0] + 2:
+            self.lists.pop()
+        if not self.lists or (
+            self.indent >= self.lists[-1][0] + 2 and len(self.lists) < _DEEPEST_LIST
+        ):
+            self.lists.append((self.indent, Mark("list", is_block=True, at=-1 - len(self.blocks))))
+        return tuple(mark for _, mark in self.lists)
 
     def _around(self) -> Marks:
         return _once([mark for mark in self.open if mark.is_block], ("ooc", "centre"))
@@ -147,7 +183,7 @@ class _Builder:
         marks = [mark for mark in self.open if not mark.is_block and mark.kind != "ignored"]
         if has(self._around(), "ooc"):
             marks = [mark for mark in marks if mark.kind != "ooc"]
-        return list(_once(marks, ("ooc", "spoiler", "url")))
+        return list(_once(marks, ("ooc", "spoiler", "url", "abbr")))
 
 
 def _once(marks: list[Mark], kinds: tuple[str, ...]) -> Marks:

@@ -1,25 +1,35 @@
 """Writes a tree as HTML."""
 
+import re
+import unicodedata
 from html import escape
+from typing import TypeGuard
 
 import nh3
 
 from kh_site.prose.tree import Block, Branch, Mark, Node, Run, has, nest
 
-_ELEMENTS = {"b": "strong", "i": "em", "u": "u", "s": "s", "sub": "sub", "sup": "sup", "list": "ul"}
+_ELEMENTS = {"b": "strong", "i": "em", **{kind: kind for kind in ("u", "s", "sub", "sup", "small")}}
 # In the HTML and not in the stylesheet, so that mail and exports have it too.
-_OOC_LABEL = '<span class="ooc-label">OOC: </span>'
+_OOC_LABEL = '<span class="ooc-label">OOC{}: </span>'
+_PARAGRAPH = re.compile("<p(?: dir=.rtl.)?>")
 
 # Everything below escapes what it writes. The sanitiser is a second safeguard.
 _SANITISER = nh3.Cleaner(
-    tags={*_ELEMENTS.values(), "p", "h2", "h3", "li", "pre", "hr", "br", "code", "a", "img"}
-    | {"span", "div", "blockquote", "details", "summary"},
+    tags={*_ELEMENTS.values(), "p", "h2", "h3", "pre", "hr", "br", "code", "a", "img", "abbr"}
+    | {"span", "div", "blockquote", "details", "summary", "ul", "ol", "li"}
+    | {"table", "tbody", "tr", "td", "th"},
     attributes={
         "a": {"href", "class"},
+        "abbr": {"title"},
+        "div": {"class", "tabindex"},
         "img": {"src", "alt", "width", "height", "loading"},
-        "span": {"class", "tabindex", "data-link"},
+        "ol": {"type"},
+        "p": {"class", "dir"},
         "pre": {"tabindex"},
-        **{tag: {"class"} for tag in ("p", "div", "details")},
+        "span": {"class", "tabindex", "data-link"},
+        **{tag: {"class"} for tag in ("details", "td", "th")},
+        **{tag: {"dir"} for tag in ("h2", "h3", "li")},
     },
     url_schemes={"http", "https", "mailto"},
     link_rel="nofollow noopener noreferrer",
@@ -35,19 +45,68 @@ def _all(nodes: list[Node]) -> str:
 
 
 def _one(node: Node) -> str:
-    if isinstance(node, Branch):
-        return _wrapped(node.mark, _all(node.children))
     if isinstance(node, Run):
         return _run(node)
-    return _block(node)
+    if isinstance(node, Block):
+        return _block(node)
+    if node.mark.kind == "list":
+        return _list(node)
+    if node.mark.kind == "table":
+        return _table(node)
+    return _wrapped(node.mark, _all(node.children))
 
 
-def _block(block: Block) -> str:
+def _block(block: Block, under: str = "") -> str:
+    """`under` is what belongs to an item after its own line."""
     if block.tag == "hr":
         return "<hr>"
+    if not block.runs:
+        return ""
     # A wide map scrolls, and the keyboard must be able to reach it.
-    attributes = ' tabindex="0"' if block.tag == "pre" else ""
-    return f"<{block.tag}{attributes}>{_all(nest(block.runs))}</{block.tag}>"
+    attributes = ' tabindex="0"' if block.tag == "pre" else _direction(block.text)
+    return f"<{block.tag}{attributes}>{_all(nest(block.runs))}{under}</{block.tag}>"
+
+
+def _direction(text: str) -> str:
+    """By the first letter that has one, as `dir="auto"` would, which mail programs lack."""
+    sides = map(unicodedata.bidirectional, "" if text.isascii() else text)
+    first = next((side for side in sides if side in ("L", "R", "AL")), "L")
+    return "" if first == "L" else ' dir="rtl"'
+
+
+def _list(branch: Branch) -> str:
+    lead: list[Node] = []
+    items: list[tuple[Block, list[Node]]] = []
+    for child in branch.children:
+        if isinstance(child, Block) and child.tag == "li":
+            items.append((child, []))
+        else:
+            (items[-1][1] if items else lead).append(child)
+    inner, counting = "".join(_block(item, _all(rest)) for item, rest in items), branch.mark.value
+    if counting:
+        opening = "<ol>" if counting == "1" else f'<ol type="{counting}">'
+        return _all(lead) + (inner and f"{opening}{inner}</ol>")
+    return _all(lead) + (inner and f"<ul>{inner}</ul>")
+
+
+def _table(table: Branch) -> str:
+    """Whatever stands outside a row or a cell is given one."""
+    rows = (row.children if _is(row, "tr") else [row] for row in table.children)
+    inner = "".join(f"<tr>{''.join(map(_cell, cells))}</tr>" for cells in rows)
+    return f'<div class="scrolls" tabindex="0"><table><tbody>{inner}</tbody></table></div>'
+
+
+def _cell(cell: Node) -> str:
+    if not _is(cell, "td", "th"):
+        return f"<td>{_one(cell)}</td>"
+    inner = _all(cell.children)
+    # A heading with no words would be read out as one.
+    tag, side = cell.mark.kind if inner else "td", cell.mark.value
+    return f"<{tag}{side and f' class=align-{side}'}>{inner}</{tag}>"
+
+
+def _is(node: Node, *kinds: str) -> TypeGuard[Branch]:
+    return isinstance(node, Branch) and node.mark.kind in kinds
 
 
 def _run(run: Run) -> str:
@@ -77,18 +136,23 @@ def _wrapped(mark: Mark, inner: str) -> str:
         case "spoiler":
             return f'<span class="spoiler" tabindex="0"><span>{inner}</span></span>'
         case "ooc" if mark.is_block:
-            if inner.startswith("<p>"):
-                return f'<div class="ooc"><p>{_OOC_LABEL}{inner.removeprefix("<p>")}</div>'
-            return f'<div class="ooc"><p>{_OOC_LABEL}</p>{inner}</div>'
+            label = _OOC_LABEL.format(value and f" · {value}")
+            if opening := _PARAGRAPH.match(inner):
+                return f'<div class="ooc">{opening[0]}{label}{inner[opening.end() :]}</div>'
+            return f'<div class="ooc"><p>{label}</p>{inner}</div>'
         case "ooc":
-            return f'<span class="ooc">{_OOC_LABEL}{inner}</span>'
+            return f'<span class="ooc">{_OOC_LABEL.format("")}{inner}</span>'
+        case "tr" | "td" | "th":
+            return inner
+        case "abbr":
+            return f'<abbr title="{value}">{inner}</abbr>' if value else inner
         case "centre":
             return f'<div class="centred">{inner}</div>'
         case "url":
             return f'<a href="{value}">{inner}</a>'
         case "colour":
             return f'<span class="colour-{value}">{inner}</span>'
-        case "speech" | "mention":
+        case "speech" | "mention" | "foreign" | "big":
             return f'<span class="{mark.kind}">{inner}</span>'
     element = _ELEMENTS[mark.kind]
     return f"<{element}>{inner}</{element}>"

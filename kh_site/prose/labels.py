@@ -3,14 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from kh_site.prose.names import Names, fold
+from kh_site.prose.names import Names, fold, means_the_creators
 
 _COMMAND = re.compile(
-    r"^[ \t>]{0,8}+[/!](?:w|whisper|msg|pm|dm|gm|tell|private|secret) [^\n]{0,20}", re.I | re.M
+    r"^[ \t>]{0,8}+[/!](?P<word>w|whisper|msg|pm|dm|gm|tell|private|secret) (?P<rest>[^\n]{0,40})",
+    re.I | re.M,
 )
 _LABEL = re.compile(
-    r"(?:^|(?P<bracket>[\[({<])|(?<=OOC:)|(?P<title>(?<=spoiler=)|(?<=sblock=)))"
-    r"(?=[ \t>]{0,8}+(?P<words>[^\n:\[\](){}<>]{2,70}+)(?P<end>[:\])}>]))",
+    r"(?:^|(?<=[.!?…\"”\]])|(?P<bracket>[\[({<]|(?<=OOC:))"
+    r"|(?P<title>(?<=spoiler=)|(?<=sblock=)|(?<=hider=)|(?<=details=)))"
+    r"(?=[ \t>]{0,8}+(?P<words>(?:(?! - )[^\n:\[\](){}<>–—]){2,70}+)(?P<end>[:\])}>–—]| - ))",
     re.I | re.M,
 )
 _WHO = r"(?P<who>.+?)"
@@ -27,24 +29,34 @@ _ONLY = re.compile(rf"only {_WHO}")
 def secret_labels(text: str, names: Names) -> Iterator[tuple[int, str]]:
     """Where each one starts, and its words."""
     for command in _COMMAND.finditer(text):
-        yield command.start(), command[0].strip()
+        # "/w both hands" is short for "with".
+        if command["word"].lower() != "w" or _starts_with_a_reader(command["rest"], names):
+            yield command.start(), command[0].strip()
     for label in _LABEL.finditer(text):
         if _promises_privacy(label, names):
             yield label.start(), (label[0] + label["words"] + label["end"]).strip()
 
 
+def _starts_with_a_reader(words: str, names: Names) -> bool:
+    first = words.strip().partition(" ")[0]
+    is_named = names.is_reader(first) or names.opening(words) or names.nearest(first, least=75)
+    return bool(is_named) or first[:1] in ('"', "“", "@")
+
+
 def _promises_privacy(label: re.Match[str], names: Names) -> bool:
     words = " and ".join(map(fold, re.split("[,;&]", label["words"])))
-    is_title, is_heading = label["title"] is not None, label["end"] == ":"
+    is_title, is_heading = label["title"] is not None, label["end"] not in "])}>"
+    if is_title and means_the_creators(words):
+        return True
     if words == "private":
-        return is_title or is_heading
+        return is_title or label["end"] == ":" or (is_heading and label["bracket"] is not None)
     if words == "secret":
         # Without brackets it is a line of a dossier: "Secret: she cannot swim."
-        return is_heading and label["bracket"] == "["
+        return is_heading and label["bracket"] is not None
     forms = _FOR_SOMEONE + [_TITLE] * is_title + [_ONLY] * (label["bracket"] == "[")
     named = (found["who"] for form in forms if (found := form.fullmatch(words)))
     # "Private Bram: Sir!" is a soldier's line in a script.
-    is_rank = not label["bracket"] and re.match("private (?!to |for )", words)
+    is_rank = label["bracket"] is None and re.match("private (?!to |for )", words)
     return bool(_FOR_ANYONE.fullmatch(words)) or (
         not is_rank and any(all(map(names.is_reader, who.split(" and "))) for who in named)
     )

@@ -13,9 +13,10 @@ _SAFE = re.compile(r"(?:https?://[^\s/\\]|mailto:|/(?![/\\]))[^\s\\<>\"]*", re.I
 _HOST = re.compile(r"(?:[a-z0-9-]{1,63}+\.){1,6}[a-z]{2,12}(?:/[^\s\\<>\"]*)?", re.I | re.A)
 
 
-def trim_address(address: str) -> str:
-    """Without the punctuation of the sentence around it."""
-    return address.rstrip(".,;:!?*_~'’…") or address
+def trim_address(address: str, before: str = "") -> str:
+    """Without the punctuation of the sentence around it. `before` is the text that leads to it."""
+    is_in_italics = re.search(r"(?<!\w)__?[^_\n]*+\Z", before)
+    return address.rstrip(".,;:!?*~'’…" + "_" * bool(is_in_italics)) or address
 
 
 def safe_address(typed: str) -> str | None:

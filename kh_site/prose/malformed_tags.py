@@ -1,7 +1,12 @@
-"""Spots a try at a secret that is not a proper private tag, and leaves "[sic]" alone."""
+"""Spots a try at a secret that is not a proper tag, and leaves "[sic]" alone.
+
+There are four signs of one: a word like "private" in a bracket, a tag that is given a reader's
+name, a pair of tags that the site does not know (`unknown_tags`), and a promise (`labels`).
+"""
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -9,14 +14,16 @@ from rapidfuzz.distance import OSA
 
 from kh_site.prose.labels import secret_labels
 from kh_site.prose.names import Names, fold
+from kh_site.prose.tags import HIDERS, TAGS
 from kh_site.prose.unknown_tags import unknown_pairs
 
-#: What other sites call a private passage.
-_ELSEWHERE = {"note", "notes", "whisper", "secret", "hide", "hidden", "priv", "pvt", "pm", "dm"}
-_ELSEWHERE |= {"prvt", "gm", "gmonly", "to", "only", "w", "tell", "msg"}
-#: Those that nobody puts in square brackets for any other reason.
+#: Words that nobody puts in square brackets for any other reason.
 _TELLING = {"secret", "hide", "priv", "prvt", "pvt", "gmonly"}
-_TAKE_A_NAME = ("quote", "author", "spoiler", "sblock", "color", "colour", "url", "font", "npc")
+#: Words that promise a secret once a name follows.
+_ADDRESSING = {*_TELLING, "note", "notes", "whisper", "hidden", "pm", "w", "msg"}
+#: These do so only after an equals sign, as "[to Bram]" is a stage direction.
+_ASSIGNING = {"to", "only", "tell", "gm", "dm", "lang", "tongue"}
+_TAKE_ANY_TITLE = {*TAGS, "author", "name", "say", "user", "mention", "fieldset"} - {*HIDERS}
 
 _BRACKETED = re.compile(
     r"(?P<bracket>[\[<{(【]) {0,3}(?P<slash>[/\\] {0,3})?(?P<word>[^\W\d_]{1,20}+)(?!\d)"
@@ -24,19 +31,22 @@ _BRACKETED = re.compile(
 )
 # A tag with a stray key struck in the middle of its word.
 _BROKEN = re.compile(r"\[(?P<word>[^\[\]]{4,10}?)(?P<names>=[^\[\]]{0,80}+)?\]")
-_NAMING = re.compile(r"=[^=\[\]\n]{1,80}+\]")
 _UNOPENED = re.compile(
-    r"(?<![\w?&/=.-])(?:private|note) ?=[^\[\]\n]{0,80}+\]|/(?:private|note)\]|\bprivate\](?!\()",
-    re.I,
+    r"(?<![\w?&/=.-])(?:private|note|language) ?=[^\[\]\n]{0,80}+\]|/(?:private|note|language)\]"
+    r"|(?:^|(?<=\]))[^\[\]\n]*?\b(?P<bare>private\])(?!\()",
+    re.I | re.M,
 )
-_ADDRESSED = re.compile(
-    r"(?:^[ \t]*+private (?:to|for) |(?<![\w?&/])private ?=)(?=(?P<rest>[^\n]{0,80}))",
+_NAMED = re.compile(
+    r"(?:^[ \t]*+private (?:to|for) |(?<![\w?&/])private ?=)(?=(?P<line>[^\n]{0,80}))"
+    r"|(?<![^\W\d_])(?P<tag>[^\W\d_]{0,20}+) ?=(?=(?P<value>[^=\[\]\n]{1,80}+)\])",
     re.I | re.M,
 )
 _LEAD_IN = re.compile(r"(?i)[\s=:,\-–—\"'“‘@]*+(?:(?:to|for) )?[\s\"'“‘@]*+")
-
-
 _FORMATTING = re.compile(r"[*_~`]|\[/?[bius]\]", re.I)
+#: The words of a link, or a picture's description.
+_DESCRIPTION = re.compile(r"\[([^\[\]=\n]{0,400}+)\](?=\((?:https?:|/))")
+
+Found = Iterator[tuple[int, str]]
 
 
 class MalformedTag(NamedTuple):
@@ -48,75 +58,64 @@ class MalformedTag(NamedTuple):
 
 def find_malformed_tag(text: str, names: Names) -> MalformedTag | None:
     """The first try at a secret in a text whose proper tags have been taken out."""
-    text = _FORMATTING.sub("", _as_seen(text))
+    text = _DESCRIPTION.sub(r"(\1)", _FORMATTING.sub("", _as_seen(text)))
+    signs = (_secret_words, _named_tags, secret_labels, unknown_pairs)
+    found = chain.from_iterable(sign(text, names) for sign in signs)
+    return next((MalformedTag(text, at, words) for at, words in found), None)
+
+
+def _secret_words(text: str, names: Names) -> Found:
     for found in _BRACKETED.finditer(text):
         if _is_malformed(found, names):
-            return MalformedTag(text, found.start(), found[0] + found["rest"][:40] + found["end"])
+            yield found.start(), found[0] + found["rest"][:40] + found["end"]
     for found in _BROKEN.finditer(text):
-        if _is_broken_tag(found, names):
-            return MalformedTag(text, found.start(), found[0])
-    for found in _ADDRESSED.finditer(text):
-        if _addresses(found["rest"], names):
-            return MalformedTag(text, found.start(), (found[0] + found["rest"][:20]).strip())
-    for found in _NAMING.finditer(text):
-        before = text[max(0, found.start() - 12) : found.start()].lower().rstrip()
-        if not before.endswith(_TAKE_A_NAME) and _addresses(found[0], names):
-            return MalformedTag(text, found.start(), before.rpartition(" ")[2] + found[0])
+        word = found["word"].lower()
+        letters = "".join(filter(str.isalpha, word))
+        is_tag_like = "/" in word or _addresses(found["names"] or "", names)
+        is_near = _is_near(letters, "private") or (is_tag_like and _is_near(letters, "note"))
+        if letters != word and (is_near or (found["names"] and _is_near(letters, "language"))):
+            yield found.start(), found[0]
     for found in _UNOPENED.finditer(text):
-        # "[in private]" has its opening bracket.
-        before = text[max(0, found.start() - 80) : found.start()]
-        if found[0].lower() != "private]" or before.rfind("[") <= before.rfind("]"):
-            return MalformedTag(text, found.start(), found[0])
-    others = chain(secret_labels(text, names), unknown_pairs(text, names))
-    return next((MalformedTag(text, at, words) for at, words in others), None)
+        yield found.start(), found["bare"] or found[0]
+
+
+def _named_tags(text: str, names: Names) -> Found:
+    for found in _NAMED.finditer(text):
+        tag, named = (found["tag"] or "").lower(), found["value"] or found["line"]
+        is_for_creators = tag in HIDERS and names.is_reader(named)
+        if tag not in _TAKE_ANY_TITLE and (is_for_creators or _addresses(named, names)):
+            yield found.start(), (found[0] + named[:20]).strip()
 
 
 def _is_malformed(found: re.Match[str], names: Names) -> bool:
-    word, rest = fold(found["word"]), found["rest"].strip()
-    typos = OSA.distance(word, "private", score_cutoff=2)
-    is_square = found["bracket"] in "[【"
-    word = next((w for w in ("secret", "whisper") if _is_a_swap_of(word, w)), word)
-    is_secret_word = typos <= 2 or word in _ELSEWHERE or word.startswith("private")
-    if rest.startswith("="):
-        is_named = is_square and word not in _TAKE_A_NAME and _addresses(rest, names)
-        return is_secret_word or is_named or (is_square and _is_nearly_note(word))
-    if found["slash"]:
-        return (is_square or not rest) and (is_secret_word or _is_nearly_note(word))
+    word, rest, is_square = fold(found["word"]), found["rest"].strip(), found["bracket"] in "[【"
+    word = next((w for w in ("secret", "whisper") if sorted(word) == sorted(w)), word)
+    is_private = word.startswith("private") or (_is_near(word, "private") and word != "primate")
+    if rest.startswith("=") or found["slash"]:
+        is_tag = rest.startswith("=") or is_square or not rest
+        is_near = _is_near(word, "private", 2) or _is_near(word, "language", 2)
+        is_near |= _is_near(word, "note") and (is_square or bool(found["slash"]))
+        return is_tag and (is_private or is_near or word in _ADDRESSING | _ASSIGNING)
     if found["bracket"] == "(":
         is_headed = rest.lower().startswith(("to ", "for ", ":"))
         return word in ("private", "secret") and is_headed and _addresses(rest, names)
-    if is_square and (typos == 0 or (typos == 1 and word != "primate")):
+    if not is_square:
+        return word == "private" and not rest.strip("/")
+    if _is_near(word, "private") and word != "primate":
         return True
-    run_together = re.fullmatch(r"(?:private|note)(.+)", word)
-    if is_square and run_together and _addresses(run_together[1], names):
-        return True
-    if is_square and rest.startswith("|"):
-        # As a link, "[[secret|the butler did it]]" would show its second half to everyone.
-        return is_secret_word and word not in ("pirate", "primate")
-    if not rest or rest == "/":
-        is_unfinished = word == "note" and found["end"] != "]"
-        return word == "private" or is_unfinished or (is_square and word in _TELLING)
-    if word in ("to", "only", "tell", "gm", "dm", "pirate", "primate"):
-        return False
-    return is_square and is_secret_word and _addresses(rest, names, only=word.startswith("note"))
+    if (run_together := re.fullmatch(r"(?:private|note)(.+)", word)) and not rest:
+        return _addresses(run_together[1], names)
+    if not rest.strip("/"):
+        return word in _TELLING or (word == "note" and found["end"] != "]")
+    # As a link, "[[secret|the butler did it]]" would show its second half to everyone.
+    is_addressed = rest.startswith("|") or _addresses(rest, names, only=word.startswith("note"))
+    return is_addressed and (
+        is_private or word in _ADDRESSING or (rest[0] == "|" and word in _ASSIGNING)
+    )
 
 
-def _is_broken_tag(found: re.Match[str], names: Names) -> bool:
-    word = found["word"].lower()
-    if word.isalpha():
-        return False
-    letters = "".join(filter(str.isalpha, word))
-    is_tag_like = "/" in word or _addresses(found["names"] or "", names)
-    is_nearly_private = OSA.distance(letters, "private", score_cutoff=1) <= 1
-    return is_nearly_private or (is_tag_like and _is_nearly_note(letters))
-
-
-def _is_a_swap_of(typed: str, word: str) -> bool:
-    return sorted(typed) == sorted(word) and OSA.distance(typed, word) == 1
-
-
-def _is_nearly_note(word: str) -> bool:
-    return OSA.distance(word, "note", score_cutoff=1) <= 1
+def _is_near(typed: str, word: str, slips: int = 1) -> bool:
+    return OSA.distance(typed, word, score_cutoff=slips) <= slips
 
 
 def _addresses(rest: str, names: Names, *, only: bool = False) -> bool:

@@ -10,17 +10,18 @@ from collections.abc import Iterable
 
 from kh_site.prose.blocks import read_blocks
 from kh_site.prose.runs import merge
-from kh_site.prose.tokens import HTML_TAGS, TAGS, clean
+from kh_site.prose.tags import HTML_TAGS, TAGS
+from kh_site.prose.tokens import clean
 from kh_site.prose.tree import Block, Branch, Mark, Node, Run, are_blocks, nest
 
 _LEADS = {"h2": "# ", "h3": "### ", "li": "• "}
 #: Marks that are found in the words, and never typed.
-_FOUND = ("speech", "mention")
+_FOUND = ("speech", "mention", "foreign")
 _SPECIAL = re.compile(
     rf"""[\\`*|]|~(?=~)|(?<=~)~|(?<![^\W_])_|_(?![^\W_])
-    |(?<=\[)\[|\[(?=/?(?:{"|".join(TAGS)}|hr)\b)|<(?=/?(?:{HTML_TAGS})>)
+    |(?<=\[)\[|\[(?=/?(?:{"|".join(TAGS)}|hr|li)\b)|<(?=/?(?:{HTML_TAGS})>)
     |(?<=[(\]])\(|\A\((?=http|/)|\((?=\(|OOC)
-    |^[>\#•]|^[-=~](?=[-=~—– ]{{2}})|(?<=^OOC):|(?<=^OOC[ ])[:-]""",
+    |^[>\#•]|^[-=~](?=[-=~—– ]{{2}})|(?<=OOC):|(?<=OOC[ ]):|(?<=^OOC[ ])-""",
     re.I | re.M | re.X,
 )
 _UNBRACKETED = str.maketrans("[]", "()")
@@ -82,7 +83,10 @@ def _fence(code: str, *, least: int) -> str:
 def _branch(branch: Branch) -> str:
     mark, first = branch.mark, branch.children[0]
     if mark.kind == "list":
-        return "\n".join(map(_one, branch.children))
+        return _list(branch)
+    if mark.kind in ("tr", "td", "th") and all(map(_fits_in_a_line, branch.children)):
+        inner = ("" if mark.kind == "tr" else "\n\n").join(map(_one, branch.children))
+        return f"[{mark.kind}{mark.value and '='}{mark.value}]{inner}[/{mark.kind}]"
     inner = write_markup(branch.children)
     if mark.kind == "spoiler" and not mark.is_block:
         return f"||{inner}||"
@@ -93,3 +97,23 @@ def _branch(branch: Branch) -> str:
         return f"[{mark.kind}{title}]\n{inner}\n[/{mark.kind}]"
     value = f"={mark.value}" if mark.value else ""
     return f"[{mark.kind}{value}]{inner}[/{mark.kind}]"
+
+
+def _fits_in_a_line(node: Node) -> bool:
+    if isinstance(node, Branch):
+        return node.mark.kind in ("td", "th")
+    return isinstance(node, Block) and node.tag == "p"
+
+
+def _list(branch: Branch, *, is_inner: bool = False) -> str:
+    counting, children = branch.mark.value, branch.children
+    is_flat = all(isinstance(child, Block) and child.tag == "li" for child in children)
+    inner = ("\n" if is_flat else "\n\n").join(
+        _list(child, is_inner=True)
+        if isinstance(child, Branch) and child.mark.kind == "list"
+        else _one(child)
+        for child in children
+    )
+    if is_flat and not (counting or is_inner):
+        return inner
+    return f"[list{counting and '='}{counting}]\n{inner}\n[/list]"

@@ -84,6 +84,12 @@ class Names:
                 found = word.end(), self.ids[names[0]]
         return found
 
+    def nearest(self, typed: str, *, least: int) -> str | None:
+        """The name that is spelt most like this, if it is at least so many per cent alike."""
+        spellings = {**self.first, **self.whole}
+        near = process.extractOne(fold(typed), [*spellings], scorer=fuzz.ratio, score_cutoff=least)
+        return spellings[near[0]][0] if near else None
+
     def _one(self, typed: str) -> list[int]:
         names = self.matching(typed)
         if len(names) == 1:
@@ -93,7 +99,6 @@ class Names:
             raise ProseError(f"“{shown}” could be {' or '.join(sorted(names))}. Say which.")
         if means_the_creators(typed):
             return []
-        spellings = {**self.first, **self.whole}
-        near = process.extractOne(fold(typed), list(spellings), scorer=fuzz.ratio, score_cutoff=65)
-        hint = f"Did you mean {spellings[near[0]][0]}?" if near else "Check the spelling."
+        near = self.nearest(typed, least=65)
+        hint = f"Did you mean {near}?" if near else "Check the spelling."
         raise ProseError(f"No Character here is called “{shown}”. {hint}")

@@ -5,11 +5,12 @@ from collections import defaultdict
 from kh_site.prose.colours import nearest_colour
 from kh_site.prose.links import safe_address
 from kh_site.prose.tokens import Token
-from kh_site.prose.tree import Mark
+from kh_site.prose.tree import TABLE_PARTS, Mark
 
 _BREAKS = {"blank", "hr", "h2", "h3", "li", "pre", "ooc_line"}
-_ALWAYS_BLOCKS = {">": "quote", "quote": "quote", "centre": "centre", "npc": "npc"}
-_TAKE_A_VALUE = {"quote", "spoiler", "colour", "url", "ignored", "npc"}
+_ALWAYS_BLOCKS = {">", "quote", "centre", "npc", "list", *TABLE_PARTS}
+_TAKE_A_VALUE = {"quote", "spoiler", "colour", "url", "ignored", "npc", "ooc", "abbr", "align"}
+_TAKE_A_VALUE |= {"list", *TABLE_PARTS}
 _TITLE_LIMIT = 200
 
 
@@ -19,6 +20,15 @@ def pair(text: str, tokens: list[Token]) -> None:
     for token in tokens:
         pairer.take(token)
     pairer.finish()
+
+
+def _setting(kind: str, typed: str) -> str:
+    """What is kept of a block's value: a speaker, a list's way of counting, a cell's alignment."""
+    if kind == "list":
+        return typed if typed in ("1", "a", "A", "i", "I") else "1" * typed.isdecimal()
+    if kind in ("td", "th"):
+        return typed if typed in ("center", "right") else ""
+    return typed if kind in ("quote", "npc") else ""
 
 
 class _Pairer:
@@ -31,9 +41,13 @@ class _Pairer:
         self.parens = 0
 
     def take(self, token: Token) -> None:
+        if token.kind == "item" and self.waiting["list"]:
+            token.kind = "li"
         kind = token.kind
-        if kind in _BREAKS:
+        if kind in _BREAKS or token.mark:
             self.breaks += 1
+        if token.mark:
+            return
         if kind == "newline":
             self.waiting["["].clear()
         elif kind == "blank" and self.parens <= 0:
@@ -77,8 +91,15 @@ class _Pairer:
     def _close(self, name: str, closer: Token, kind: str) -> None:
         opener, breaks = self.waiting[name].pop()
         spans_blocks = breaks != self.breaks
+        if kind == "align":
+            kind = "centre" if opener.value.lower() in ("center", "centre") else "ignored"
         if kind in _ALWAYS_BLOCKS:
-            mark = Mark(_ALWAYS_BLOCKS[kind], opener.value, True, self._identity(opener, name))
+            kind = "quote" if kind == ">" else kind
+            mark = Mark(kind, _setting(kind, opener.value), True, self._identity(opener, name))
+        elif kind == "abbr":
+            if spans_blocks or opener.end == closer.start:
+                return
+            mark = Mark(kind, opener.value)
         elif kind in ("spoiler", "ooc"):
             stands_alone = name != "||" and self._fills_its_lines(opener, closer)
             is_block = spans_blocks or stands_alone or bool(opener.value)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from kh_site.prose.elements import Element, read_html
 
-_BLOCKS = {"p", "h2", "h3", "ul", "pre", "blockquote", "details", "summary", "div"}
-_SIGNS = {"br": "\n", "li": "\n• ", "hr": "\n\n* * *\n\n"}
+_BLOCKS = {"p", "h2", "h3", "pre", "blockquote", "details", "summary", "div"}
+_SIGNS = {"br": "\n", "hr": "\n\n* * *\n\n"}
 
 
 def to_text(html: str, *, unfold: bool = False) -> str:
@@ -45,5 +45,16 @@ def _folded(spoiler: Element) -> Element:
 
 
 def _text(element: Element) -> str:
-    inner = "".join(child if isinstance(child, str) else _text(child) for child in element.children)
+    parts = [child if isinstance(child, str) else _text(child) for child in element.children]
+    if element.tag == "tr":
+        return " | ".join(" ".join(cell.split()) for cell in parts) + "\n"
+    if element.tag in ("ul", "ol"):
+        items = (
+            (f"{number}. " if element.tag == "ol" else "• ") + re.sub(r"\n+", "\n  ", item.strip())
+            for number, item in enumerate(parts, 1)
+        )
+        return "\n\n" + "\n".join(items) + "\n\n"
+    if title := element.attributes.get("title"):
+        parts.append(f" ({title})")
+    inner = "".join(parts)
     return f"\n\n{inner}\n\n" if element.tag in _BLOCKS else _SIGNS.get(element.tag, "") + inner

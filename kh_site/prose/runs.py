@@ -6,6 +6,7 @@ from itertools import groupby
 
 from markdown_it import MarkdownIt
 
+from kh_site.prose import asterisks
 from kh_site.prose.tree import Mark, Marks, Run, has
 
 #: Words as typed, a run that Markdown must not look into, or the marks from here on.
@@ -83,8 +84,9 @@ def _markdown(text: str) -> Iterator[tuple[str, Marks]]:
     depths = dict.fromkeys(_EMPHASIS, 0)
     # The slot for the opening marks is not punctuation that the writer typed.
     yield text[0], ()
-    for token in _MARKDOWN.inline.parse(text[1:], _MARKDOWN, {}, []):
+    for token in _MARKDOWN.inline.parse(asterisks.prepared(text[1:]), _MARKDOWN, {}, []):
         if token.nesting:
             depths[token.tag] += token.nesting
         elif token.content:
-            yield token.content, tuple(_EMPHASIS[tag] for tag, depth in depths.items() if depth)
+            marks = tuple(_EMPHASIS[tag] for tag, depth in depths.items() if depth)
+            yield asterisks.restored(token.content), marks

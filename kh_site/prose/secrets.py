@@ -1,20 +1,28 @@
-"""Cuts the private passages out of a text. Whatever is doubtful is refused."""
+"""Cuts the private passages and foreign words out of a text. Whatever is doubtful is refused."""
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from kh_site.prose.languages import as_markup, mark_for, spelt_as
 from kh_site.prose.limits import SECRETS_LIMIT, ProseError, refusal
 from kh_site.prose.malformed_tags import find_malformed_tag
 from kh_site.prose.names import Names
 from kh_site.prose.tokens import tokenise
 
 TAG = re.compile(
-    r"\[ {0,3}(?P<closes>/ {0,3})?(?P<word>private|note) {0,3}"
+    r"\[ {0,3}(?P<closes>/ {0,3})?(?P<word>private|note|language(?= {0,3}=)|(?<=/)language) {0,3}"
     r"(?:=(?P<names>[^\[\]\n]{0,2000}+))?\]",
     re.I | re.A,
 )
+#: RPoL's one pair of brackets, which may hold tags of its own: `[Private to Isolde: the key]`.
+_IN_ONE = re.compile(
+    r"\[(?P<word>private) to (?P<names>[^\[\]:\n]{1,200}+):"
+    r"(?P<words>(?:[^\[\]]++|\[[^\[\]]{0,200}+\])*+)\]",
+    re.I | re.A,
+)
+_ANY = re.compile(rf"{TAG.pattern}|\[private to ", re.I | re.A)
 _WRAPPING = re.compile(r"(?<!\S)[*_~\"“]{1,5}\Z")
 _MIRROR = str.maketrans("“", "”")
 
@@ -25,77 +33,126 @@ class Secret(NamedTuple):
     text: str
     #: Its opening tag.
     tag: re.Match[str]
+    #: None for a private passage.
+    language: str | None = None
+
+    @property
+    def mark(self) -> str:
+        """What the open text has in its place."""
+        return "" if self.language is None else mark_for(self.language)
 
 
-def cut_secrets(text: str) -> tuple[str, list[Secret]]:
-    """The open text, and the secrets that were in it."""
+class _Pair(NamedTuple):
+    opener: re.Match[str]
+    inner: str
+    end: int
+
+
+def cut_secrets(text: str, languages: Collection[str] = ()) -> tuple[str, list[Secret]]:
+    """The open text, and the secrets that were in it. `languages` give their own spelling."""
     kept: list[str] = []
     secrets: list[Secret] = []
     done = length = 0
-    for opener, closer in _pairs(text):
+    for opener, inner, end in _pairs(text):
         if len(secrets) == SECRETS_LIMIT:
-            raise ProseError(f"A post holds {SECRETS_LIMIT} private passages at most.")
-        start, end, inner = opener.start(), closer.end(), text[opener.end() : closer.start()]
+            raise ProseError(
+                f"A post holds {SECRETS_LIMIT} private passages at most, counting foreign words."
+            )
+        start, language = opener.start(), None
         if not inner.strip():
-            cause = f"{opener[0]} has nothing in it. Put the secret before {closer[0]}."
+            cause = f"{opener[0]} has nothing in it. Put the secret before {_closer(opener)}."
             raise refusal(text, start, cause)
+        if opener["word"].lower() == "language":
+            language = spelt_as(opener["names"], languages)
         # Asterisks or speech marks left around nothing would show where a secret was.
-        if wrapping := _WRAPPING.search(text, max(done, start - 5), start):
+        elif wrapping := _WRAPPING.search(text, max(done, start - 5), start):
             mirrored = wrapping[0][::-1].translate(_MIRROR)
             if text.startswith(mirrored, end):
                 start, end = wrapping.start(), end + len(mirrored)
                 inner = wrapping[0] + inner.strip() + mirrored
-        kept.append(text[done:start])
-        length += start - done
-        secrets.append(Secret(length, inner, opener))
-        done = end
+        secrets.append(Secret(length + start - done, inner, opener, language))
+        kept.append(text[done:start] + as_markup(secrets[-1].mark))
+        length, done = length + len(kept[-1]), end
     return "".join([*kept, text[done:]]), secrets
 
 
-def cut_checked_secrets(text: str, names: Names) -> tuple[str, list[Secret]]:
+def cut_checked_secrets(
+    text: str, names: Names, languages: Collection[str] = ()
+) -> tuple[str, list[Secret]]:
     """The same, for a text that its writer can still mend."""
     _refuse_malformed_tags(text, names)
-    rest, secrets = cut_secrets(text)
+    rest, secrets = cut_secrets(text, languages)
     # The two sides of a cut could meet and spell a tag.
     if secrets and (TAG.search(rest) or find_malformed_tag(rest, names)):
         raise ProseError("A private passage stands in the middle of another private tag.")
+    for secret in secrets:
+        if _IN_ONE.search(secret.text):
+            raise ProseError("One secret cannot stand inside another. Put it after.")
+        if secret.tag.re is _IN_ONE and _closes_too_often(rest[secret.at :]):
+            cause = "It is not clear which “]” ends this secret. Write [private=Name]…[/private]."
+            raise refusal(text, secret.tag.start(), cause)
     return rest, secrets
+
+
+def disarmed(text: str) -> str:
+    """With round brackets on anything that would open or close a secret."""
+    while found := TAG.search(text) or _IN_ONE.search(text):
+        text = found.re.sub(lambda tag: f"({tag[0][1:-1]})", text)
+    return text
 
 
 def _refuse_malformed_tags(text: str, names: Names) -> None:
     without_tags = TAG.sub(lambda tag: "·" * len(tag[0]), text)
+    without_tags = _IN_ONE.sub(lambda tag: f"·{tag['words']}·", without_tags)
     if malformed := find_malformed_tag(without_tags, names):
         raise refusal(
             malformed.within,
             malformed.at,
             f"“{malformed.text}” looks like a try at a private passage, and everyone would read "
-            "it. Write [private=Name]the secret[/private], or reword it if it is no secret.",
+            "it. Write [private=Name]the secret[/private] or [language=Name]the words[/language], "
+            "or reword it if it is no secret.",
         )
 
 
-def _pairs(text: str) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
-    tags = list(TAG.finditer(text))
-    literal = [t for t in tokenise(text) if t.kind in ("code", "pre", "escape")] if tags else []
-    starts = [token.start for token in literal]
-    opener = None
-    for tag in tags:
-        before = bisect_right(starts, tag.start())
-        if before and tag.start() < literal[before - 1].end:
+def _closes_too_often(text: str) -> bool:
+    depth = 0
+    for bracket in re.findall(r"[\[\]]", text):
+        depth += 1 if bracket == "[" else -1
+        if depth < 0:
+            return True
+    return False
+
+
+def _pairs(text: str) -> Iterator[_Pair]:
+    starts = [found.start() for found in _ANY.finditer(text)]
+    literal = [t for t in tokenise(text) if t.kind in ("code", "pre", "escape")] if starts else []
+    literal_starts = [token.start for token in literal]
+    opener, done = None, 0
+    for start in starts:
+        tag = TAG.match(text, start) or (None if opener else _IN_ONE.match(text, start))
+        if tag is None:
+            continue
+        if start < done:
+            raise refusal(text, start, "One secret cannot stand inside another. Put it after.")
+        before = bisect_right(literal_starts, start)
+        if before and start < literal[before - 1].end:
             cause = "is between backticks or after a backslash, where it would hide nothing."
-            raise refusal(text, tag.start(), f"{tag[0]} {cause} Take those away.")
-        if not tag["closes"]:
+            raise refusal(text, start, f"{tag[0]} {cause} Take those away.")
+        if tag.re is _IN_ONE:
+            done = tag.end()
+            yield _Pair(tag, tag["words"], done)
+        elif not tag["closes"]:
             if opener:
                 cause = f"{opener[0]} is still open at {tag[0]}. Close it with {_closer(opener)}."
                 raise refusal(text, opener.start(), cause)
             opener = tag
         elif not opener:
-            cause = f"{tag[0]} closes a private passage that was never opened."
-            raise refusal(text, tag.start(), cause)
+            raise refusal(text, start, f"{tag[0]} closes a passage that was never opened.")
         elif tag["word"].lower() != opener["word"].lower() or tag["names"] is not None:
             cause = f"{opener[0]} must end with {_closer(opener)}, and not {tag[0]}."
-            raise refusal(text, tag.start(), cause)
+            raise refusal(text, start, cause)
         else:
-            yield opener, tag
+            yield _Pair(opener, text[opener.end() : start], tag.end())
             opener = None
     if opener:
         cause = f"{opener[0]} is never closed. End the secret with {_closer(opener)}."
@@ -103,12 +160,4 @@ def _pairs(text: str) -> Iterator[tuple[re.Match[str], re.Match[str]]]:
 
 
 def _closer(opener: re.Match[str]) -> str:
-    return f"[/{opener['word'].lower()}]"
-
-
-def audience_of(secret: Secret, names: Names) -> frozenset[int]:
-    tag = secret.tag
-    try:
-        return frozenset() if tag["names"] is None else names.audience(tag["names"])
-    except ProseError as error:
-        raise refusal(tag.string, tag.start(), str(error)) from error
+    return "the “]”" if opener.re is _IN_ONE else f"[/{opener['word'].lower()}]"

@@ -1,19 +1,22 @@
-"""Marks quoted speech and mentions in a paragraph, and gives NPCs' lines their colours."""
+"""Marks speech, mentions and foreign words in a paragraph, and colours NPCs' lines."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cache
 
+from kh_site.prose.languages import FOREIGN_MARK, LANGUAGE_LIMIT
 from kh_site.prose.names import Names
 from kh_site.prose.tree import Block, Mark, Run, has
 
 Span = tuple[int, int, Mark]
 
-_CLOSERS = {'"': '"”', "“": '”"“', "„": '“”"', "«": "»", "「": "」"}
-_OPENER = re.compile(r"""[“„«「]|(?<![\w.,!?'’])"(?=\S)|(?<![^\s(\[—–])['‘](?=\w)""")
+_CLOSERS = {'"': '"”', "“": '”"“', "”": '”"', "„": '“”"', "«": "»", "「": "」"}
+_OPENER = re.compile(r"""[“„«「]|(?<![\w.,!?'’])"(?=\S)|(?<![^\s(\[—–])['‘”](?=\w)""")
+_DOUBLE = re.compile(r"""(?P<opens>(?<![^\s(\[])["“”](?=[\w.…'‘]))|["“”]""")
 # An apostrophe is not the end of speech, so single quotes count only after punctuation.
 _SINGLE_CLOSER = re.compile(r"""(?<=[,.!?…—–-])['’](?!\w)""")
+_FOREIGN = re.compile(rf"\[{FOREIGN_MARK} [^\[\]\n]{{1,{LANGUAGE_LIMIT}}}\]")
 _MENTION = re.compile(r"(?<![\w@/])@(?=\w)")
 
 
@@ -24,6 +27,8 @@ def pick_out(block: Block, names: Names) -> Block:
     if block.tag in ("p", "li") and not has(block.marks, "ooc"):
         spoken = "".join(run.text if _is_fiction(run) else "·" * len(run.text) for run in runs)
         runs = _marked(runs, list(_speech(spoken)))
+    if FOREIGN_MARK in (text := block.text):
+        runs = _marked(runs, [(*one.span(), Mark("foreign")) for one in _FOREIGN.finditer(text)])
     if names.ids and any("@" in run.text for run in runs):
         text = "".join(
             run.text if run.is_words and not has(run.marks, "url") else "\n" * len(run.text)
@@ -55,10 +60,12 @@ def _is_fiction(run: Run) -> bool:
 
 def _speech(text: str) -> Iterator[Span]:
     singles = [closer.end() for closer in _SINGLE_CLOSER.finditer(text)]
-    at = 0
+    ends, at = _true_ends(text), 0
     while opener := _OPENER.search(text, at):
         at = opener.end()
-        if closers := _CLOSERS.get(opener[0]):
+        if opener.start() in ends:
+            at = ends[opener.start()]
+        elif closers := _CLOSERS.get(opener[0]):
             # Speech that goes on into the next paragraph is left open, by custom.
             closer = re.compile(f"[{closers}]").search(text, at)
             at = closer.end() if closer else len(text)
@@ -67,6 +74,17 @@ def _speech(text: str) -> Iterator[Span]:
         else:
             continue
         yield opener.start(), at, Mark("speech")
+
+
+def _true_ends(text: str) -> dict[int, int]:
+    """Where each double quotation ends, by its start, counting those inside it."""
+    ends, waiting = {}, []
+    for sign in _DOUBLE.finditer(text):
+        if sign["opens"]:
+            waiting.append(sign.start())
+        elif waiting:
+            ends[waiting.pop()] = sign.end()
+    return ends
 
 
 def _mentions(text: str, names: Names) -> Iterator[Span]:

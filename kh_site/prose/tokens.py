@@ -12,37 +12,33 @@ from dataclasses import dataclass
 
 from kh_site.prose import page_links
 from kh_site.prose.links import ADDRESS, BARE, trim_address
+from kh_site.prose.tags import HTML_TAGS, TAG_ID, TAGS
 from kh_site.prose.tree import Mark
 
-#: Each tag that a writer may type, and the kind of mark that it makes.
-TAGS = {
-    **dict.fromkeys(["b", "strong"], "b"),
-    **dict.fromkeys(["i", "em"], "i"),
-    **dict.fromkeys(["s", "strike", "del"], "s"),
-    **dict.fromkeys(["color", "colour"], "colour"),
-    **dict.fromkeys(["center", "centre"], "centre"),
-    **dict.fromkeys(["size", "font", "img", "list"], "ignored"),
-    **dict.fromkeys(["spoiler", "spoilers", "sblock"], "spoiler"),
-    **{kind: kind for kind in ["u", "sub", "sup", "url", "quote", "ooc", "npc"]},
-}
-HTML_TAGS = "b|i|u|s|em|strong|del|sub|sup"
 RULE = r"(?:[*_~=—–-][ \t]*+){3,}+$|⁂ *$"
-OOC_LEAD = r"(?:\*\*?|\[b\])OOC(?::(?:\*\*?|\[/b\])|(?:\*\*?|\[/b\]):)|OOC ?:|OOC [-–—] |\(OOC\)"
+_OOC_LABEL = (
+    r"(?:\*\*?|_|\[[bi]\])OOC(?::(?:\*\*?|_|\[/[bi]\])|(?:\*\*?|_|\[/[bi]\]):)|OOC[ ]?:(?![)(])"
+)
+#: Settings that change nothing here, as in `[td width=50]`.
+_SETTINGS = r"(?:(?<=table)|(?<=t[rdh])|(?<=img))(?:[ ]\w{1,12}=[^\s\[\]]{1,40}+){1,6}"
 
 _MARKUP = re.compile(
-    rf"""(?=[\n¯\\`\[\]<!()|hw])(?:(?P<newline>\n)
+    rf"""(?=[\n¯\\`\[\]<!()|hw*_o])(?:(?P<newline>\n)
     |(?P<shrug>¯\\_\(ツ\)_/¯)
     |(?P<escape>\\[!-/:-@\[-`{{-~•])
     |(?P<ticks>`++)
+    |(?P<ooc_rest>(?<![^\W_])(?<![/=])(?:{_OOC_LABEL})[ ]?)
     |(?P<page_link>(?!\[\[(?a:{"|".join(TAGS)})[\]=]){page_links.PATTERN})
     |(?P<tag>\[(?P<closes>/)?(?P<name>(?a:{"|".join(TAGS)}))
-        (?:(?:[ ]?|(?<=quote)[ ]author)=(?P<value>[^\[\]\n]{{0,2000}}+))?\](?!\((?:https?:|/)))
+        (?:(?:[ ]?|(?<=quote)[ ]author)=(?P<value>[^\[\]\n]{{0,2000}}+)|{TAG_ID}|{_SETTINGS})?
+        \](?!\((?:https?:|/)))
     |(?P<html><(?P<html_closes>/)?(?P<html_name>(?a:{HTML_TAGS}))>)
-    |(?P<hr>\[hr\])
-    |(?P<li>\[\*\])
+    |(?P<hr>\[hr(?:{TAG_ID})?\](?:\[/hr(?:{TAG_ID})?\])?)
+    |(?P<item>\[(?:\*|li)(?:{TAG_ID})?\])
+    |(?P<item_end>\[/(?:\*|li)(?:{TAG_ID})?\])
     |(?P<picture>!\[(?P<alt>[^\[\]\n]{{0,400}}+)\]
         \(/pictures/(?P<id>(?-i:[a-z0-9]{{1,40}}))/?(?:[ ]=(?P<size>[0-9]{{1,4}}x[0-9]{{1,4}}))?\))
-    |(?P<aside>[(\[]OOC[ ]?:)
+    |(?P<aside>[(\[]OOC(?:[ ]?[:,–—-]|[ ](?=[^\s)\]])))
     |(?P<bracket>\[|!\[(?=[^\[\]\n]{{0,400}}+\]\(http))
     |(?P<target>\]\((?P<address>{ADDRESS})(?:[ ]"[^"\[\]\n]{{0,200}}+")?\))
     |(?P<unbracket>\])
@@ -55,9 +51,11 @@ _MARKUP = re.compile(
 _QUOTING = re.compile(r"[^\S\n]*+(?:>(?![_.:][<>(])[^\S\n]*+)*+")
 _LEAD = re.compile(
     rf"(?P<blank>$)|(?P<hr>{RULE})|(?P<h3>#{{3,6}} +)|(?P<h2>##? +)"
-    rf"|(?P<li>•[ \t]*|\*[ \t]++(?![^\n]*\* *+$))|(?P<ooc_line>{OOC_LEAD})",
+    r"|(?P<li>•[ \t]*|\*[ \t]++(?![^\n]*\* *+$)|\[\*\](?! *+\[\*\]))|(?P<dash>[-+][ \t]++)"
+    rf"|(?P<ooc_line>{_OOC_LABEL}|OOC [-–—] |\(OOC\))",
     re.I | re.M,
 )
+_ID_AT_END = re.compile(rf"{TAG_ID}$")
 _UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u200b\u2060\ufeff\ufffc\ufffe\uffff]")
 _LINE_ENDS = str.maketrans(
     dict.fromkeys("\r\x0b\x85\u2028", "\n") | dict.fromkeys("\x0c\u2029", "\n\n")
@@ -72,6 +70,8 @@ class Token:
     #: For a tag, the kind of mark. For code or a picture, its text. For a link, what it names.
     name: str = ""
     value: str = ""
+    #: For the start of a list's item, how far its line is indented.
+    indent: int = 0
     #: Set by `pairing`, on both tokens of a pair.
     mark: Mark | None = None
     #: The brackets of ")))" that belong to the words inside.
@@ -109,7 +109,8 @@ def _start_line(text: str, at: int, was: int, tokens: list[Token]) -> tuple[int,
     tokens.extend(Token("close", at, at, ">") for _ in range(was - depth))
     tokens.extend(Token("open", at, at, ">") for _ in range(depth - was))
     if lead := _LEAD.match(text, end):
-        tokens.append(Token(str(lead.lastgroup), end, lead.end()))
+        indent = len(quoting[0].rpartition(">")[2].expandtabs(4))
+        tokens.append(Token(str(lead.lastgroup), end, lead.end(), indent=indent))
         end = lead.end()
     return end, depth
 
@@ -119,10 +120,7 @@ def _read(found: re.Match[str], ticks: "_Ticks") -> Iterator[Token]:
     if kind == "ticks":
         yield ticks.span(start, end)
     elif kind == "tag":
-        value = (found["value"] or "").strip().strip("\"'“”‘’").strip()
-        side = "close" if found["closes"] else "open"
-        is_sound = not (found["closes"] and value)
-        yield Token(side if is_sound else "text", start, end, TAGS[found["name"].lower()], value)
+        yield _tag(found)
     elif kind == "html":
         side = "close" if found["html_closes"] else "open"
         yield Token(side, start, end, TAGS[found["html_name"].lower()])
@@ -131,12 +129,24 @@ def _read(found: re.Match[str], ticks: "_Ticks") -> Iterator[Token]:
     elif kind == "picture":
         yield Token(kind, start, end, found["alt"], f"{found['id']} {found['size'] or ''}")
     elif kind == "address_alone" and found[0][0] != "<":
-        address = trim_address(found[0])
+        address = trim_address(found[0], found.string[max(0, start - 300) : start])
         yield Token(kind, start, start + len(address), value=address)
     elif kind == "address_alone":
         yield Token(kind, start, end, value=found[0][1:-1])
     else:
         yield Token(kind, start, end, value=found["address"] or "")
+
+
+def _tag(found: re.Match[str]) -> Token:
+    name, value = found["name"].lower(), found["value"] or ""
+    if name not in ("url", "npc") or value.startswith('"'):
+        value = _ID_AT_END.sub("", value)
+    value = value.strip().strip("\"'“”‘’").strip()
+    # What `[align]` makes depends on its value, so it is left to `pairing`.
+    kind = name if name == "align" else TAGS[name]
+    if found["closes"]:
+        return Token("text" if value else "close", *found.span(), kind)
+    return Token("open", *found.span(), kind, "1" if name in ("ol", "olist") else value)
 
 
 class _Ticks:

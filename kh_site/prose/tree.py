@@ -18,6 +18,9 @@ class Mark(NamedTuple):
 
 
 Marks = tuple[Mark, ...]
+TABLE_PARTS = ("table", "tr", "td", "th")
+#: The blocks whose value is words to be read.
+TITLED = ("quote", "spoiler", "npc", "ooc")
 
 
 class Picture(NamedTuple):
@@ -41,10 +44,14 @@ class Run(NamedTuple):
 
 
 class Block(NamedTuple):
-    #: p, h2, h3, li, pre or hr.
+    #: p, h2, h3, li, pre or hr. Only a rule and an empty cell have no runs.
     tag: str
     marks: Marks
     runs: list[Run]
+
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.runs)
 
 
 class Branch(NamedTuple):
@@ -92,7 +99,7 @@ def asides_of(nodes: list[Node]) -> Iterator[str]:
         if isinstance(node, Block):
             yield from asides_of(nest(node.runs))
         elif isinstance(node, Branch) and node.mark.kind == "ooc":
-            yield words_of(node.children)
+            yield _words(node)
         elif isinstance(node, Branch) and node.mark.kind != "quote":
             yield from asides_of(node.children)
 
@@ -102,5 +109,5 @@ def _words(node: Node) -> str:
         return f" {node.text} " if node.picture else node.text
     if isinstance(node, Block):
         return "".join(map(_words, node.runs)).strip()
-    title = node.mark.value if node.mark.is_block else ""
+    title = node.mark.value if node.mark.kind in TITLED else ""
     return "\n\n".join(filter(None, [title, words_of(node.children)]))

@@ -4,18 +4,10 @@ import re
 from collections.abc import Iterator
 
 from kh_site.prose.names import Names
-from kh_site.prose.tokens import TAGS
+from kh_site.prose.tags import HARMLESS, HIDERS
 
-#: Tags that are known to hide nothing. Those of other sites are shown as typed.
-HARMLESS = {
-    *TAGS,
-    *["dice", "roll", "table", "tr", "td", "th", "ul", "ol", "li", "code", "pre", "h", "p"],
-    *["left", "right", "justify", "indent", "floatleft", "floatright", "fieldset", "highlight"],
-    *["big", "small", "email", "youtube", "video", "ic", "say", "think"],
-    *["sic", "edit", "sarcasm", "irony", "joke", "rant", "ramble"],
-}
 #: These are harmless until a name follows: "[p Isolde]".
-_HIDING_BY_NAME = {"p", "h", "spoiler", "spoilers", "sblock"}
+_HIDING_BY_NAME = {"p", "h", "spoiler", "spoilers", "sblock", *HIDERS}
 _TAG = re.compile(
     r"(?P<bracket>[\[{<]) {0,3}+(?P<slash>[/\\] {0,3}+)?(?P<word>[^\W\d_]{0,20}+)"
     r"(?P<rest>[^\[\]{}<>\n]{0,80}+)[\]}>]"

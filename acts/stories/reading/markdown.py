@@ -53,7 +53,7 @@ def _read_literals(body: Body, names: Mapping[str, str] | None) -> str:
     def read(found: re.Match[str]) -> str:
         kind, (start, end) = found.lastgroup, found.span()
         if kind == "address":
-            kept = len(trim_address(found[0]))
+            kept = len(trim_address(found[0], found.string[max(0, start - 300) : start]))
             return "\0" * kept + found[0][kept:]
         if kind == "link" and (address := link(found["to"])):
             body.apply(address, start, end)

@@ -6,19 +6,18 @@ from collections import defaultdict
 from acts.stories.reading.body import Body, Secrecy, Swap, doubtful, link, mark, private_to
 from kh_site.prose.colours import nearest_colour
 from kh_site.prose.links import BARE, trim_address
-from kh_site.prose.tokens import RULE, TAGS
-from kh_site.prose.tree import Mark
-from kh_site.prose.unknown_tags import HARMLESS
+from kh_site.prose.tags import HARMLESS, HIDERS, TAG_ID, TAGS
+from kh_site.prose.tokens import RULE
+from kh_site.prose.tree import TABLE_PARTS, Mark
 
-#: phpBB's stored text ends each tag with an id, as in `[b:1a2b3c4d]`.
 _TAG = re.compile(
     r"(?P<bracket>[\[<{]) {0,3}+(?P<closes>/ {0,3}+)?(?P<name>[^\W\d_]\w{0,24}+|\*)"
     r"(?P<rest>[^\[\]<>{}\n]{0,2000}+)[\]>}]"
 )
-_ID = re.compile(r"(?::[a-z])?:(?=[a-z]*\d|[a-z]{8}$)[a-z0-9]{5,10}$")
+_ID = re.compile(rf"{TAG_ID}$")
 _VALUE = re.compile(r""" ?(?:author)?= ?(?:"([^"]*)"(?: \w+=\S+)*|(.*))""")
-#: phpBB's own, which change nothing that matters here.
-_IGNORED = {"ltr", "rtl", "attachment"}
+#: These are left as they were typed, since a body has no marks for them.
+_AS_TYPED = {"abbr", *TABLE_PARTS}
 _OURS = ("private", "note")
 _SECRET_WORDS = {"private", "secret", "whisper", "hide", "hidden", "gmonly"}
 _TAKE_A_VALUE = {"quote", "spoiler", "colour", "url", "ignored", "npc"}
@@ -45,7 +44,8 @@ def read_typed(body: Body, *, formats: bool = False, names_readers: bool = False
             if typed:
                 body.apply(Swap(), *aside.span(group))
     for address in _ADDRESS.finditer(text):
-        typed = trim_address(address[0].partition("\0")[0])
+        before = text[max(0, address.start() - 300) : address.start()]
+        typed = trim_address(address[0].partition("\0")[0], before)
         body.apply(link(typed), address.start(), address.start() + len(typed))
     for rule in _RULE.finditer(text):
         body.apply(mark("hr"), *rule.span())
@@ -76,7 +76,7 @@ def _read_tags(body: Body, formats: bool, names_readers: bool) -> None:
             waiting[name].append(tag)
         elif waiting[name]:
             opener = waiting[name].pop()
-            if not _is_harmless(opener) and not (is_read and name in _IGNORED):
+            if not _is_harmless(opener):
                 _hide(body, opener, tag, names_readers)
             elif is_read:
                 _format(body, opener, tag)
@@ -107,7 +107,8 @@ def _shown(tag: re.Match[str]) -> str:
 
 def _is_harmless(opener: re.Match[str]) -> bool:
     # "[spoiler Isolde]" names a reader on some boards, and attributes can hide anything in HTML.
-    return opener["name"].lower() in HARMLESS and _value(opener) is not None
+    name, value = opener["name"].lower(), _value(opener)
+    return name in HARMLESS and value is not None and not (name in HIDERS and value)
 
 
 def _promises_secrecy(opener: re.Match[str]) -> bool:
@@ -142,7 +143,9 @@ def _read_break(body: Body, tag: re.Match[str]) -> None:
 
 def _format(body: Body, opener: re.Match[str], closer: re.Match[str]) -> None:
     name, value = opener["name"].lower(), _value(opener) or ""
-    kind = "pre" if name == "code" else "ignored" if name in _IGNORED else TAGS.get(name)
+    kind = "pre" if name == "code" else "ignored" if TAGS.get(name) == "list" else TAGS.get(name)
+    if kind in _AS_TYPED:
+        return
     if not kind or (value and kind not in _TAKE_A_VALUE) or _rest(closer) not in ("", ":u", ":o"):
         return
     effect: Mark | None = mark(kind, value, is_block=kind == "spoiler" and bool(value))

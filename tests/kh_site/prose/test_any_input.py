@@ -5,13 +5,15 @@ import re
 import sys
 from contextlib import suppress
 from html.parser import HTMLParser
+from itertools import product
 
 import pytest
 
 from kh_site import prose
-from tests.kh_site.prose.reading import html, open_passages, parse, soup
+from tests.kh_site.prose.reading import as_read, html, open_passages, parse, soup
 
 PAIRS = ["b", "i", "u", "s", "spoiler", "ooc", "quote", "center", "url", "color", "size"]
+PAIRS += ["list", "table", "tr", "td", "th", "smaller", "*"]
 MARKUP = [
     *(f"[{tag}]" for tag in PAIRS),
     *(f"[/{tag}]" for tag in PAIRS),
@@ -20,18 +22,31 @@ MARKUP = [
     *["](https://e.com)", "](javascript:x)", " https://e.com ", "![map](/pictures/abc/)"],
     *["\n", "\n", "\n\n", "\n\n", "\n> ", "\n>> ", "\n# ", "\n* ", "\n---\n", "\nOOC: ", "(OOC:"],
     *[" ", " ", "  ", "\t", '"', "“", "”", "'", "@Bram", "@", "<b>", "</b>", "<", ">", "&", "-"],
+    *[
+        "[list=1]",
+        "[align=center]",
+        "[/align]",
+        "\n  * ",
+        "\n  - ",
+        " | ",
+        "\n-|-\n",
+        " OOC: ",
+        "3",
+    ],
     *["<script>", "<img src=x onerror=y>", "\x00", "\ud800", "\ufffc", "\xa0", "🐎", "ſ", "İ"],
 ]
 SAFE = {
     **{tag: set() for tag in ("strong", "em", "u", "s", "sub", "sup", "code", "br", "hr")},
-    **{tag: set() for tag in ("ul", "li", "h2", "h3", "blockquote", "summary")},
-    **{tag: {"class"} for tag in ("p", "div", "details")},
+    **{tag: set() for tag in ("ul", "li", "h2", "h3", "blockquote", "summary", "small")},
+    **{tag: set() for tag in ("ol", "table", "tbody", "tr")},
+    **{tag: {"class"} for tag in ("p", "details", "td", "th")},
+    "div": {"class", "tabindex"},
     "span": {"class", "tabindex"},
     "pre": {"tabindex"},
     "a": {"href", "rel", "class"},
     "img": {"src", "alt", "width", "height", "loading"},
 }
-BLOCKS = {"p", "h2", "h3", "ul", "hr", "pre", "div", "details", "blockquote"}
+BLOCKS = {"p", "h2", "h3", "ul", "ol", "hr", "pre", "div", "details", "blockquote"}
 
 
 class Checker(HTMLParser):
@@ -111,6 +126,9 @@ def test_random_secrets_leave_the_open_text_as_if_they_had_never_been():
         assert joined(shown) == joined(plain), typed
         for passage in passages:
             Checker(passage.html)
+        Checker(whole := as_read(passages))
+        assert whole.count("abbot") == typed.count("§"), typed
+        assert words(whole) == words(joined(shown)[0]), typed
     assert checked > 400
 
 
@@ -124,8 +142,10 @@ def mistyped(tag, keys):
     }
 
 
-@pytest.mark.parametrize("word", ["private", "note"])
-@pytest.mark.parametrize("names", ["", "=Isolde"])
+@pytest.mark.parametrize(
+    ("word", "names"),
+    [*product(["private", "note"], ["", "=Isolde"]), ("language", "=Wemic")],
+)
 def test_a_mistyped_private_tag_never_publishes_its_secret(word, names):
     opener, closer, keys = f"[{word}{names}]", f"[/{word}]", "ax =/[]{(\\\n*"
     slips = [(one, closer) for one in mistyped(opener, keys)]
@@ -174,6 +194,16 @@ def steps(typed):
         *["[", "[a](", "![", "*a ", "*a* ", "_*", "((", "((a)) ", "||a", "`a``", "```a\n", "[b]"],
         *["[b]a[/b]", "[quote]a[/quote]", "> a\n", "\n\na", "@Bram ", "@", "'a ", "[note ", "<"],
         *["[a]", "[/a]", "(a only)", "for a:\n", "[[", "[[a|b]] ", "[npc=a]b[/npc]"],
+        *[
+            "a|b\n-|-\n",
+            "[td]a[/td]",
+            "  * a\n* a\n",
+            '"a ',
+            "3*2 ",
+            "OOC: ",
+            "[private to a:",
+            "=a",
+        ],
     ],
 )
 def test_four_times_the_text_is_four_times_the_work(unit):

@@ -132,7 +132,23 @@ def test_a_doubtful_secret_is_refused_with_its_cause(typed, cause):
         "[whispered to Isolde]x[end whisper]",
         "[p Isolde]x[/p]",
         "[spoiler: Isolde]x[/spoiler]",
-        "[language=Elvish]x[/language]",
+        "[langauge=Elvish]x[/langauge]",
+        "[lang=Elvish]x",
+        "[language Elvish]x[/languag]",
+        "language=Elvish]x",
+        "[hider=Isolde]x[/hider]",
+        "[details=GM]x[/details]",
+        "[hider=Private]x[/hider]",
+        "[spoiler=GM]x[/spoiler]",
+        "((GM only - I am the thief))",
+        "((secret: I steal it))",
+        "((private — x))",
+        "Bram swims. GM only: x",
+        "Rain. Private to Isolde: x",
+        "[ooc]GM only: x[/ooc]",
+        "![GM only: the map](/pictures/abc/)",
+        "/w gm x",
+        "[Private to Isolde: x",
         "[whipser Isolde]x",
         "[secert] x",
         "[secret: x]",
@@ -225,9 +241,10 @@ def test_a_secret_leaves_no_gap(typed, as_if):
     assert "\n\n".join(passage.source for passage in shown) == plain.source
 
 
-def test_a_secret_follows_its_paragraph_unless_it_opens_it():
-    passages = parse("[private]1[/private] a [private]2[/private] b\n\nc\n\n[private]3[/private]")
-    assert [passage.text for passage in passages] == ["1", "a b", "2", "c", "3"]
+def test_a_secret_on_lines_of_its_own_stands_between_the_paragraphs():
+    passages = parse("[private]1[/private]\na\n[private]2[/private]\nb\n\n[private]3[/private]")
+    assert [passage.text for passage in passages] == ["1", "a", "2", "b", "3"]
+    assert not any(passage.insertion for passage in passages)
 
 
 @pytest.mark.parametrize(
