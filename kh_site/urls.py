@@ -25,6 +25,7 @@ urlpatterns = [
         "acts.difficulty",
         "acts.leaving",
         "acts.notices",
+        "acts.push",
         "acts.search",
         "acts.turns",
         "characters.concepts",

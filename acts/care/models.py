@@ -63,12 +63,13 @@ class Report(PublicModel):
             VisiblePassage(
                 mark_safe(PICTURE.sub(ours, html)),
                 None if private_to is None else tuple(private_to),
+                language="".join(language),
             )
-            for html, private_to in self.snapshot
+            for html, private_to, *language in self.snapshot
         ]
 
     def shows_picture(self, public_id: str) -> bool:
-        shown = read_html("".join(html for html, _ in self.snapshot)).descendants()
+        shown = read_html("".join(html for html, *_ in self.snapshot)).descendants()
         return any(one.attributes.get("src") == f"/pictures/{public_id}/" for one in shown)
 
 

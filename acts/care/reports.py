@@ -45,7 +45,7 @@ def report_post(*, actor: User, post: Post, to: str, reason: str) -> Report:
         to=Report.To(to),
         reason=reason,
         place=f"{post.scene}, in {land}",
-        snapshot=[(passage.html, passage.private_to) for passage in read[0].passages],
+        snapshot=[(one.html, one.private_to, one.language) for one in read[0].passages],
     )
     if to == Report.To.CREATORS:
         title, url = f"A post in {post.scene} was reported", reverse("care", args=[land.slug])

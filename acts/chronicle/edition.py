@@ -240,6 +240,8 @@ def _byline(post: Post) -> str:
         return f"{post.byline}, out of character"
     if post.kind == Post.Kind.SUMMARY:
         return post.get_kind_display()
+    if post.kind == Post.Kind.ANNOUNCEMENT:
+        return f"{post.byline} announces"
     if post.is_by_proxy:
         return f"{post.byline}, written by {post.author}"
     return post.byline if post.character else ""

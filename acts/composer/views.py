@@ -36,23 +36,25 @@ def drafts(request: SignedInRequest) -> HttpResponse:
 
 @signed_in_page
 def names(request: SignedInRequest, slug: str) -> HttpResponse:
-    """The Characters that the writer may address, those of the scene first."""
+    """The Characters that the writer may address, those of the scene first, and their languages."""
     viewer, land = request.viewer, land_to_play(request.viewer, slug)
     scene = scene_to_read(viewer, request.GET["scene"]) if "scene" in request.GET else None
     if scene and scene.land_id != land.pk:
         raise Http404
     here = set(cast_for(viewer, scene)) if scene else set()
+    inside = set(scene.members.values_list("user", flat=True)) if scene else set()
     known = Character.objects.visible_to(viewer).active().filter(land=land, is_throwaway=False)
     found = [
         {
             "name": one.name,
             "mayRead": one.player_id not in (None, request.user.pk)
-            and (one in here or not (scene and scene.is_private)),
+            and (one in here or one.player_id in inside or not (scene and scene.is_private)),
             "isHere": one in here,
         }
         for one in sorted(known, key=lambda one: (one not in here, one.is_npc, one.name))
     ]
-    return JsonResponse({"characters": found})
+    languages = land.languages.visible_to(viewer).values_list("name", flat=True)
+    return JsonResponse({"characters": found, "languages": list(languages)})
 
 
 @require_safe

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from acts.desk.models import Act
 from acts.desk.queued import QueuedOrder
+from acts.desk.said import Said
 from acts.desk.seat import Seat
 from acts.scenes.reading import Entry, entries
 from characters.sheets.models import Character
@@ -30,7 +31,7 @@ class Account:
     standing_order: str = ""
 
 
-def what_happened(seat: Seat) -> list[Account]:
+def what_happened(seat: Seat) -> list[Account | Said]:
     acts, posts = seat.open_acts, [queued.order.post for queued in seat.queued_orders]
     words = {entry.post.pk: entry for entry in entries(seat.viewer, posts)} if posts else {}
     by_order = {
@@ -59,4 +60,5 @@ def what_happened(seat: Seat) -> list[Account]:
     for character, account in silent.items():
         account.standing_order = seat.standing_orders.get(character.pk, "")
     to_tell = [one for one in silent.values() if one.lines or one.standing_order]
-    return [*by_order.values(), *to_tell, *others.values()]
+    told = (one if isinstance(one, Said) else by_order[one.order.pk] for one in seat.in_sequence)
+    return [*told, *to_tell, *others.values()]

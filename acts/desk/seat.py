@@ -14,6 +14,7 @@ from acts.desk.models import Act, Change
 from acts.desk.models.act import UNTOLD
 from acts.desk.models.change import version_of_changes
 from acts.desk.queued import QueuedOrder, queued_in
+from acts.desk.said import Said, in_sequence, said_in
 from acts.desk.writes import rolls_so_far
 from acts.difficulty.models import SceneModifier
 from acts.difficulty.scene_modifiers import standing_in
@@ -54,6 +55,24 @@ class Seat:
     @cached_property
     def queued_orders(self) -> list[QueuedOrder]:
         return queued_in(self.viewer, self.scene)
+
+    @cached_property
+    def said(self) -> list[Said]:
+        return said_in(self.viewer, self.scene, self.queued_orders)
+
+    @property
+    def in_sequence(self) -> list[QueuedOrder | Said]:
+        return in_sequence(self.queued_orders, self.said)
+
+    @property
+    def said_before(self) -> list[Said]:
+        """What was said between the order in hand and the one before it."""
+        found: list[Said] = []
+        for one in self.in_sequence:
+            if isinstance(one, QueuedOrder) and one.order == self.order:
+                return found
+            found = [*found, one] if isinstance(one, Said) else []
+        return []
 
     @property
     def oldest(self) -> datetime | None:
@@ -198,7 +217,8 @@ class Seat:
         waiting = {queued.order.pk for queued in self.queued_orders}
         acts = [(a.pk, a.version) for a in self.open_acts if a.is_untold or a.order_id in waiting]
         modifiers = [one.version for one in self.scene_modifiers]
-        return version_of(orders, acts, modifiers, self.changes_version)
+        said = [(one.post.pk, one.post.version) for one in self.said]
+        return version_of(orders, acts, modifiers, self.changes_version, said)
 
 
 def seat_at(request: Request, scene_id: str) -> Seat:

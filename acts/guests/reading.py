@@ -66,9 +66,10 @@ def secrets_of(viewer: Viewer, characters: Sequence[Character], guest: Guest | N
                 post__author=guest.user, post__kind__in=OWN_WORDS, is_private=True
             ).values("pk")
         )
-    scenes = Scene.objects.visible_to(viewer).filter(
-        is_private=True, presences__character__in=characters
+    inside = Q(presences__character__in=characters) | (
+        Q(members__user=guest.user) if guest else Q()
     )
+    scenes = Scene.objects.visible_to(viewer).filter(inside, is_private=True)
     return Secrets(
         Passage.objects.visible_to(viewer).filter(rule).count(),
         list(scenes.distinct().order_by("opened_at", "pk")),

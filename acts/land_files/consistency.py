@@ -11,12 +11,12 @@ from acts.fights.models import MOST_FIGHTERS, Attack, Fight
 from acts.land_files.tables import GAMES
 from acts.links.models import Link
 from acts.preparing.models import PreparedPin
-from acts.scenes.models import Order, Passage, Pin, Post, Revision, Scene
+from acts.scenes.models import Order, Passage, Pin, Post, Revision, Scene, ThreadMember
 from acts.turns.models import Deadline
 from characters.species.tree import MAX_DEPTH, Tree
 from kh_site.lands.models import Land
 
-LORE, RESULT, ORDER = Scene.Kind.LORE, Post.Kind.RESULT, Post.Kind.ORDER
+LORE, RESULT, ORDER, SAY = Scene.Kind.LORE, Post.Kind.RESULT, Post.Kind.ORDER, Post.Kind.SAY
 
 
 def faults_in(land: Land) -> Iterator[str]:
@@ -42,11 +42,16 @@ def _impossible_rows(land: Land) -> Iterator[tuple[str, QuerySet[Any]]]:
         "an order lacks its Character or its place in the queue",
         posts.filter(lacking, kind=ORDER),
     )
-    of_story = posts.filter(kind__in=[ORDER, Post.Kind.SUMMARY])
+    yield "a Say lacks its Character", posts.filter(kind=SAY, character=None)
+    members = ThreadMember.objects.filter(scene__land=land)
+    private_talk = Q(scene__kind=Scene.Kind.TALK, scene__is_private=True)
+    yield "something other than a private thread has members", members.exclude(private_talk)
+    of_story = posts.filter(kind__in=[ORDER, SAY, Post.Kind.SUMMARY])
     yield "an order or a summary is in no story", of_story.exclude(scene__kind=Scene.Kind.STORY)
 
     orders = Order.objects.filter(scene__land=land)
-    fitting = Q(post__kind=ORDER, post__scene=F("scene"))
+    turned = Q(post__kind=SAY, status=Order.Status.WITHDRAWN)
+    fitting = Q(Q(post__kind=ORDER) | turned, post__scene=F("scene"))
     yield "an order does not match its post", orders.exclude(fitting)
     # An order that was brought in from elsewhere is answered, and has no result.
     told = orders.filter(result__isnull=False)

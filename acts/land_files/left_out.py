@@ -16,7 +16,7 @@ LEFT_OUT = {
     "It would let somebody in, or send something out.": """
         account.EmailAddress account.EmailConfirmation mfa.Authenticator sessions.Session
         lands.Invitation guests.PersonalInvitation
-        notices.Webhook notices.Announcement sharing.Remote
+        notices.Webhook notices.Announcement sharing.Remote notices.ReplyKey push.Device
     """,
     "It serves to undo or review an imported story, whose posts are carried like any others.": """
         stories.StoryImport stories.ImportedScene stories.ImportedPost stories.ImportedCharacter
@@ -25,11 +25,12 @@ LEFT_OUT = {
     "It is unpublished work.": "drafts.Draft desk.Handling",
     "It is one person's own.": """
         scenes.ReadMark scenes.ReadGap notices.Notice notices.MailChoice turns.Absence
-        turns.StandingOrder turns.Nudge chronicle.Export
+        notices.Following turns.StandingOrder turns.Nudge chronicle.Export
     """,
     "It is the old site's moderation.": "care.Report moderation.LogEntry",
     "It belongs to the site, and to no Land.": """
         accounts.Policy auth.Group auth.Permission contenttypes.ContentType jobs.Job jobs.Schedule
         meaning.LastRun notices.WebhookPolicy serving.DemoMark web.SpentKey land_files.Transfer
+        push.SiteKey replies.Receipt
     """,
 }

@@ -44,8 +44,9 @@ def draw_version(version: dict[str, Any], run: Import) -> list[prose.Passage]:
     audiences = [None if one["readers"] is None else frozenset(one["readers"]) for one in given]
     names = {name: number for number, name in enumerate(version["mentions"])}
     secrets = [audience for audience in audiences if audience is not None]
+    languages = [one["language"] for one in given if one.get("language")]
     try:
-        drawn = prose.parse_again(version["text"], secrets, names, version["voices"])
+        drawn = prose.parse_again(version["text"], secrets, names, version["voices"], languages)
     except prose.ProseError:
         drawn = []
     meant = [(who, _words(one["markup"])) for who, one in zip(audiences, given, strict=True)]
@@ -69,7 +70,8 @@ def _draw_each(
             passage = prose.Passage(markup, linebreaks(markup, True), None, markup, CREATORS)
         if passage.audience == CREATORS or (audience is None and secret & set(_words(markup))):
             audience, is_doubtful = CREATORS, True
-        drawn.append(replace(passage, audience=audience))
+        language = "" if audience is None else stated.get("language", "")
+        drawn.append(replace(passage, audience=audience, language=language))
     run.doubts += is_doubtful
     return drawn
 

@@ -45,9 +45,12 @@ def linked_prose(viewer: Viewer, land_id: int, passage: prose.Passage) -> SafeSt
 
 
 def with_links(known: Targets, passage: prose.Passage) -> SafeString:
+    return mark_safe(prose.fill_links(passage.html, addresses_of(known, passage).get))
+
+
+def addresses_of(known: Targets, passage: prose.Passage) -> dict[int, str]:
     meant = map(known.meant_by, passage.links)
-    addresses = {number: target.address for number, target in enumerate(meant) if target}
-    return mark_safe(prose.fill_links(passage.html, addresses.get))
+    return {number: target.address for number, target in enumerate(meant) if target}
 
 
 def linked_plain_text(viewer: Viewer, land_id: int, text: str) -> SafeString:

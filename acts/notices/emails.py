@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -12,10 +13,23 @@ from django.utils import dateformat, timezone
 from django.utils.safestring import SafeString, mark_safe
 
 from acts.notices.models import MailChoice
+from acts.notices.reply_addresses import MARKER, reply_offer
+from acts.notices.sending import held_until
+from acts.notices.whole_turn import turn_before
 from acts.notices.wording import Worded
+from acts.scenes.models import Post
 from acts.scenes.reading import VisiblePassage
 from kh_site import clock, prose
 from kh_site.jobs.mail import mail_domain
+from kh_site.lands.viewer import Viewer
+
+#: Asks mail programs to send no out-of-office reply.
+AUTOMATIC = {"Auto-Submitted": "auto-generated", "X-Auto-Response-Suppress": "All"}
+_BYLINES: dict[str, str] = {
+    Post.Kind.ORDER: "{}’s order",
+    Post.Kind.SAY: "{} says",
+    Post.Kind.TALK: "{}, out of character",
+}
 
 
 @dataclass(frozen=True)
@@ -27,19 +41,40 @@ class Part:
     text: str
 
 
-def letter(choice: MailChoice, address: str, item: Worded) -> EmailMultiAlternatives:
+class Item:
+    """A notice with all that a mail says of it. Its words are read when it is made."""
+
+    def __init__(self, viewer: Viewer, worded: Worded) -> None:
+        self.worded, self.notice = worded, worded.notice
+        self.parts = list(map(_part, worded.passages))
+        turn, self.left_out = turn_before(viewer, worded.notice)
+        self.turn = [
+            (_BYLINES[one.post.kind].format(one.post.byline), list(map(_part, one.passages)))
+            for one in turn
+        ]
+        self.reply = reply_offer(viewer, worded.notice.scene)
+        self._posts = [one.post for one in turn] + list(filter(None, [worded.notice.post]))
+
+    def held_until(self) -> datetime | None:
+        """Ask after the words are read, so that an edit in between cannot slip out."""
+        return max(filter(None, map(held_until, self._posts)), default=None)
+
+
+def letter(choice: MailChoice, address: str, item: Item) -> EmailMultiAlternatives:
     notice = item.notice
-    subject = notice.scene.title if notice.scene else item.title
+    subject = notice.scene.title if notice.scene else item.worded.title
     headers = {"Message-ID": f"<notice.{notice.public_id}@{mail_domain()}>"}
     if notice.scene:
         thread = f"<scene.{notice.scene.public_id}@{mail_domain()}>"
         headers |= {"In-Reply-To": thread, "References": thread}
     subject = f"[{notice.land}] {subject}" if notice.land else subject
-    return _compose(choice, address, subject, headers, [item], heading="", more=0)
+    message = _compose(choice, address, subject, headers, [item], heading="", more=0)
+    message.reply_to = [item.reply.address] if item.reply else []
+    return message
 
 
 def digest(
-    choice: MailChoice, address: str, items: Sequence[Worded], more: int
+    choice: MailChoice, address: str, items: Sequence[Item], more: int
 ) -> EmailMultiAlternatives:
     today = timezone.localdate(clock.now(), _zone(choice))
     count = len(items) + more
@@ -54,7 +89,7 @@ def _compose(
     address: str,
     subject: str,
     headers: dict[str, str],
-    items: Sequence[Worded],
+    items: Sequence[Item],
     *,
     heading: str,
     more: int,
@@ -63,18 +98,23 @@ def _compose(
     context = {
         "site": settings.SITE_URL,
         "heading": heading,
-        "items": [(item, [_part(passage) for passage in item.passages]) for item in items],
+        "items": items,
         "more": more,
         "unsubscribe": unsubscribe,
+        "marker": MARKER,
+        "reply": None if heading else items[0].reply,
     }
     with timezone.override(_zone(choice)):
         text = render_to_string("acts/notices/mail/letter.txt", context)
         html = render_to_string("acts/notices/mail/letter.html", context)
-    headers = headers | {
-        "Auto-Submitted": "auto-generated",
-        "List-Unsubscribe": f"<{unsubscribe}>",
-        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
-    }
+    headers = (
+        headers
+        | AUTOMATIC
+        | {
+            "List-Unsubscribe": f"<{unsubscribe}>",
+            "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+        }
+    )
     message = EmailMultiAlternatives(" ".join(subject.split()), text, to=[address], headers=headers)
     message.attach_alternative(html, "text/html")
     return message

@@ -18,7 +18,7 @@ from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 
 #: Notices that say no more than "read this post".
-NEWS = (Notice.Kind.ORDER, Notice.Kind.RESULT, Notice.Kind.MENTION)
+NEWS = (Notice.Kind.ORDER, Notice.Kind.RESULT, Notice.Kind.MENTION, Notice.Kind.POST)
 
 
 def post_edited(post: Post, *, resent: bool) -> None:
@@ -28,6 +28,20 @@ def post_edited(post: Post, *, resent: bool) -> None:
         post.notices.filter(kind=Notice.Kind.RETURN).settle()
     if post.version > 1:
         _make_unread_for_new_readers(post)
+    post_changed(post)
+
+
+def post_turned(post: Post, actor: User) -> None:
+    """A Say has become an order, or an order a Say."""
+    post.notices.filter(kind__in=[Notice.Kind.ORDER, Notice.Kind.RETURN]).delete()
+    key, character = f"turned:{post.pk}", post.character
+    Notice.objects.filter(key=key).delete()
+    if character and character.player and character.player != actor:
+        what = "words as an order" if post.kind == Post.Kind.ORDER else "order as a Say"
+        text = "" if post.kind == Post.Kind.ORDER else "So it does not count as their turn."
+        title = f"{actor} took {character}’s {what} in {post.scene}"
+        url = post.get_absolute_url()
+        notify(to=[character.player], title=title, text=text, url=url, post=post, key=key)
     post_changed(post)
 
 

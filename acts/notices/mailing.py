@@ -6,7 +6,6 @@ from django.db import transaction
 
 from acts.notices import emails
 from acts.notices.models import MailChoice, Notice, NoticeQuerySet
-from acts.notices.sending import held_until
 from acts.notices.wording import notices_of, worded
 from kh_site import clock
 from kh_site.accounts.addresses import address_to_write_to, awaits_confirmation
@@ -46,9 +45,9 @@ def mail_one(notice_id: int) -> None:
         return
     viewer, address = Viewer(user), address_to_write_to(user)
     if address and choice.mode == MailChoice.Mode.AT_ONCE:
-        for item in worded(viewer, list(_worth_mailing(user).filter(pk=notice_id))):
-            # Asked after the words are read, so that an edit in between cannot slip out.
-            if item.notice.post and (until := held_until(item.notice.post)):
+        for one in worded(viewer, list(_worth_mailing(user).filter(pk=notice_id))):
+            item = emails.Item(viewer, one)
+            if until := item.held_until():
                 raise Later(until)
             deliver(emails.letter(choice, address, item))
     waiting.update(awaits_mail=False)
@@ -80,8 +79,9 @@ def mail_digest(user_id: int) -> None:
     if (newest := waiting.order_by("pk").values_list("pk", flat=True).last()) is None:
         return
     notices = _worth_mailing(user).filter(pk__lte=newest).order_by("sent_at", "pk")
-    items = worded(Viewer(user), list(notices[:DIGEST_LIMIT]))
-    too_fresh = [i.notice.pk for i in items if i.notice.post and held_until(i.notice.post)]
+    viewer = Viewer(user)
+    items = [emails.Item(viewer, one) for one in worded(viewer, list(notices[:DIGEST_LIMIT]))]
+    too_fresh = [item.notice.pk for item in items if item.held_until()]
     items = [item for item in items if item.notice.pk not in too_fresh]
     # Each scene's story is told in order, and in one place.
     scenes = [item.notice.scene_id for item in items]

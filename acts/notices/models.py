@@ -1,3 +1,4 @@
+import secrets
 from typing import Self
 
 from django.db import models
@@ -12,6 +13,11 @@ from kh_site.lands.models import Land, new_token
 from kh_site.lands.viewer import Viewer
 
 TITLE_LIMIT = 300
+
+
+def new_reply_key() -> str:
+    """In hex, as mail servers may change an address's case."""
+    return secrets.token_hex(16)
 
 
 class Needs(models.TextChoices):
@@ -67,6 +73,7 @@ class Notice(PublicModel):
         RESULT = "result", "Result"
         RETURN = "return", "Returned"
         MENTION = "mention", "Mention"
+        POST = "post", "Post"
         REMINDER = "reminder", "Reminder"
         OTHER = "other", "Notice"
 
@@ -113,6 +120,30 @@ class MailChoice(models.Model):
     last_digest_on = models.DateField(null=True)
     #: In every mail's unsubscribe link. It can stop their mail, and do nothing else.
     token = models.CharField(max_length=32, unique=True, default=new_token)
+
+
+class ReplyKey(models.Model):
+    """In the address that one reader's replies to one scene's mails go to."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=32, unique=True, default=new_reply_key)
+    #: As the latest mail told them.
+    was_private = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["scene", "user"], name="one_reply_key")]
+
+
+class Following(models.Model):
+    """Someone's choice to hear of every post in a scene or thread, or of none."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="followings", db_index=False)
+    is_muted = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["scene", "user"], name="one_following")]
 
 
 class Webhook(models.Model):

@@ -1,16 +1,19 @@
 """Works out who is notified of a post. Running it again notifies nobody twice."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 
 from acts.notices.events import NEWS
+from acts.notices.following import Level, levels_in
 from acts.notices.models import Needs, Notice
-from acts.notices.sending import send, settle, turn_key
+from acts.notices.sending import send, turn_key
 from acts.scenes.models import Order, Passage, Post, ReadMark
 from kh_site import clock
 from kh_site.lands.models import Membership
 from kh_site.lands.viewer import Role, Viewer
+
+FOLLOWED_FOR = timedelta(hours=1)
 
 
 @transaction.atomic
@@ -41,21 +44,28 @@ def _recipients(post: Post) -> dict[int, Notice]:
     passages = post.passages.filter(is_current=True)
     mentioned = set(passages.values_list("mentions__player", flat=True))
     concerned = _concerned_by(post) if post.kind == Post.Kind.RESULT else set()
-    order = Order.objects.filter(post=post).first()
+    order = Order.objects.filter(post=post, post__kind=Post.Kind.ORDER).first()
+    levels = levels_in(post.scene)
     members = Membership.objects.filter(land=post.scene.land_id).exclude(user=post.author_id)
     found = {}
     for member in members.select_related("user").order_by("pk"):
         user, is_creator = member.user, member.role == Role.CREATOR
-        if order and is_creator:
+        level = levels.get(user.pk)
+        is_theirs = post.character is not None and post.character.player_id == user.pk
+        if post.kind == Post.Kind.ANNOUNCEMENT:
+            kind = Notice.Kind.POST
+        elif order and is_creator and level != Level.MUTE:
             if order.status != Order.Status.WAITING:
                 continue
             kind = Notice.Kind.ORDER
-        elif post.is_by_proxy and post.character and post.character.player_id == user.pk:
+        elif order and post.is_by_proxy and is_theirs:
             kind = Notice.Kind.ORDER
-        elif not is_creator and (concerned is None or user.pk in concerned):
+        elif not is_creator and level != Level.MUTE and (concerned is None or user.pk in concerned):
             kind = Notice.Kind.RESULT
         elif user.pk in mentioned:
             kind = Notice.Kind.MENTION
+        elif level == Level.FOLLOW and _is_new(post):
+            kind = Notice.Kind.RESULT if post.kind == Post.Kind.RESULT else Notice.Kind.POST
         else:
             continue
         readable = Passage.objects.visible_to(Viewer(user)).filter(post=post)
@@ -74,6 +84,12 @@ def _recipients(post: Post) -> dict[int, Notice]:
     return found
 
 
+def _is_new(post: Post) -> bool:
+    """A follower is not told of an edit to a post of long ago."""
+    is_recent = clock.now() - post.posted_at < FOLLOWED_FOR
+    return post.kind != Post.Kind.SUMMARY and (is_recent or post.version == 1)
+
+
 def _news_since(post: Post, order: Order | None) -> datetime:
     if order:
         return order.sent_at
@@ -88,13 +104,16 @@ def _concerned_by(result: Post) -> set[int | None] | None:
     players = set(here.values_list("character__player", flat=True)) - {None}
     if not (players and scene.posts.filter(posted_at__lt=result.posted_at).exists()):
         return None
-    named = result.passages.filter(is_current=True).values_list("audience__player", flat=True)
-    return {*players, *named, *result.answers.values_list("post__character__player", flat=True)}
+    named = result.passages.filter(is_current=True, language="")
+    players.update(named.values_list("audience__player", flat=True))
+    return {*players, *result.answers.values_list("post__character__player", flat=True)}
 
 
 def _settle_what_it_answers(post: Post) -> None:
     if post.kind == Post.Kind.RESULT:
         answered = Notice.objects.filter(post__order__result=post, needs=Needs.CREATOR)
         answered.filter(kind=Notice.Kind.ORDER).settle()
-    elif post.character and post.character.player_id and post.version == 1:
-        settle(turn_key(post.scene_id, post.character.player_id))
+    elif post.kind == Post.Kind.ORDER and post.character and post.character.player_id:
+        # An edit to an earlier order does not answer a nudge that came after it was sent.
+        key = turn_key(post.scene_id, post.character.player_id)
+        Notice.objects.filter(key=key, sent_at__lte=post.order.sent_at).settle()

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.utils.module_loading import import_string
 from django.utils.text import Truncator
 
 from acts.notices.models import TITLE_LIMIT, MailChoice, Needs, Notice
@@ -115,3 +116,5 @@ def send(notices: Sequence[Notice]) -> None:
         if notice.awaits_mail and mode == MailChoice.Mode.AT_ONCE:
             task = "acts.notices.tasks.mail_notice"
             enqueue(task, {"notice": notice.pk}, lane=Lane.MAIL, delay=grace())
+    if notices:
+        import_string(settings.QUEUE_PUSHES)(notices)

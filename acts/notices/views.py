@@ -72,6 +72,7 @@ def mail_settings(request: SignedInRequest) -> HttpResponse:
     context = {
         "form": form,
         "has_mail": settings.MAIL_IS_SET_UP,
+        "takes_replies": bool(settings.REPLY_ADDRESS),
         "address": address_to_write_to(request.user),
     }
     return render(request, "acts/notices/settings.html", context)

@@ -82,11 +82,16 @@ def _openings(viewer: Viewer, posts: Sequence[Post]) -> set[int]:
 
 def _news(notice: Notice, entry: Entry, *, is_opening: bool) -> Worded:
     post, scene, note = entry.post, notice.scene, ""
+    speaker = str(post.author) if post.kind == Post.Kind.RESULT else post.byline
     if notice.kind == Notice.Kind.RESULT:
         title = f"A new scene: {scene}" if is_opening else f"A new result in {scene}"
     elif notice.kind == Notice.Kind.MENTION:
-        speaker = post.byline if post.kind == Post.Kind.ORDER else str(post.author)
         title = f"{speaker} mentioned you in {scene}"
+    elif post.kind == Post.Kind.ANNOUNCEMENT:
+        title = f"{speaker} announces: {scene}"
+    elif notice.kind == Notice.Kind.POST:
+        privately = " in private" * bool(scene and scene.is_private and not scene.is_story)
+        title = f"{speaker} wrote{privately} in {scene}"
     elif notice.kind == Notice.Kind.RETURN:
         title = f"{post.byline}’s order in {scene} was returned"
         if entry.order and entry.order.status == Order.Status.RETURNED:

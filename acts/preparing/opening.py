@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 
-from acts.links.anchors import linked_prose
+from acts.links.anchors import addresses_of
+from acts.links.targets import Targets
 from acts.preparing.models import PreparedScene
 from acts.preparing.pictures import usable_pictures
+from acts.scenes.joining import Part, VisiblePassage, join
 from acts.scenes.models import Scene
-from acts.scenes.reading import VisiblePassage
 from acts.scenes.writes.posting import parse_body, recipients_of
 from characters.sheets.models import Character
 from kh_site import prose
@@ -36,7 +37,7 @@ def readers_of(passages: Sequence[prose.Passage]) -> list[dict[str, str]]:
     return [
         {one.public_id: one.name for one in played if one.pk in passage.audience}
         for passage in passages
-        if passage.audience is not None
+        if passage.audience is not None and not passage.language
     ]
 
 
@@ -84,13 +85,14 @@ def drawn(viewer: Viewer, prepared: PreparedScene) -> list[VisiblePassage]:
     passages = parse_opening(viewer, prepared)
     named = Character.objects.filter(pk__in=recipients_of(passages))
     names = dict(named.values_list("pk", "name"))
-    return [
-        VisiblePassage(
-            linked_prose(viewer, prepared.land_id, one),
-            None if one.audience is None else tuple(sorted(names[pk] for pk in one.audience)),
-        )
-        for one in passages
-    ]
+    known = Targets(viewer, prepared.land_id)
+
+    def part(one: prose.Passage) -> Part:
+        readers = tuple(sorted(names[pk] for pk in recipients_of([one])))
+        private_to = None if one.audience is None else readers
+        return Part(one.html, private_to, one.language, one.insertion, addresses_of(known, one).get)
+
+    return join([part(one) for one in passages])
 
 
 def _listed(readers: dict[str, str]) -> str:

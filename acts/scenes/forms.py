@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,7 +9,9 @@ from django.utils.safestring import SafeString
 from acts.scenes.models import Scene
 from characters.sheets.models import Character
 from kh_site import prose
+from kh_site.accounts.models import User
 from kh_site.lands.models import Land
+from kh_site.lands.viewer import Viewer
 from kh_site.web.forms import LineField, TextField
 from kh_site.web.grouping import GroupField
 from kh_site.web.versions import VersionedForm, shown_field, shown_number
@@ -98,9 +101,7 @@ class OpeningForm(forms.Form):
 
     safe_choices = {"is_private": ["cast"], "cast": []}
 
-    def __init__(
-        self, *args: Any, land: Land, kind: Scene.Kind, is_creator: bool, **options: Any
-    ) -> None:
+    def __init__(self, *args: Any, land: Land, kind: Scene.Kind, **options: Any) -> None:
         super().__init__(*args, **options)
         cast = self.fields["cast"]
         assert isinstance(cast, forms.ModelMultipleChoiceField)
@@ -109,13 +110,63 @@ class OpeningForm(forms.Form):
             cast.initial = [character.public_id for character in playable]
         if kind == Scene.Kind.LORE:
             self.fields["body"].label = "Text"
-        if not is_creator:
-            del self.fields["is_private"], self.fields["cast"]
         self.fields.update(group_fields(land, kind))
         if kind == Scene.Kind.STORY:
             # Not a private scene's, whose Adventure the Players may not know of.
             latest = land.scenes.stories().filter(is_private=False).order_by("pk").last()
             self.fields["group"].initial = latest and latest.group
+
+
+class ThreadForm(forms.Form):
+    """Table talk: for everyone, as an announcement, or in private."""
+
+    title = LineField(limit=120)
+    is_private = forms.ChoiceField(
+        label="Who is it for?", required=False, initial="land", widget=forms.RadioSelect
+    )
+    members = forms.MultipleChoiceField(
+        label="In private, with",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Tick nobody to write to the Creators. They can read every private thread.",
+        error_messages={"invalid_choice": "Someone whom you chose has left this Land."},
+    )
+    #: For programs, which may name the Characters of a private thread, as for a scene.
+    cast = forms.ModelMultipleChoiceField(
+        Character.objects.none(), required=False, to_field_name="public_id"
+    )
+    body = body_field("Opening post", rows=12)
+
+    safe_choices = {"is_private": ["cast"], "members": []}
+
+    def __init__(self, *args: Any, land: Land, viewer: Viewer, **options: Any) -> None:
+        super().__init__(*args, **options)
+        others = User.objects.filter(memberships__land=land, is_active=True)
+        self.people = {one.username: one for one in others if one != viewer.user}
+        audiences = {"land": "Everyone who can read the Land"}
+        if viewer.runs(land):
+            audiences["announcement"] = "Everyone, as an announcement: each member is told"
+        audience, members, cast = (self.fields[n] for n in ("is_private", "members", "cast"))
+        assert isinstance(audience, forms.ChoiceField)
+        assert isinstance(members, forms.MultipleChoiceField)
+        assert isinstance(cast, forms.ModelMultipleChoiceField)
+        audience.choices = [*audiences.items(), ("cast", "The Creators, or members that I choose")]
+        played = defaultdict(list)
+        for player, name in land.characters.active().values_list("player", "name"):
+            played[player].append(name)
+        members.choices = [
+            (key, f"{one} ({', '.join(played[one.pk])})" if played[one.pk] else str(one))
+            for key, one in sorted(self.people.items(), key=lambda pair: pair[0].casefold())
+        ]
+        if viewer.runs(land):
+            cast.queryset = land.characters.active().exclude(player=None)
+
+    def clean_members(self) -> list[User]:
+        if self.cleaned_data["members"] and self.cleaned_data.get("is_private") != "cast":
+            raise forms.ValidationError(
+                "You chose members, but also that everyone reads it. Change one or the other."
+            )
+        return [self.people[name] for name in self.cleaned_data["members"]]
 
 
 class SceneForm(VersionedForm):
@@ -128,6 +179,7 @@ class SceneForm(VersionedForm):
         super().__init__(data, initial=initial)
         self.fields.update(group_fields(scene.land, scene.kind))
         self.order_fields(["title", "group"])
+        self.fields["is_private"].disabled = scene.members.exists()
 
 
 class EditForm(forms.Form):

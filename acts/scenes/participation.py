@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from acts.scenes.models import Presence, Scene
 from characters.sheets.models import Character
+from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 
@@ -21,6 +22,8 @@ class Participation:
     may_talk: bool
     is_member: bool
     has_character: bool
+    #: Of a private thread.
+    members: list[User]
 
     @property
     def draft(self) -> str:
@@ -33,7 +36,13 @@ def participation_in(viewer: Viewer, scene: Scene) -> Participation:
     own = [one for one in found if is_member and viewer.user and one.player_id == viewer.user.pk]
     here = [one for one in own if one.is_here]
     may_step_in = [one for one in own if not (scene.is_private or one.has_been)]
-    is_inside = bool(here) or not scene.is_private or scene.land_id in viewer.creator_of
+    members = members_of(scene)
+    is_inside = (
+        bool(here)
+        or viewer.user in members
+        or not scene.is_private
+        or scene.land_id in viewer.creator_of
+    )
     return Participation(
         scene=scene,
         cast=[one for one in found if one.is_here and is_inside],
@@ -41,7 +50,14 @@ def participation_in(viewer: Viewer, scene: Scene) -> Participation:
         may_talk=is_member and is_inside and scene.closed_at is None,
         is_member=is_member,
         has_character=bool(own),
+        members=members,
     )
+
+
+def members_of(scene: Scene) -> list[User]:
+    if scene.kind != Scene.Kind.TALK or not scene.is_private:
+        return []
+    return list(User.objects.filter(pk__in=scene.members.values("user")).order_by("username"))
 
 
 @prepared

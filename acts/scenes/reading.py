@@ -8,36 +8,16 @@ from itertools import groupby
 from typing import Any
 
 from django.db.models import QuerySet, prefetch_related_objects
-from django.utils.safestring import SafeString, mark_safe
 
 from acts.links.anchors import addresses_in
+from acts.scenes.joining import Part, join
+from acts.scenes.joining import VisiblePassage as VisiblePassage
 from acts.scenes.models import Order, Passage, Post, Scene
 from acts.scenes.participation import participation_in
 from characters.sheets.models import Character
 from kh_site import prose
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
-
-
-@dataclass(frozen=True)
-class VisiblePassage:
-    """A private passage, or a run of open ones joined so that no seam marks a hidden one."""
-
-    #: With each link to a Character or lore page as its plain words, so it can be sent anywhere.
-    html: SafeString
-    #: None when it is open. Otherwise who is named: nobody means the Creators only.
-    private_to: tuple[str, ...] | None
-    #: With the links that this reader may follow, if it has any. They are no part of its version.
-    linked: SafeString | None = field(default=None, compare=False, repr=False)
-
-    @property
-    def shown(self) -> SafeString:
-        """For this reader's own page."""
-        return self.linked or self.html
-
-    @property
-    def label(self) -> str:
-        return f"Private to {', '.join(self.private_to or ['the Creators'])}"
 
 
 @dataclass
@@ -116,32 +96,28 @@ def _visible_passages(
     viewer: Viewer, post_ids: Sequence[int], *, story_only: bool = False
 ) -> dict[int, dict[int, list[VisiblePassage]]]:
     """What the viewer may read of each post, by version."""
-    found: dict[int, dict[int, list[VisiblePassage]]] = defaultdict(dict)
+    parts: dict[tuple[int, int], list[Part]] = defaultdict(list)
     every_row = _passages(viewer, post_ids)
     addresses = _addresses(viewer, every_row)
     # A passage comes once for each Character that it names.
     for (post_id, version, pk), same in groupby(every_row, key=lambda row: row[:3]):
         rows = list(same)
-        html, story_html, _, is_private, land_id = rows[0][3:8]
-        passages = found[post_id].setdefault(version, [])
+        html, story_html, _, is_private, language, insertions, land_id = rows[0][3:10]
         if story_only and story_html is not None:
             html = story_html
-        if not html:
-            continue
-        linked = prose.fill_links(html, addresses[pk].get) if pk in addresses else None
-        html, private_to = prose.without_links(html), None
+        private_to = insertion = None
         if is_private:
             knows_all = land_id in viewer.creator_of
             names = (name for *_, name, is_known in rows if name and (is_known or knows_all))
-            private_to = tuple(sorted(names))
-        elif passages and passages[-1].private_to is None:
-            before = passages.pop()
-            if linked or before.linked:
-                linked = before.shown + (linked or html)
-            html = before.html + html
-        passages.append(
-            VisiblePassage(mark_safe(html), private_to, mark_safe(linked) if linked else None)
-        )
+            # Who else knows a language is on their own sheets.
+            private_to = () if language else tuple(sorted(names))
+            if insertions and insertions[story_only]:
+                insertion = prose.Insertion(*insertions[story_only])
+        address_of = addresses[pk].get if pk in addresses else None
+        parts[post_id, version].append(Part(html, private_to, language, insertion, address_of))
+    found: dict[int, dict[int, list[VisiblePassage]]] = defaultdict(dict)
+    for (post_id, version), its_parts in parts.items():
+        found[post_id][version] = join(its_parts)
     return found
 
 
@@ -159,7 +135,7 @@ def _passages(viewer: Viewer, post_ids: Sequence[int]) -> QuerySet[Passage, Any]
         .addressed_to(viewer)
         .values_list(
             *("post_id", "version", "pk"),
-            *("html", "story_html", "is_current", "is_private", "audience__land"),
-            *("audience__name", "audience__is_known"),
+            *("html", "story_html", "is_current", "is_private", "language", "insertions"),
+            *("audience__land", "audience__name", "audience__is_known"),
         )
     )

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from acts.scenes.models import Scene
-from acts.scenes.views import editing, land, marking, posts, replying, scene, staging
+from acts.scenes.views import editing, following, land, marking, posts, replying, scene, staging
 
 STORY, TALK, LORE = ({"kind": kind} for kind in Scene.Kind)
 
@@ -10,6 +10,7 @@ urlpatterns = [
     path("scenes/<slug:public_id>/new/", scene.new_posts, name="new_posts"),
     path("scenes/<slug:public_id>/unread/", scene.first_unread, name="first_unread"),
     path("scenes/<slug:public_id>/mark-read/", marking.mark_all_read, name="mark_all_read"),
+    path("scenes/<slug:public_id>/follow/", following.follow, name="follow_scene"),
     path("scenes/<slug:public_id>/reply/", replying.reply, name="reply"),
     path("scenes/<slug:public_id>/summary/", editing.summary, name="summary"),
     path("scenes/<slug:public_id>/manage/", staging.manage, name="manage_scene"),
@@ -21,6 +22,7 @@ urlpatterns = [
     path("posts/<slug:public_id>/history/", posts.history, name="post_history"),
     path("posts/<slug:public_id>/edit/", editing.edit, name="edit_post"),
     path("posts/<slug:public_id>/take-back/", posts.take_back, name="take_back"),
+    path("posts/<slug:public_id>/kind/", posts.change_kind, name="change_kind"),
     path("characters/<slug:public_id>/posts/", posts.character_posts, name="character_posts"),
     path("lands/<slug:slug>/", land.land, name="land"),
     path("lands/<slug:slug>/scenes/new/", staging.open_scene, STORY, name="open_scene"),

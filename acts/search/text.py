@@ -8,7 +8,7 @@ from typing import NamedTuple
 from acts.search.query import TEXTS_KEPT
 from kh_site.prose.elements import Element, read_html
 
-WITHIN_A_WORD = {"a", "code", "em", "s", "span", "strong", "sub", "sup", "u"}
+WITHIN_A_WORD = {"a", "abbr", "code", "em", "s", "small", "span", "strong", "sub", "sup", "u"}
 
 
 class Run(NamedTuple):

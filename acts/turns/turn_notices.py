@@ -24,9 +24,12 @@ DUE = "Orders are due by"
 RECENT = timedelta(days=2)
 
 
-def send_nudge(player: User, scene: Scene, characters: Collection[Character]) -> None:
+def send_nudge(
+    player: User, scene: Scene, characters: Collection[Character], line: str = ""
+) -> None:
     awaited = [one for one in _statuses_of(player, scene) if one.character in characters]
-    _send(player, scene, awaited, _nudge_text(player, awaited, clock.now()))
+    text = _nudge_text(player, awaited, clock.now())
+    _send(player, scene, awaited, f"{text}\n“{line}”" if line else text)
 
 
 def send_reminder(player: User, scene: Scene, due_at: datetime) -> None:
@@ -60,8 +63,10 @@ def _correct(which: Q) -> None:
             dues = {one.due_at for one in statuses if one.due_at}
             if notice.text not in {_due_text(player, due, notice.sent_at) for due in dues}:
                 row.delete()
-        elif notice.text != (text := _nudge_text(player, statuses, notice.sent_at)):
-            row.update(text=text)
+            continue
+        ours, *line = notice.text.partition("\n")
+        if ours != (text := _nudge_text(player, statuses, notice.sent_at)):
+            row.update(text="".join([text, *line]))
 
 
 def _statuses_of(player: User, scene: Scene) -> list[TurnStatus]:

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from django.contrib import messages
+from django.core.exceptions import ValidationError
 from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -44,10 +45,20 @@ def nudge(request: SignedInRequest, public_id: str) -> HttpResponse:
     character = None
     if chosen := request.POST.get("character", ""):
         character = get_object_or_404(scene.cast(), public_id=chosen)
-    if nudged := writes.nudge(actor=request.user, scene=scene, character=character):
-        messages.success(request, f"Nudged {get_text_list([one.name for one in nudged], 'and')}.")
+    line = request.POST.get("line", "")
+    # The page that follows has no box to hand the line back in.
+    unsent = f" You wrote: {line[:1_000]}" if line.strip() else ""
+    try:
+        nudged = writes.nudge(actor=request.user, scene=scene, character=character, line=line)
+    except ValidationError as error:
+        messages.error(request, f"Nobody was nudged. {error.messages[0]}{unsent}")
     else:
-        messages.info(request, "Nobody was nudged: they have answered, are away, or had one today.")
+        if nudged:
+            names = get_text_list([one.name for one in nudged], "and")
+            messages.success(request, f"Nudged {names}.")
+        else:
+            cause = "Nobody was nudged: they have answered, are away, or had one today."
+            messages.info(request, cause + unsent)
     if request.POST.get("from") == "desk":
         return redirect("desk_scene", scene.public_id)
     return redirect(scene)

@@ -14,14 +14,16 @@ from acts.turns.models import Absence, Deadline, Nudge, StandingOrder
 from acts.turns.pace import NUDGE_GAP
 from acts.turns.waiting import turn_in
 from characters.sheets.models import Character
-from kh_site import clock
+from kh_site import clock, prose
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
 from kh_site.lands.viewer import Viewer
+from kh_site.web.forms import check_length
 from kh_site.web.versions import check_version
 
 FURTHEST = timedelta(days=366)
 MOST_ABSENCES = 20
+NUDGE_LINE_LIMIT = 500
 STANDING_ORDER_LIMIT = 2_000
 
 
@@ -79,9 +81,12 @@ def _store_deadline(scene: Scene, results: list[Post], due_at: datetime | None) 
 
 
 @transaction.atomic
-def nudge(*, actor: User, scene: Scene, character: Character | None = None) -> list[Character]:
+def nudge(
+    *, actor: User, scene: Scene, character: Character | None = None, line: str = ""
+) -> list[Character]:
     """Nudge one Character's Player, or all who owe an order. Returns who was nudged."""
     viewer = require_creator(actor, scene.land)
+    line = _checked_line(line)
     awaited: dict[int | None, list[Character]] = {}
     for status in turn_in(viewer, scene).nudgeable:
         if character in (None, status.character):
@@ -89,9 +94,20 @@ def nudge(*, actor: User, scene: Scene, character: Character | None = None) -> l
     nudged = []
     for player in User.objects.filter(pk__in=awaited).order_by("pk"):
         if _take_todays_nudge(scene, player):
-            turn_notices.send_nudge(player, scene, awaited[player.pk])
+            turn_notices.send_nudge(player, scene, awaited[player.pk], line)
             nudged += awaited[player.pk]
     return nudged
+
+
+def _checked_line(typed: str) -> str:
+    """Plain words, which each who is nudged reads whole."""
+    line = " ".join(typed.replace("\0", "").split())
+    check_length(line, NUDGE_LINE_LIMIT)
+    try:
+        prose.render(line)
+    except prose.ProseError as error:
+        raise ValidationError(str(error)) from error
+    return line
 
 
 def _take_todays_nudge(scene: Scene, player: User) -> bool:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from characters.sheets.views import abilities, belongings, casting, pages, portraying
+from characters.sheets.views import abilities, belongings, casting, languages, pages, portraying
 
 CHARACTER = [
     path("", pages.sheet, name="character"),
@@ -25,5 +25,7 @@ CHARACTER = [
 urlpatterns = [
     path("lands/<slug:slug>/characters/", pages.roster, name="roster"),
     path("lands/<slug:slug>/characters/new/", casting.new, name="character_new"),
+    path("lands/<slug:slug>/languages/", languages.languages, name="languages"),
+    path("languages/<slug:public_id>/", languages.language, name="language"),
     path("characters/<slug:public_id>/", include(CHARACTER)),
 ]

@@ -1,7 +1,7 @@
-"""Reads REDIS_URL and EMAIL_URL. An error names the variable and never repeats its password."""
+"""Reads REDIS_URL, EMAIL_URL and IMAP_URL. An error never repeats a password."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from email.utils import parseaddr
 from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 
@@ -9,6 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 REDIS_FORM = "redis://:password@host:6379/0"
 MAIL_FORM = "smtp+tls://user:password@host:587?from=games@example.org"
+IMAP_FORM = "imaps://user:password@host:993/INBOX"
 #: Each scheme's usual port, and how it is encrypted.
 MAIL_SCHEMES = {
     "smtp": (25, None),
@@ -40,6 +41,17 @@ class MailServer:
     starttls: bool = False
     ssl: bool = False
     sender: str = ""
+
+
+@dataclass(frozen=True)
+class Mailbox:
+    host: str
+    port: int
+    user: str
+    password: str = field(repr=False)
+    folder: str
+    starttls: bool
+    ssl: bool
 
 
 def read_redis_url(text: str) -> tuple[str, dict[str, object]]:
@@ -102,6 +114,39 @@ def _mail_server(url: SplitResult) -> MailServer:
     user, password = unquote(url.username or ""), unquote(url.password or "")
     port = url.port or (465 if ssl else 587 if starttls else port)
     return MailServer(url.hostname or "", port, user, password, starttls, ssl, sender)
+
+
+def read_imap_url(text: str) -> Mailbox | None:
+    if not (text := text.strip()):
+        return None
+    try:
+        url = _split(text, ["imaps", "imap"])
+        options, ssl = dict(parse_qsl(url.query, keep_blank_values=True)), url.scheme == "imaps"
+        if options.keys() - {"tls"}:
+            raise ValueError("only ?tls= may follow the folder")
+        if not (url.username and url.password):
+            raise ValueError("it needs a name and a password")
+        folder = unquote(url.path.strip("/")) or "INBOX"
+        if not re.fullmatch(r"[\w ./\[\]-]+", folder, re.A):
+            raise ValueError("name the folder in plain letters and digits")
+        # A password crosses the network in the clear only if the host asks for that.
+        is_local = url.hostname in ("localhost", "127.0.0.1", "::1")
+        starttls = not ssl and _answer(options, "tls", not is_local)
+    except ValueError as error:
+        raise _malformed("IMAP_URL", error, IMAP_FORM) from None
+    user, password, port = unquote(url.username), unquote(url.password), 993 if ssl else 143
+    return Mailbox(url.hostname or "", url.port or port, user, password, folder, starttls, ssl)
+
+
+def read_reply_address(text: str, mailbox: Mailbox | None, sender: str) -> str:
+    """KH_REPLY_ADDRESS or, with a mailbox, its name if that is an address, or else the sender's."""
+    if not text.strip() and mailbox:
+        text = mailbox.user if "@" in mailbox.user else sender
+    address = parseaddr(text)[1]
+    if text.strip() and not re.fullmatch(r"[\w.=-]{1,31}@[\w.:\[\]-]+", address, re.A):
+        cause = "it needs 1 to 31 plain characters and no plus sign before the @"
+        raise _malformed("KH_REPLY_ADDRESS", ValueError(cause), "play@example.org")
+    return address
 
 
 def _answer(options: dict[str, str], name: str, default: bool) -> bool:

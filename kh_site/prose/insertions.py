@@ -93,7 +93,7 @@ def marks_at(block: Block, spot: Spot) -> Marks | None:
 def with_signs(blocks: Sequence[Block], spots: Mapping[int, tuple[Spot, Marks]]) -> list[Block]:
     """With a numbered sign at both ends of each spot, for `offsets_in` to find once it is drawn."""
     signed = list(blocks)
-    for number, (spot, marks) in reversed(spots.items()):
+    for number, (spot, marks) in [*spots.items()][::-1]:
         sign = Run(f"{_HERE}{number}{_END}", marks)
         for at in (spot.end, spot.start):
             signed[spot.block] = _with_run(signed[spot.block], at, sign)

@@ -29,6 +29,8 @@ INSTALLED_APPS = [
     "acts.meaning",
     "acts.notices",
     "acts.preparing",
+    "acts.push",
+    "acts.replies",
     "acts.scenes",
     "acts.search",
     "acts.stories",

@@ -3,7 +3,7 @@
 import os
 from urllib.parse import urlsplit
 
-from kh_site.jobs.addresses import read_email_url, read_redis_url
+from kh_site.jobs.addresses import read_email_url, read_imap_url, read_redis_url, read_reply_address
 from kh_site.settings import hosting
 
 REDIS_URL, REDIS_OPTIONS = read_redis_url(os.environ.get("REDIS_URL", ""))
@@ -27,6 +27,12 @@ EMAIL_USE_TLS, EMAIL_USE_SSL = _server.starttls, _server.ssl
 EMAIL_TIMEOUT = 20
 DEFAULT_FROM_EMAIL = SERVER_EMAIL = (
     _server.sender or f"Kingdoms and Honor <noreply@{urlsplit(hosting.SITE_URL).hostname}>"
+)
+#: Where replies are fetched from, if they are not piped in.
+MAILBOX = read_imap_url(os.environ.get("IMAP_URL", ""))
+#: Blank unless replies are read. Each reader's key goes before its "@", after a plus sign.
+REPLY_ADDRESS = read_reply_address(
+    os.environ.get("KH_REPLY_ADDRESS", ""), MAILBOX, DEFAULT_FROM_EMAIL
 )
 
 #: How often due jobs and schedules are looked for, besides being woken at commit.

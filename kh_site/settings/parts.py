@@ -29,6 +29,7 @@ ADMINISTRATION_TABS = [
 #: The templates that `{% slot "name" %}` draws, in order.
 SLOTS = {
     "site_nav": ["acts/notices/_inbox_link.html"],
+    "below_mail_settings": ["acts/push/_devices.html"],
     "site_services": ["acts/meaning/_status.html"],
     "above_home": ["acts/demo/_enter.html"],
     "above_roster": ["characters/concepts/_undecided.html"],
@@ -71,6 +72,9 @@ NOTICE_TASKS = {
     "settle": "acts.notices.tasks.settle_notices",
 }
 
+#: What queues a push of each new notice to the devices that want it.
+QUEUE_PUSHES = "acts.push.pushing.queue_pushes"
+
 #: The task that runs the model, for the layers whose writes give it work.
 MEANING_TASK = "acts.meaning.tasks.match_by_meaning"
 
@@ -90,6 +94,8 @@ STANDING_CHANGES = {
 SCHEDULE = {
     "acts.scenes.tasks.redraw_old_passages": timedelta(minutes=15),
     "acts.notices.tasks.queue_digests": timedelta(minutes=1),
+    "acts.replies.tasks.look_for_replies": timedelta(minutes=1),
+    "acts.replies.tasks.forget_old_receipts": timedelta(days=1),
     "acts.meaning.tasks.check_for_unread_text": timedelta(minutes=1),
     "acts.turns.tasks.remind_creators": timedelta(minutes=15),
     "acts.turns.tasks.remind_of_deadlines": timedelta(minutes=15),

@@ -7,15 +7,21 @@ from random import Random
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from acts.care.hiding import hide_post, restore_post
+from acts.notices.following import choose_level
 from acts.scenes import writes
 from acts.scenes.models import Order
 from acts.stories.outline import speaker_key
 from acts.stories.plan import Access, SceneChoice
 from acts.stories.writes import choose_readers, play_on
-from characters.sheets.writes import create_character, hand_over_character
+from characters.sheets.writes import (
+    add_language,
+    create_character,
+    hand_over_character,
+    revise_language,
+)
 from kh_site.lands.models import Land
 from kh_site.lands.writes import admit_player, remove_member
-from tests.leaks.model import CREATOR, Stay, Table, Thread, Writing
+from tests.leaks.model import CREATOR, Speakers, Stay, Table, Thread, Writing
 from tests.support import stories
 
 #: In every passage, so that one search should find every post.
@@ -50,17 +56,25 @@ class Game:
         self.unmet = create_character(
             actor=cast.creator, land=cast.land, name=next(self.markers), is_known=False
         )
+        self.speakers = Speakers(["Isolde"])
+        self.wemic = add_language(
+            actor=cast.creator, land=cast.land, name="Wemic", speakers=[cast.isolde]
+        )
         self.open_thread("story", is_private=False)
         self.greet()
         self.open_thread("story", is_private=True)
         self.import_threads(cast)
+        self.announce()
+        self.write_in_private()
 
     def greet(self):
         """However the dice fall later, each Player and the channel have this to be told of."""
         thread, word = self.table.threads[0], next(self.markers)
+        foreign = next(self.markers)
         body = f"@Isolde @Bram @Maren [[{self.unmet.name}|{EVERYWHERE}]] {word}"
+        body += f" [language=Wemic]{EVERYWHERE} {foreign}[/language]"
         row = writes.publish_result(actor=self.creator, scene=thread.row, body=body)
-        self._wrote(thread, CREATOR, {word: None}, row)
+        self._wrote(thread, CREATOR, {word: None, foreign: self.speakers}, row)
 
     def import_threads(self, cast):
         """An open thread that is reopened to play on, and a private one that stays closed."""
@@ -70,7 +84,10 @@ class Game:
         rows, written = [], []
         for thread in (opened, private):
             for name in [None, *self.characters, None]:
-                words, author = self._words(opened), f"{name}-of-old" if name else CREATOR
+                words, author = (
+                    self._words(opened, foreign=False),
+                    f"{name}-of-old" if name else CREATOR,
+                )
                 rows.append(stories.row(self._old_body(words), author, name or "", thread.title))
                 written.append((thread, author, words, name))
                 if name and thread is opened and None in words.values():
@@ -90,6 +107,8 @@ class Game:
         moves = {self.order: 7, self.result: 7, self.talk: 2, self.summary: 1, self.edit: 5}
         moves |= {self.open_thread: 2, self.take_back: 2, self.hide: 2, self.move: 6}
         moves |= {self.hand_over: 2, self.come_or_go: 1.5, self.turn_the_key: 1.5}
+        moves |= {self.say: 3, self.turn: 2, self.teach: 1.5, self.follow: 2}
+        moves |= {self.announce: 0.5, self.write_in_private: 1}
         with suppress(ValidationError, PermissionDenied):
             self.random.choices(list(moves), list(moves.values()))[0]()
 
@@ -121,9 +140,7 @@ class Game:
             character=self.characters[name],
             body=self._body(words, author),
         )
-        if not thread.stay_of(name):
-            assert not thread.is_private, "an order let a Character into a private scene"
-            thread.stays.append(Stay(name, 0))
+        self._step_in(thread, name)
         self._wrote(thread, author, words, order.post, name)
 
     def result(self):
@@ -143,6 +160,58 @@ class Game:
         )
         self._wrote(thread, author, words, row)
 
+    def say(self):
+        thread, name = self._thread("story"), self.random.choice(list(self.characters))
+        author, words = self.table.player_of[name], self._words(thread)
+        row = writes.say(
+            actor=self.users[author],
+            scene=thread.row,
+            character=self.characters[name],
+            body=self._body(words, author),
+        )
+        self._step_in(thread, name)
+        self._wrote(thread, author, words, row, name)
+
+    def turn(self):
+        post = self.random.choice([one for one in self.table.posts if one.character])
+        write = writes.turn_into_order if post.kind == "say" else writes.turn_into_say
+        write(actor=self.random.choice([self.creator, post.row.author]), post=post.row)
+        post.row.refresh_from_db()
+        post.kind = str(post.row.kind)
+        if post.kind == "order":
+            self._step_in(post.thread, post.character)
+
+    def teach(self):
+        self.speakers = Speakers(self.speakers ^ {self.random.choice(list(self.characters))})
+        knowing = [self.characters[name] for name in self.speakers]
+        revise_language(actor=self.creator, language=self.wemic, name="Wemic", speakers=knowing)
+
+    def follow(self):
+        actor, thread = self.users[self.random.choice(PLAYERS)], self._thread()
+        choose_level(actor=actor, scene=thread.row, level="follow")
+
+    def announce(self):
+        self._start(Thread(next(self.markers), "talk", False), CREATOR, writes.make_announcement)
+
+    def write_in_private(self):
+        author, other = (self.random.choice(sorted(self.table.players) or PLAYERS) for _ in "ab")
+        thread = Thread(next(self.markers), "talk", True, members={author, other})
+        self._start(thread, author, writes.open_private_thread, members=[self.users[other]])
+
+    def _start(self, thread, author, write, **more):
+        words = self._words(thread, foreign=author == CREATOR)
+        body = self._body(words, author)
+        thread.row = write(
+            actor=self.users[author], land=self.land, title=thread.title, body=body, **more
+        )
+        self.table.threads.append(thread)
+        self._wrote(thread, author, words, thread.row.posts.get())
+
+    def _step_in(self, thread, name):
+        if not thread.stay_of(name):
+            assert not thread.is_private, "a post let a Character into a private scene"
+            thread.stays.append(Stay(name, 0))
+
     def summary(self):
         thread = self._thread("story")
         if not any(post.kind == "summary" for post in thread.posts):
@@ -158,7 +227,12 @@ class Game:
             for word, named in post.words.items()
             if self.random.random() < 0.7
         } | self._words(post.thread, most=1)
+        if _speakers_in(words) is not None:
+            words[next(self.markers)] = None
+        knew = self.speakers if post.speakers is None else post.speakers
+        words = {w: knew if isinstance(named, Speakers) else named for w, named in words.items()}
         writes.edit_post(actor=post.row.author, post=post.row, body=self._body(words, post.author))
+        post.speakers = knew if _speakers_in(words) is not None else post.speakers
         post.former_words |= {w: named for w, named in post.words.items() if w not in words}
         post.words = words
 
@@ -226,10 +300,15 @@ class Game:
 
     def _wrote(self, thread, author, words, row, character=None):
         thread.posts.append(Writing(thread, str(row.kind), author, words, character, row=row))
+        thread.posts[-1].speakers = _speakers_in(words)
 
-    def _words(self, thread, most=3):
+    def _words(self, thread, most=3, foreign=True):
         size = self.random.randint(1, most)
-        return {next(self.markers): self._audience(thread) for _ in range(size)}
+        words = {next(self.markers): self._audience(thread) for _ in range(size)}
+        if foreign and self.random.random() < 0.2:
+            # The mark that others get tells them that the post is there, as any open word does.
+            words |= {next(self.markers): None, next(self.markers): self.speakers}
+        return words
 
     def _audience(self, thread):
         if self.random.random() < 0.5:
@@ -257,9 +336,15 @@ class Game:
         parts = []
         for word, named in words.items():
             text = self.random.choice(DRESS).format(f"{self._link(author)} {word}")
-            if named:
+            if isinstance(named, Speakers):
+                text = f"[language=wemic]{text}[/language]"
+            elif named:
                 text = self.random.choice(TAGS).format(", ".join(sorted(named)), text)
             elif named is not None:
                 text = f"[private]{text}[/private]"
             parts += [text, self.random.choice([" ", "\n", "\n\n"])]
         return "".join(parts)
+
+
+def _speakers_in(words):
+    return next((named for named in words.values() if isinstance(named, Speakers)), None)

@@ -6,6 +6,10 @@ from dataclasses import dataclass, field
 CREATOR = "creator"
 
 
+class Speakers(frozenset):
+    """The audience of foreign words."""
+
+
 @dataclass
 class Stay:
     character: str
@@ -22,6 +26,8 @@ class Thread:
     stays: list = field(default_factory=list)
     posts: list = field(default_factory=list)
     row: object = None
+    #: The people of a private thread of table talk.
+    members: set = field(default_factory=set)
 
     def stay_of(self, character):
         return next((s for s in self.stays if s.character == character and s.end == math.inf), None)
@@ -37,6 +43,8 @@ class Writing:
     character: str | None = None
     #: Words that an edit took out, with the audience that they last had.
     former_words: dict = field(default_factory=dict)
+    #: Who knew the Land's language when it was first used in this post.
+    speakers: frozenset | None = None
     is_withdrawn: bool = False
     is_hidden: bool = False
     row: object = None
@@ -66,6 +74,8 @@ class Table:
             return True
         if not thread.is_private:
             return self.is_public or reader in self.players
+        if thread.members:
+            return reader in thread.members & self.players
         return any(stay.character in self.characters_of(reader) for stay in thread.stays)
 
     def reads(self, reader, post):
@@ -80,6 +90,12 @@ class Table:
 
     def titles(self, reader):
         return {thread.title for thread in self.threads if self.sees(reader, thread)}
+
+    def open_story(self):
+        threads = [one for one in self.threads if one.kind == "story" and not one.is_private]
+        posts = [post for one in threads for post in one.posts if post.kind != "talk"]
+        told = {word for post in posts for word in self.reads("visitor", post)}
+        return told | {thread.title for thread in threads if self.is_public}
 
     def typed(self, reader):
         own = (post for post in self.posts if post.author == reader)
@@ -103,7 +119,7 @@ class Table:
 
     def _was_there(self, reader, post):
         thread = post.thread
-        if not thread.is_private:
+        if not thread.is_private or thread.members:
             return self.sees(reader, thread)
         stays = [stay for stay in thread.stays if stay.character in self.characters_of(reader)]
         if post.kind == "summary":

@@ -1,12 +1,14 @@
 """Every output that carries a post's words, with what the model says that it may and must hold."""
 
 import re
+from datetime import timedelta
 from html import unescape
 from typing import NamedTuple
 
 from django.test import Client
 
 from acts.chronicle.export import FORMATS
+from kh_site import clock
 from tests.leaks.game import EVERYWHERE
 from tests.leaks.model import CREATOR
 from tests.support.downloads import text_of
@@ -86,6 +88,8 @@ class Reader:
     def overviews(self):
         for path in ("/", "/inbox/", "/desk/", "/desk/lands/saltmere/care/"):
             yield self.output(path)
+        with clock.set_to(clock.now() + timedelta(hours=1)):
+            yield self.output("/lands/saltmere/feed/", may=self.table.open_story())
         listed = "".join(self.get(f"/lands/saltmere/{page}") for page in LAND_PAGES)
         yield Output(f"the Land's pages for {self.name}", listed, self.may, self.titles)
         for name, character in self.game.characters.items():

@@ -11,6 +11,8 @@ import pytest
 from acts.notices import mailing
 from acts.notices.discord import calling
 from acts.notices.discord.writes import allow_hosts, connect
+from acts.push.models import Topic
+from acts.push.writes import choose_topics
 from acts.scenes.models.passage import PassageQuerySet
 from kh_site import clock
 from kh_site.prepared import prepared
@@ -19,6 +21,7 @@ from tests.leaks.model import CREATOR
 from tests.leaks.outputs import MARKER, Output, Reader
 from tests.support.cast import make_user
 from tests.support.jobs import mailbox, run_jobs  # noqa: F401
+from tests.support.push import PushStandIn
 
 GAMES = int(os.environ.get("KH_LEAK_GAMES", "2"))
 #: How many moves are made between one sending of the mail and the next.
@@ -39,7 +42,16 @@ def channel(monkeypatch):
 
 
 @pytest.fixture
-def play(cast, mailbox, channel):  # noqa: F811
+def phone(cast, settings):
+    settings.ALLOW_FETCH = ["127.0.0.1"]
+    with PushStandIn() as service:
+        browser = service.subscribed(cast.player1)
+        choose_topics(actor=cast.player1, device=browser.device, wants=Topic.values)
+        yield browser
+
+
+@pytest.fixture
+def play(cast, mailbox, channel, phone):  # noqa: F811
     administrator = make_user("administrator", is_administrator=True)
     allow_hosts(actor=administrator, names=["https://discord.invalid"])
     connect(actor=cast.creator, land=cast.land, url="https://discord.invalid/api/webhooks/1/a")
@@ -55,6 +67,7 @@ def play(cast, mailbox, channel):  # noqa: F811
             kind = "digest" if name == "player2" else "mail"
             yield Output(f"{kind} for {name}", text, Reader(game, name, None).may)
         yield Output("webhook", " ".join(channel), game.table.known_to_the_whole_land())
+        yield Output("push", json.dumps(phone.shown), set())
         mailbox.clear()
         channel.clear()
 
@@ -80,12 +93,13 @@ def play(cast, mailbox, channel):  # noqa: F811
 
 
 @pytest.mark.parametrize("seed", range(GAMES))
-def test_every_reader_gets_their_own_words_and_no_others(play, seed):
+def test_every_reader_gets_their_own_words_and_no_others(play, phone, seed):
     faults, carried = [], Counter()
     for output in play(seed):
         faults += output.faults()
         carried[output.name.split()[0]] += len(MARKER.findall(output.text))
     assert faults == []
+    assert len(phone.shown) > 1, "nothing was pushed to judge"
     assert all(carried[kind] for kind in ("mail", "digest", "webhook")), (
         "nothing was sent out to judge"
     )

@@ -1,8 +1,16 @@
 """The servers that a site talks to, each on a free loopback port."""
 
 import asyncio
+import grp
+import imaplib
+import os
+import pwd
 import shutil
+import tempfile
+from contextlib import contextmanager
 from email import message_from_bytes, policy
+from pathlib import Path
+from urllib.parse import quote
 
 import pytest
 from aiosmtpd.controller import Controller
@@ -96,3 +104,92 @@ def words_of(message):
     """All that a received mail says, in its headers and in every part."""
     parts = [part.get_content() for part in message.walk() if not part.is_multipart()]
     return "\n".join([*map(str, message.values()), *parts])
+
+
+DOVECOT = """
+base_dir = {folder}/run
+state_dir = {folder}/state
+log_path = /dev/stderr
+mail_location = maildir:{folder}/mail
+protocols = imap
+listen = 127.0.0.1
+{tls}
+disable_plaintext_auth = no
+auth_failure_delay = 0
+first_valid_uid = 1
+default_internal_user = {user}
+default_login_user = {user}
+default_internal_group = {group}
+passdb {{
+  driver = static
+  args = password={password}
+}}
+userdb {{
+  driver = static
+  args = uid={user} gid={group} home={folder}
+}}
+service anvil {{
+  chroot =
+  unix_listener anvil-auth-penalty {{
+    mode = 0
+  }}
+}}
+service imap-login {{
+  chroot =
+  inet_listener imap {{
+    port = {port}
+  }}
+  inet_listener imaps {{
+    port = 0
+  }}
+}}
+"""
+
+
+class ImapServer(Stoppable):
+    """Dovecot, with one mailbox. Given a trustme `certificate`, it offers STARTTLS."""
+
+    PASSWORD = "pässword"
+
+    def __init__(self, certificate=None):
+        self.program = shutil.which("dovecot") or shutil.which("dovecot", path="/usr/sbin")
+        if not self.program:
+            pytest.skip("no dovecot on PATH")
+        self.port, self.certificate = free_port(), certificate
+        self.url = f"imap://play%40example.com:{quote(self.PASSWORD)}@127.0.0.1:{self.port}"
+
+    def start(self):
+        # Its sockets need a short path, and it will not read mail as root.
+        self.folder = folder = Path(tempfile.mkdtemp(prefix="imap", dir="/tmp"))
+        owner = pwd.getpwnam("nobody") if os.geteuid() == 0 else pwd.getpwuid(os.geteuid())
+        os.chown(folder, owner.pw_uid, owner.pw_gid)
+        tls = "ssl = no"
+        if self.certificate:
+            self.certificate.private_key_and_cert_chain_pem.write_to_path(folder / "tls.pem")
+            tls = f"ssl_cert = <{folder}/tls.pem\nssl_key = <{folder}/tls.pem"
+        names = {"user": owner.pw_name, "group": grp.getgrgid(owner.pw_gid).gr_name}
+        settings = DOVECOT.format(
+            folder=folder, port=self.port, password=self.PASSWORD, tls=tls, **names
+        )
+        (folder / "dovecot.conf").write_text(settings, "utf-8")
+        self.process = Process([self.program, "-F", "-c", folder / "dovecot.conf"], folder / "log")
+        self.process.wait_until(lambda: is_listening(self.port), "Dovecot")
+
+    def stop(self):
+        self.process.kill()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    @contextmanager
+    def inbox(self):
+        with imaplib.IMAP4("127.0.0.1", self.port) as client:
+            client.authenticate("PLAIN", lambda _: f"\0play@example.com\0{self.PASSWORD}".encode())
+            client.select("INBOX")
+            yield client
+
+    def deliver(self, raw):
+        with self.inbox() as client:
+            assert client.append("INBOX", None, None, raw)[0] == "OK"
+
+    def count(self, which="UNSEEN"):
+        with self.inbox() as client:
+            return len(client.search(None, which)[1][0].split())

@@ -18,7 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 KH = (sys.executable, ROOT / "manage.py")
 NOT_INHERITED = ("KH_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "PYTHONPATH")
 # Without its cache, each command would compile the whole project again.
-NOT_INHERITED += ("PYTHONDONTWRITEBYTECODE",)
+NOT_INHERITED += ("PYTHONDONTWRITEBYTECODE", "IMAP_URL")
 
 
 def clean_environment(**given):

@@ -8,7 +8,8 @@ from acts.chronicle.formats.strict import link_of
 from kh_site.prose.elements import Element, read_html
 
 HEADINGS = {"h2": "####", "h3": "#####"}
-BLOCKS = {"p", "div", "blockquote", "details", "summary", "hr", "ul", "li", "pre", *HEADINGS}
+BLOCKS = {"p", "div", "blockquote", "details", "summary", "hr", "pre", *HEADINGS}
+BLOCKS |= {"ul", "ol", "table"}
 WRAPPERS = {"em": "*", "strong": "**", "s": "~~"}
 SPECIAL = re.compile(r"[\\`*_\[\]<~|#]|&(?=#?\w+;)|!$")
 #: What would start a list, a quotation or a heading's underline.
@@ -52,16 +53,36 @@ class MarkdownWriter:
             return "\n".join(f"    {line}" for line in element.text.rstrip("\n").split("\n"))
         if tag == "summary":
             return f"<summary>{element.text.replace('&', '&amp;').replace('<', '&lt;')}</summary>"
-        if tag == "ul":
-            return "\n".join(self._each_block(element))
+        if tag in ("ul", "ol"):
+            return "\n".join(self._items(element))
+        if tag == "table":
+            return self._table(element)
         text = self._blocks(element)
         if tag in HEADINGS:
             return f"{HEADINGS[tag]} " + text.replace("\\\n", " ")
-        if tag == "li":
-            return "- " + text.replace("\n", "\n  ")
         if tag == "details":
             return f"<details>\n{text}\n\n</details>"
         return quoted(text) if tag == "blockquote" or "ooc" in element.classes else text
+
+    def _items(self, listed: Element) -> Iterator[str]:
+        for number, item in enumerate(_elements_in(listed), 1):
+            lead = f"{number}. " if listed.tag == "ol" else "- "
+            yield lead + re.sub(r"\n(?!\n)", "\n" + " " * len(lead), self._blocks(item))
+
+    def _table(self, table: Element) -> str:
+        """Its first row serves as the headings, which Markdown must have."""
+        rows = [
+            [" ".join(self._cell(cell).split()) for cell in _elements_in(row)]
+            for body in _elements_in(table)
+            for row in _elements_in(body)
+        ]
+        width = max(map(len, rows), default=0)
+        lines = [[*row, *[""] * (width - len(row))] for row in rows[:1]] + [["---"] * width]
+        return "\n".join(f"| {' | '.join(line)} |" for line in lines + rows[1:])
+
+    def _cell(self, cell: Element) -> str:
+        text = re.sub(r"\\?\n+", "<br>", self._blocks(cell))
+        return re.sub(r"(?<!\\)\|", r"\\|", text)
 
     def _inline(self, parent: Element) -> str:
         parts: list[str] = []
@@ -89,11 +110,17 @@ class MarkdownWriter:
         text = self._inline(element)
         if address := link_of(element):
             return f"[{text}]({address})"
-        if element.tag in ("u", "code", "sub", "sup"):
+        if element.tag in ("u", "code", "sub", "sup", "small"):
             return f"<{element.tag}>{text}</{element.tag}>"
+        if title := element.attributes.get("title"):
+            return f"{text} ({_escape(title)})"
         if "spoiler" in element.classes:
             return f"||{text}||"
         return f"(({text}))" if "ooc" in element.classes else text
+
+
+def _elements_in(parent: Element) -> list[Element]:
+    return [child for child in parent.children if isinstance(child, Element)]
 
 
 def _is_block(child: Element | str) -> bool:

@@ -14,7 +14,7 @@ from kh_site.prose.elements import Element, read_html
 
 #: Gives the address by which the file shows a picture, or None to name it only.
 Placer = Callable[[Picture], str | None]
-KEPT = ("class", "tabindex")
+KEPT = ("class", "tabindex", "dir", "type", "title")
 #: A chapter's title comes above any heading in a post.
 HEADINGS = {"h2": "h3", "h3": "h4"}
 

@@ -22,6 +22,7 @@ from acts.land_format.shapes import (
 from acts.land_format.table import Table, Values
 from characters.concepts.models import Concept, Remark
 from characters.sheets import models as sheets
+from characters.sheets.models.language import MOST_LANGUAGES
 from characters.species.models import Species, Trait, TraitDice
 from characters.species.tree import MAX_TRAITS
 from kh_site.dice import MAX_SIDES
@@ -139,6 +140,7 @@ TABLES = [
     _part("trait-values", sheets.TraitValue, "trait value", {"trait": TRAIT}),
     _part("conditions", sheets.Condition, "name difficulty noted_at lifted_at"),
     _part("possessions", sheets.Possession, "name"),
+    Table("languages", sheets.Language, "land", "name speakers", most=MOST_LANGUAGES),
     _part(
         "sheet-changes",
         sheets.SheetChange,

@@ -10,7 +10,7 @@ from acts.land_format.ids import Import
 from acts.land_format.shapes import Line, ListOf, MapOf, Pair, PublicId, Whole, require
 from acts.land_format.table import Table
 from acts.preparing.models import PreparedPin, PreparedScene
-from acts.scenes.models import Order, Pin, Post, Presence, Scene
+from acts.scenes.models import Order, Pin, Post, Presence, Scene, ThreadMember
 from acts.turns.models import Deadline
 
 
@@ -31,6 +31,7 @@ TABLES = [
         rebuilt="read_by_all_to",
     ),
     Table("stays", Presence, "scene__land", "scene character entered_at reads_from left_at"),
+    Table("thread-members", ThreadMember, "scene__land", "scene user"),
     Table(
         "posts",
         Post,

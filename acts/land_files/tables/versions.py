@@ -31,6 +31,7 @@ from acts.scenes.writes.posting import passage_rows, store_references
 from acts.search.index import index_passages
 from characters.sheets.models import VOICES
 from kh_site.lands.models import Land
+from kh_site.prose import LANGUAGE_LIMIT
 
 CHARACTERS = ListOf(Ref("characters"))
 LINK = Record(
@@ -43,7 +44,9 @@ PASSAGE = Record(
         "readers": Maybe(CHARACTERS),
         "mentions": CHARACTERS,
         "links": ListOf(LINK, most=10_000),
-    }
+        "language": Line(LANGUAGE_LIMIT),
+    },
+    optional=["language"],
 )
 
 
@@ -117,8 +120,8 @@ def _stated(passages: Any) -> dict[tuple[int, int], list[Values]]:
     named = Link.objects.filter(passage__in=passages)
     links = _grouped(named.values_list("passage", *LINK.parts), 1)
     found = defaultdict(list)
-    for pk, post, version, markup, is_private in passages.values_list(
-        "pk", "post", "version", "source", "is_private"
+    for pk, post, version, markup, is_private, language in passages.values_list(
+        "pk", "post", "version", "source", "is_private", "language"
     ):
         found[post, version].append(
             {
@@ -127,6 +130,7 @@ def _stated(passages: Any) -> dict[tuple[int, int], list[Values]]:
                 "mentions": sorted(one for (one,) in mentions[pk,]),
                 "links": [dict(zip(LINK.parts, link, strict=True)) for link in links[pk,]],
             }
+            | ({"language": language} if language else {})
         )
     return found
 

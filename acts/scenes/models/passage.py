@@ -7,6 +7,7 @@ from acts.scenes.models.post import OWN_WORDS, Post
 from characters.sheets.models import Character
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
+from kh_site.prose import LANGUAGE_LIMIT
 
 
 class PassageQuerySet(models.QuerySet["Passage"]):
@@ -43,6 +44,10 @@ class Passage(models.Model):
     #: Read by its audience, its author and the Creators.
     is_private = models.BooleanField()
     audience = models.ManyToManyField(Character, related_name="secrets")
+    #: For foreign words. Their audience is the Characters who knew it when they were posted.
+    language = models.CharField(max_length=LANGUAGE_LIMIT, blank=True, default="", db_default="")
+    #: For a secret in a sentence: its two `prose.Insertion`s, in the whole text and in the story.
+    insertions = models.JSONField(null=True)
     #: Part of an earlier version that let a secret out: for its author and the Creators.
     is_sealed = models.BooleanField(default=False)
     mentions = models.ManyToManyField(Character, related_name="mentioned_in")

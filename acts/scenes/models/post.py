@@ -5,7 +5,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 
-from acts.scenes.models.scene import Presence, Scene, was_present
+from acts.scenes.models.scene import Presence, Scene, is_in_thread, was_present
 from characters.sheets.models import Character
 from kh_site.accounts.models import User
 from kh_site.ids import PublicModel
@@ -30,7 +30,7 @@ class PostQuerySet(models.QuerySet["Post"]):
             secrets = apps.get_model("scenes", "Passage").objects.filter(
                 post=OuterRef("pk"), is_current=True, audience__player=viewer.user
             )
-            in_reach |= is_player & present
+            in_reach |= is_player & (present | is_in_thread(viewer, "scene"))
             addressed |= is_player & Q(Exists(secrets))
             own = is_player & Q(author=viewer.user, kind__in=OWN_WORDS)
         standing = Q(withdrawn_at=None, hidden_at=None)
@@ -65,6 +65,8 @@ class Post(PublicModel):
     class Kind(models.TextChoices):
         RESULT = "result", "Result"
         ORDER = "order", "Order"
+        SAY = "say", "Said"
+        ANNOUNCEMENT = "news", "Announcement"
         TALK = "talk", "Out of character"
         LORE = "lore", "Lore"
         SUMMARY = "summary", "The story so far"
@@ -72,7 +74,7 @@ class Post(PublicModel):
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="posts", db_index=False)
     kind = models.CharField(max_length=7, choices=Kind)
     author = models.ForeignKey(User, models.PROTECT, related_name="posts", db_index=False)
-    #: Whose order it is, or the NPC that a Creator speaks as.
+    #: Whose order or Say it is, or the NPC that a Creator speaks as.
     character = models.ForeignKey(Character, models.RESTRICT, null=True, related_name="posts")
     #: The name that a result was told under, if its Land had one.
     narrator = models.CharField(max_length=60, blank=True)
@@ -111,7 +113,7 @@ class Post(PublicModel):
 
 
 #: What stays its author's to read. Any Creator may add to the rest, and its author may leave.
-OWN_WORDS = (Post.Kind.ORDER, Post.Kind.TALK)
+OWN_WORDS = (Post.Kind.ORDER, Post.Kind.SAY, Post.Kind.TALK)
 
 
 class Revision(models.Model):

@@ -17,7 +17,7 @@ class SceneQuerySet(models.QuerySet["Scene"]):
         rule = Q(land__in=viewer.creator_of) | readable_land(viewer) & Q(is_private=False)
         if viewer.player_in:
             stays = Presence.objects.filter(scene=OuterRef("pk"), character__player=viewer.user)
-            rule |= Q(Exists(stays), land__in=viewer.player_in)
+            rule |= Q(Q(Exists(stays)) | is_in_thread(viewer, "pk"), land__in=viewer.player_in)
         return self.filter(rule)
 
     def run_by(self, viewer: Viewer) -> Self:
@@ -89,6 +89,21 @@ def was_present(viewer: Viewer, *, at: str, scene: str = "scene") -> Q:
         character__player=viewer.user,
     )
     return Q(Exists(stays))
+
+
+def is_in_thread(viewer: Viewer, scene: str) -> Q:
+    """For `visible_to`: whether the viewer is a member of the private thread at that path."""
+    return Q(Exists(ThreadMember.objects.filter(scene=OuterRef(scene), user=viewer.user)))
+
+
+class ThreadMember(models.Model):
+    """Someone in a private thread of table talk. It is theirs, and does not go with a Character."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="members", db_index=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+
+    class Meta:
+        indexes = [models.Index(fields=["scene", "user"], name="thread_members")]
 
 
 class Presence(models.Model):

@@ -15,7 +15,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from acts.scenes.models import Order, Post
 from acts.scenes.reading import Entry, VisiblePassage
-from acts.scenes.writes import may_edit, may_withdraw
+from acts.scenes.writes import may_edit, may_turn, may_withdraw
 from characters.sheets.templatetags.faces import face
 from kh_site.lands.viewer import Viewer
 from kh_site.web.templatetags.web import moment
@@ -103,6 +103,8 @@ def _byline(viewer: Viewer, post: Post) -> SafeString:
     author, character = str(post.author), post.character
     named = '{}<b class="post-name">{}</b><span class="post-kind">{}</span>'
     if character is None:
+        if post.kind == Post.Kind.ANNOUNCEMENT:
+            return format_html(named, "", author, post.get_kind_display())
         if not post.scene.is_story:
             return format_html('<b class="post-name">{}</b>', author)
         if post.narrator:
@@ -112,12 +114,13 @@ def _byline(viewer: Viewer, post: Post) -> SafeString:
     name = character.name
     if character.is_known or character.land_id in viewer.creator_of:
         name = format_html('<a href="/characters/{}/">{}</a>', character.public_id, name)
-    if post.kind != Post.Kind.ORDER:
+    what = "Order" if post.kind == Post.Kind.ORDER else "Says"
+    if post.kind == Post.Kind.RESULT:
         label = f"Voiced by {author}"
     elif post.is_by_proxy:
-        label = f"Order, written by {author} in the Player’s absence"
+        label = f"{what}, written by {author} in the Player’s absence"
     else:
-        label = f"Order · {author}"
+        label = f"{what} · {author}"
     return format_html(named, face(character), name, label)
 
 
@@ -158,6 +161,10 @@ def _actions(viewer: Viewer, entry: Entry) -> Iterator[tuple[str, str]]:
         yield "edit", "Edit"
     if entry.order and entry.order.status in ("waiting", "returned") and may_withdraw(viewer, post):
         yield "take-back", "Withdraw"
+    if post.kind == Post.Kind.SAY and may_turn(viewer, post):
+        yield "kind", "Make it an order"
+    elif entry.order and entry.order.status in ("waiting", "returned") and may_turn(viewer, post):
+        yield "kind", "Make it a Say"
     if runs and post.kind == Post.Kind.RESULT and not post.withdrawn_at:
         yield "take-back", "Retract"
     if runs:

@@ -1,4 +1,4 @@
-"""One post: its link, its quotation, its history, and taking it back."""
+"""One post: its link, its quotation, its history, its kind, and taking it back."""
 
 from django.conf import settings
 from django.db import transaction
@@ -11,7 +11,15 @@ from acts.scenes import reading, thread
 from acts.scenes.access import post_to_read
 from acts.scenes.models import Post
 from acts.scenes.quoting import quote_of
-from acts.scenes.writes import lock, may_withdraw, retract_result, withdraw_order
+from acts.scenes.writes import (
+    lock,
+    may_turn,
+    may_withdraw,
+    retract_result,
+    turn_into_order,
+    turn_into_say,
+    withdraw_order,
+)
 from characters.sheets.models import Character
 from kh_site.web.forms import refusal_as_message
 from kh_site.web.http import Request, SignedInRequest, signed_in_form
@@ -69,6 +77,23 @@ def take_back(request: SignedInRequest, public_id: str) -> HttpResponse:
     shown = reading.entries(request.viewer, [post])
     context = {"entries": shown, "version": _text_version(shown)}
     return render(request, "acts/scenes/take_back.html", _about(post) | context)
+
+
+@signed_in_form
+def change_kind(request: SignedInRequest, public_id: str) -> HttpResponse:
+    """Turn a Say into an order, or back. The button names the kind that it wants."""
+    post = post_to_read(request.viewer, public_id)
+    if not may_turn(request.viewer, post):
+        raise Http404
+    if request.method == "POST":
+        write = turn_into_say if request.POST.get("into") == "say" else turn_into_order
+        with refusal_as_message(request):
+            write(actor=request.user, post=post)
+        if request.POST.get("from") == "desk" and request.viewer.runs(post.scene.land):
+            return redirect("desk_scene", post.scene.public_id)
+        return redirect(thread.address_of(request.viewer, post))
+    context = {"entries": reading.entries(request.viewer, [post])}
+    return render(request, "acts/scenes/change_kind.html", _about(post) | context)
 
 
 @require_safe

@@ -1,4 +1,4 @@
-"""Sending an order, or a word out of character."""
+"""Sending an order, a Say, or a word out of character."""
 
 from contextlib import nullcontext
 from datetime import datetime
@@ -12,11 +12,12 @@ from acts.scenes import thread
 from acts.scenes.access import scene_to_play
 from acts.scenes.forms import ReplyForm
 from acts.scenes.models import Post, Scene
+from acts.scenes.models.post import OWN_WORDS
 from acts.scenes.participation import participation_in
 from acts.scenes.views.game_fields import attach, order_fields
 from acts.scenes.views.previewing import preview_fragment, wants_preview_alone, write_or_preview
 from acts.scenes.views.scene import show_scene
-from acts.scenes.writes import post_talk, submit_order
+from acts.scenes.writes import post_talk, say, submit_order
 from acts.scenes.writes.drafts import check_still_private
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
@@ -43,6 +44,8 @@ def reply(request: SignedInRequest, public_id: str) -> HttpResponse:
         if "talk" in request.POST or ("preview" in request.POST and not participation.characters):
             return post_talk(actor=request.user, scene=scene, body=body)
         character = form.chosen_character()
+        if "say" in request.POST:
+            return say(actor=request.user, scene=scene, character=character, body=body)
         with transaction.atomic() if game_form else nullcontext():
             order = submit_order(actor=request.user, scene=scene, character=character, body=body)
             attach(request.user, order, game_form)
@@ -83,7 +86,7 @@ def _check_nothing_was_missed(request: SignedInRequest, scene: Scene, form: Repl
 @prepared
 def _missed(viewer: Viewer, scene: Scene, since: datetime, own_since: datetime) -> QuerySet[Post]:
     others = Q(posted_at__gt=since) & ~Q(author=viewer.user)
-    own = Q(author=viewer.user, kind__in=[Post.Kind.ORDER, Post.Kind.TALK])
+    own = Q(author=viewer.user, kind__in=OWN_WORDS)
     posts = Post.objects.visible_to(viewer).in_thread().standing()
     posts = posts.filter(others | own, scene=scene, posted_at__gt=own_since)
     return posts.select_related("author", "character")[:MISSED_READ]

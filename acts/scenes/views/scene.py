@@ -47,6 +47,7 @@ def show_scene(
         "tab": scene.kind,
         "scene": scene,
         "cast": participation.cast,
+        "members": participation.members,
         "runs": viewer.runs(scene.land),
         "summary": reading.entries(viewer, _summary(viewer, scene)) if has_summary else [],
         "page": page,

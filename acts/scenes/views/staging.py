@@ -1,5 +1,10 @@
 """Opening a scene, table talk or a page of lore, and deciding who is in it."""
 
+from collections.abc import Collection
+from functools import partial
+from typing import Any
+
+from django import forms
 from django.contrib import messages
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpResponse
@@ -7,15 +12,20 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from acts.scenes import writes
 from acts.scenes.access import scene_to_run
-from acts.scenes.forms import OpeningForm, SceneForm
+from acts.scenes.forms import OpeningForm, SceneForm, ThreadForm
 from acts.scenes.models import Post, Scene
+from acts.scenes.participation import members_of
 from acts.scenes.views.previewing import preview_fragment, wants_preview_alone, write_or_preview
+from characters.sheets.models import Character
+from kh_site.accounts.models import User
 from kh_site.lands.access import land_to_play, land_to_run
 from kh_site.web.forms import posted, refusal_as_message
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
 from kh_site.web.refusals import form_is_at
 from kh_site.web.versions import check_version, lock_if_sent, shown_in
 
+#: What a link to a new thread may ask for.
+AUDIENCES = {"announcement": "announcement", "private": "cast"}
 ALREADY_OPENED = (
     "Not sent again: you have just opened one with this title, and can edit it there. "
     "Send again if you want a second."
@@ -25,15 +35,20 @@ ALREADY_OPENED = (
 @signed_in_form
 def open_scene(request: SignedInRequest, slug: str, kind: Scene.Kind) -> HttpResponse:
     land = (land_to_play if kind == Scene.Kind.TALK else land_to_run)(request.viewer, slug)
-    form = OpeningForm(posted(request), land=land, kind=kind, is_creator=request.viewer.runs(land))
-
+    form: forms.Form
+    if kind == Scene.Kind.TALK:
+        initial = {"is_private": AUDIENCES.get(request.GET.get("for", ""), "land")}
+        form = ThreadForm(posted(request), land=land, viewer=request.viewer, initial=initial)
+    else:
+        form = OpeningForm(posted(request), land=land, kind=kind)
     own = land.scenes.visible_to(request.viewer).filter(kind=kind, opened_by=request.user)
     latest = own.order_by("pk").last()
 
     def write() -> Post:
         if latest and latest.title == form.cleaned_data["title"] and "preview" not in request.POST:
             check_version(shown_in(request.POST).get("opened"), latest.public_id, ALREADY_OPENED)
-        scene = writes.open_scene(actor=request.user, land=land, kind=kind, **form.cleaned_data)
+        start = _open_thread if kind == Scene.Kind.TALK else partial(writes.open_scene, kind=kind)
+        scene = start(actor=request.user, land=land, **form.cleaned_data)
         return scene.posts.select_related("author").get()
 
     opening, preview = write_or_preview(request, form, write)
@@ -52,7 +67,19 @@ def open_scene(request: SignedInRequest, slug: str, kind: Scene.Kind) -> HttpRes
     return render(request, "acts/scenes/open.html", context)
 
 
-def _last_opened(request: SignedInRequest, form: OpeningForm, latest: Scene | None) -> str:
+def _open_thread(
+    *, is_private: str, members: list[User], cast: Collection[Character], **given: Any
+) -> Scene:
+    if is_private == "announcement":
+        return writes.make_announcement(**given)
+    if is_private == "cast" and not cast:
+        return writes.open_private_thread(members=members, **given)
+    return writes.open_scene(
+        kind=Scene.Kind.TALK, is_private=is_private == "cast", cast=cast, **given
+    )
+
+
+def _last_opened(request: SignedInRequest, form: forms.Form, latest: Scene | None) -> str:
     if form.is_bound and not form.has_error(NON_FIELD_ERRORS, "stale"):
         return shown_in(request.POST).get("opened", "")
     return latest.public_id if latest else ""
@@ -75,6 +102,7 @@ def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
         "scene": scene,
         "form": form,
         "cast": cast,
+        "members": members_of(scene),
         "others": sorted(others, key=lambda character: character.is_npc),
         "has_been": set(scene.presences.values_list("character", flat=True)),
         "waiting": scene.orders.waiting().count(),

@@ -8,6 +8,7 @@ from acts.scenes.writes.inheriting import source_to_edit
 from acts.scenes.writes.orders import may_withdraw, return_order, submit_order, withdraw_order
 from acts.scenes.writes.posting import lock, rolled_back
 from acts.scenes.writes.results import publish_result, retract_result
+from acts.scenes.writes.saying import may_turn, say, turn_into_order, turn_into_say
 from acts.scenes.writes.staging import (
     close_scene,
     move_in,
@@ -16,4 +17,4 @@ from acts.scenes.writes.staging import (
     reopen_scene,
     revise_scene,
 )
-from acts.scenes.writes.talk import post_talk
+from acts.scenes.writes.talk import make_announcement, open_private_thread, post_talk

@@ -25,7 +25,7 @@ from kh_site.lands.viewer import Viewer
 from kh_site.web.versions import check_version
 
 #: What Creators write for the Land, and so may mend for one another.
-NARRATION = (Post.Kind.RESULT, Post.Kind.LORE, Post.Kind.SUMMARY)
+NARRATION = (Post.Kind.RESULT, Post.Kind.LORE, Post.Kind.SUMMARY, Post.Kind.ANNOUNCEMENT)
 
 
 def may_edit(viewer: Viewer, post: Post) -> bool:
@@ -51,7 +51,7 @@ def edit_post(
     if is_changed:
         stale = "This post was edited while you wrote. Compare the two, then save again."
         check_version(version, post.version, stale)
-    passages, kept = parse_body(viewer, post.scene, body), list[prose.Passage]()
+    passages, kept = parse_body(viewer, post.scene, body, post), list[prose.Passage]()
     if inheriting.is_inherited(viewer, post):
         inheriting.refuse_new_secrets(post, passages)
         body, kept = inheriting.with_its_secrets(post, body)

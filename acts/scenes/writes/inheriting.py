@@ -37,7 +37,8 @@ def with_its_secrets(post: Post, body: str) -> tuple[str, list[prose.Passage]]:
     sources, kept = [body], []
     for row in rows.prefetch_related("audience", "mentions", "pictures", "links"):
         names = ", ".join(one.name for one in row.audience.all())
-        sources.append(f"[private{names and '='}{names}]{row.source}[/private]")
+        tag, value = ("language", row.language) if row.language else ("private", names)
+        sources.append(f"[{tag}{value and '='}{value}]{row.source}[/{tag}]")
         kept.append(
             prose.Passage(
                 source=row.source,
@@ -49,6 +50,7 @@ def with_its_secrets(post: Post, body: str) -> tuple[str, list[prose.Passage]]:
                 pictures=frozenset(one.public_id for one in row.pictures.all()),
                 ooc=tuple(row.ooc),
                 links=tuple(link.typed for link in row.links.all()),
+                language=row.language,
             )
         )
     return "\n\n".join(sources), kept

@@ -1,12 +1,14 @@
 """What sending a post has to look up, prepared so that the scene's lock is held briefly."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
 from django.db.models import Count, F, QuerySet
 
 from acts.scenes.models import Post, Presence, Scene
-from characters.sheets.models import Character
+from characters.sheets.models import Character, Language
 from kh_site import prose
 from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
@@ -37,6 +39,30 @@ def voices(viewer: Viewer, land_id: int, body: str) -> dict[str, int]:
         return {}
     npcs = Character.objects.visible_to(viewer).filter(land=land_id, player=None)
     return dict(npcs.filter(is_throwaway=False).values_list("name", "voice"))
+
+
+def languages(
+    viewer: Viewer, land_id: int, body: str, edited: Post | None
+) -> tuple[dict[str, frozenset[int]], list[str]]:
+    """Who knows each language that the writer may use, and the names of the Land's others.
+
+    In a post that is `edited`, a language keeps the readers that it had.
+    """
+    if not prose.has_foreign_words(body):
+        return {}, []
+    every = Language.objects.filter(land=land_id)
+    found = _by_name(every.visible_to(viewer).values_list("name", "speakers"))
+    if edited:
+        earlier = edited.passages.exclude(language="").values_list("language", "audience")
+        found |= _by_name(earlier)
+    return found, list(every.values_list("name", flat=True))
+
+
+def _by_name(rows: Iterable[tuple[str, int | None]]) -> dict[str, frozenset[int]]:
+    speakers = defaultdict(list)
+    for name, speaker in rows:
+        speakers[name].append(speaker)
+    return {name: frozenset(filter(None, ids)) for name, ids in speakers.items()}
 
 
 @prepared

@@ -1,10 +1,10 @@
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
 from acts.notices import events
-from acts.scenes.models import Order, Post, Scene
+from acts.scenes.models import Order, Passage, Post, Scene
 from acts.scenes.writes import lookups
 from acts.scenes.writes.drafts import close_drafts_about
 from acts.scenes.writes.posting import add_post, announce, find_echo, lock, parse_body, require_open
@@ -27,7 +27,7 @@ def submit_order(*, actor: User, scene: Scene, character: Character, body: str) 
         raise PermissionDenied("Only a Character’s own Player may send their orders.")
     lock(scene)
     require_open(scene)
-    _step_in(scene, character)
+    step_in(scene, character)
     duplicate = find_echo(actor, scene, Post.Kind.ORDER, character, body)
     if duplicate and duplicate.order.status == Order.Status.WAITING:
         return duplicate.order
@@ -93,14 +93,15 @@ def return_order(*, actor: User, order: Order, note: str) -> None:
     events.order_returned(order)
 
 
-def measure(order: Order, passages: Sequence[prose.Passage]) -> None:
+def measure(order: Order, passages: Iterable[prose.Passage | Passage]) -> None:
+    passages = list(passages)
     asides = [aside for passage in passages for aside in passage.ooc]
     words = sum(len(passage.text.split()) for passage in passages)
     order.has_ooc = bool(asides)
     order.word_count = max(0, words - sum(len(aside.split()) for aside in asides))
 
 
-def _step_in(scene: Scene, character: Character) -> None:
+def step_in(scene: Scene, character: Character) -> None:
     """A Character may walk into an open scene, unless a Creator has moved them out of it."""
     if character.retired_at:
         raise ValidationError(f"{character} has retired.")

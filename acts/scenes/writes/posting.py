@@ -52,11 +52,15 @@ def next_moment(scene: Scene) -> datetime:
     return max(clock.now(), last[0] + TICK if last else scene.opened_at)
 
 
-def parse_body(viewer: Viewer, scene: Scene, body: str) -> list[prose.Passage]:
+def parse_body(
+    viewer: Viewer, scene: Scene, body: str, edited: Post | None = None
+) -> list[prose.Passage]:
     try:
         check_length(body, prose.POST_LIMIT)
         names = dict(lookups.names(viewer, scene.land_id))
-        passages = prose.parse(body, names, lookups.voices(viewer, scene.land_id, body))
+        voices = lookups.voices(viewer, scene.land_id, body)
+        languages = lookups.languages(viewer, scene.land_id, body, edited)
+        passages = prose.parse(body, names, voices, *languages)
     except prose.ProseError as error:
         raise ValidationError({"body": str(error)}) from error
     except ValidationError as error:
@@ -163,6 +167,8 @@ def passage_rows(
             position=position,
             is_current=version == post.version,
             is_private=passage.audience is not None,
+            language=passage.language,
+            insertions=passage.insertion and [passage.insertion, passage.story_insertion],
             is_sealed=is_sealed,
             renderer=prose.RENDERER_VERSION,
             html=passage.html,
@@ -220,7 +226,8 @@ def _pictures_for(
 
 
 def recipients_of(passages: Sequence[prose.Passage]) -> set[int]:
-    return {pk for passage in passages for pk in passage.audience or ()}
+    """Those whom the writer has named."""
+    return {pk for one in passages if not one.language for pk in one.audience or ()}
 
 
 def check_recipients_are_here(scene: Scene, named: set[int], at: datetime | None = None) -> None:
@@ -228,6 +235,7 @@ def check_recipients_are_here(scene: Scene, named: set[int], at: datetime | None
     if not (named and scene.is_private):
         return
     absent = Character.objects.filter(pk__in=named).exclude(player=None)
+    absent = absent.exclude(player__in=scene.members.values("user"))
     if stranger := absent.exclude(pk__in=scene.cast()).first():
         raise ValidationError(
             {"body": f"{stranger} is not in this private scene, and would never read that."}

@@ -72,7 +72,7 @@ def _parse_again(post: Post, source: str, old: Sequence[Passage]) -> list[prose.
     # Only those who were mentioned then: a name may since have been given to a secret NPC.
     mentioned = {one.name: one.pk for row in old for one in row.mentions.all()}
     voices = lookups.voices(Viewer(post.author), post.scene.land_id, source)
-    new = prose.parse_again(source, audiences, mentioned, voices)
+    new = prose.parse_again(source, audiences, mentioned, voices, [row.language for row in old])
     private = iter(audiences)
     before = _words_by_audience((next(private) if r.is_private else None, r.source) for r in old)
     after = _words_by_audience((passage.audience, passage.source) for passage in new)

@@ -58,6 +58,8 @@ def revise_scene(
     require_creator(actor, scene.land)
     lock(scene)
     was_private = scene.is_private
+    if was_private and not is_private:
+        _keep_to_its_members(scene)
     scene.title, scene.is_private = title, is_private
     scene.save(update_fields=["title", "is_private"])
     if group is not None:
@@ -115,6 +117,7 @@ def enter(scene: Scene, character: Character, *, reads_back: bool) -> None:
         raise PermissionDenied("That Character belongs to another Land.")
     if character.retired_at:
         raise ValidationError(f"{character} has retired.")
+    _keep_to_its_members(scene)
     moment = next_moment(scene)
     is_whole = reads_back or not scene.is_private or scene.kind == Scene.Kind.LORE
     reads_from = scene.opened_at if is_whole else moment
@@ -129,6 +132,11 @@ def enter(scene: Scene, character: Character, *, reads_back: bool) -> None:
     if reads_from < stay.reads_from:
         stay.reads_from = reads_from
         stay.save(update_fields=["reads_from"])
+
+
+def _keep_to_its_members(scene: Scene) -> None:
+    if scene.kind == Scene.Kind.TALK and scene.members.exists():
+        raise ValidationError("This thread was written for its members, and gains no other reader.")
 
 
 def _group_for(scene: Scene, typed: str) -> str:

@@ -1,4 +1,5 @@
 from characters.sheets.models.character import VOICES, Character, CharacterQuerySet
+from characters.sheets.models.language import Language
 from characters.sheets.models.parts import (
     MAX_RANK,
     Condition,

@@ -13,4 +13,5 @@ from characters.sheets.writes.casting import (
     revise_character,
 )
 from characters.sheets.writes.common import record_change
+from characters.sheets.writes.languages import add_language, remove_language, revise_language
 from characters.sheets.writes.portraying import describe_character, set_portrait, write_note

@@ -1,6 +1,7 @@
 // All that a composer needs only once someone starts to write.
 
 import { count } from "./count.js";
+import { pickLanguage } from "./languages.js";
 import { completeNames, links, mentions } from "./mentions.js";
 import { tidyPastes } from "./paste.js";
 import { addPictures } from "./pictures.js";
@@ -22,9 +23,10 @@ export function equip(root, box) {
     kinds.push(links(() => targets()));
   }
   if (root.dataset.names) {
-    const characters = listAt(root.dataset.names, "characters");
-    // Fetched early, so that the picker still works if the network goes.
-    characters();
+    const names = answerAt(root.dataset.names);
+    const characters = async () => (await names())?.characters;
+    // This fetches them early, so that the pickers still work if the network goes.
+    pickLanguage(root, box, async () => (await names())?.languages);
     pickReaders(root, box, characters);
     kinds.push(mentions(characters));
     addPictures(root, box);
@@ -33,9 +35,14 @@ export function equip(root, box) {
 }
 
 function listAt(url, name) {
+  const answer = answerAt(url);
+  return async () => (await answer())?.[name];
+}
+
+function answerAt(url) {
   let asked = null;
   return () =>
     (asked ??= fetch(url, { headers: { "HX-Request": "true" } })
-      .then(async (response) => (await response.json())[name])
+      .then((response) => response.json())
       .catch(() => (asked = null)));
 }

@@ -22,7 +22,7 @@ export function makePanel(root, box, name, { opened, done }) {
 
   root.addEventListener("composer:panel", () => show(false));
   button.addEventListener("click", () => (panel.hidden ? open() : close()));
-  panel.querySelector("[data-do]").addEventListener("click", done);
+  panel.querySelector("[data-do]")?.addEventListener("click", done);
   panel.querySelector("[data-cancel]").addEventListener("click", close);
   panel.addEventListener("keydown", (event) => {
     const isDone = event.key === "Enter" && event.target.matches("input:not([type=file])");

@@ -65,11 +65,12 @@ export function wireTools(root, box) {
   const rest = (chosen) => buttons.forEach((one) => (one.tabIndex = one === chosen ? 0 : -1));
   rest(buttons[0]);
   bar.addEventListener("keydown", (event) => {
-    const at = buttons.indexOf(event.target);
+    const shown = buttons.filter((one) => !one.hidden);
+    const at = shown.indexOf(event.target);
     const to = { ArrowRight: at + 1, ArrowLeft: at - 1, Home: 0, End: -1 }[event.key];
     if (to === undefined) return;
     event.preventDefault();
-    const next = buttons.at(to % buttons.length);
+    const next = shown.at(to % shown.length);
     rest(next);
     next.focus();
   });

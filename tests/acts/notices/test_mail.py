@@ -181,3 +181,30 @@ def test_a_picture_becomes_a_link_to_the_site(table, post_after, settings):
     assert "[Picture: A " in html
     assert "<img" not in html
     assert "<b>" not in html
+
+
+def test_a_results_mail_carries_the_whole_turn_as_its_reader_may_see_it(table, post_after):
+    table.order(table.bram, "An earlier turn.")
+    table.result("It was answered.")
+    post_after(6)
+    table.order(table.bram, "He knocks [private]and palms the key[/private] twice.")
+    writes.withdraw_order(actor=table.player2, order=table.order(table.bram, "He thinks again."))
+    table.result("[private=Bram]For him alone.[/private]")
+    writes.say(actor=table.player1, scene=table.scene, character=table.isolde, body="Louder!")
+    table.result("The gate opens.")
+    text, html = bodies(post_after(6)[-1])
+    assert "== Bram’s order ==\n\nHe knocks twice.\n\n== Isolde says ==\n\nLouder!" in text
+    assert html.index("He knocks twice.") < html.index("Louder!") < html.index("The gate opens.")
+    assert not any(words in text + html for words in ("earlier", "palms", "again", "alone"))
+    assert "replies to this mail are not read" in text
+
+
+def test_it_waits_for_an_order_that_was_just_edited(table, post_after):
+    order = table.order(table.bram, "He knocks.")
+    table.result("The gate opens.", [order])
+    assert post_after(4) == []
+    writes.edit_post(actor=table.player2, post=order.post, body="He knocks. A slip.")
+    assert post_after(2) == []
+    writes.edit_post(actor=table.player2, post=order.post, body="He knocks again.")
+    [mail] = post_after(6)
+    assert "He knocks again." in mail.body

@@ -4,7 +4,14 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from kombu import Connection
 
-from kh_site.jobs.addresses import MailServer, read_email_url, read_redis_url
+from kh_site.jobs.addresses import (
+    Mailbox,
+    MailServer,
+    read_email_url,
+    read_imap_url,
+    read_redis_url,
+    read_reply_address,
+)
 from tests.support.servers import RedisServer
 
 
@@ -74,3 +81,31 @@ def test_the_options_that_hosts_add_reach_a_real_redis(tmp_path):
             client = broker.default_channel.client
             assert client.connection_pool.connection_kwargs["health_check_interval"] == 10
             assert (client.client_info()["db"], client.client_getname()) == (3, "kh")
+
+
+@pytest.mark.parametrize(
+    ("url", "read"),
+    [
+        ("imaps://a%40b.org:p%2F@mail.b.org", (993, "a@b.org", "p/", "INBOX", False, True)),
+        ("imap://a:p@mail.b.org/Play", (143, "a", "p", "Play", True, False)),
+        ("imap://a:p@mail.b.org:1143?tls=false", (1143, "a", "p", "INBOX", False, False)),
+    ],
+)
+def test_a_mailbox_is_encrypted_unless_the_host_says_otherwise(url, read):
+    assert read_imap_url(url) == Mailbox("mail.b.org", *read)
+
+
+@pytest.mark.parametrize("url", ["pop3://a:hush@b", "imap://b", "imap://a:hush@b?x=1"])
+def test_a_malformed_mailbox_is_named_without_its_password(url):
+    with pytest.raises(ImproperlyConfigured, match="IMAP_URL is malformed") as refusal:
+        read_imap_url(url)
+    assert "hush" not in str(refusal.value)
+
+
+def test_replies_go_to_the_given_address_or_the_mailboxs_or_the_senders():
+    named, unnamed = (read_imap_url(f"imaps://{user}:p@b.org") for user in ("a%40b.org", "a"))
+    cases = [("c@b.org", named), ("", named), ("", unnamed), ("", None)]
+    found = [read_reply_address(given, mailbox, "Site <s@b.org>") for given, mailbox in cases]
+    assert found == ["c@b.org", "a@b.org", "s@b.org", ""]
+    with pytest.raises(ImproperlyConfigured, match="no plus sign"):
+        read_reply_address("a+b@b.org", None, "")

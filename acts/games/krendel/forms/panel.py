@@ -67,7 +67,7 @@ class PanelForm(RollForm):
         self.weapon: Item | None = None
         self.is_weapon_in_doubt = False
         if seat.entry:
-            self.initial["is_open"] = all(one.private_to is None for one in seat.entry.passages)
+            self.initial["is_open"] = all(one.is_open for one in seat.entry.passages)
         else:
             # Outside a fight, what nobody ordered is most often what nobody has noticed.
             self.initial["is_open"] = self.round is not None

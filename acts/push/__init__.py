@@ -1,0 +1,1 @@
+"""Web push, and what lets a phone install the site."""
