@@ -12,7 +12,7 @@ from acts.meaning.stored import skill_scores
 from kh_site.lands.models import Land
 from kh_site.prepared import prepared
 
-#: So few are all shown in the sheet's order, which keeps each one's number key the same.
+#: So few are all shown: the likely first, and the rest in the sheet's order.
 FEW = 5
 FIRST = 4
 LIKELY = 3
@@ -44,6 +44,7 @@ def arrange(chips: Sequence[Chip], text: str, lately: Callable[[], Sequence[str]
     likely = skills_in(text, names, skill_scores(text, names))[:LIKELY]
     chips = [chip._replace(is_likely=chip.name in likely) for chip in chips]
     if len(chips) <= FEW:
+        chips.sort(key=lambda chip: likely.index(chip.name) if chip.is_likely else LIKELY)
         return SkillChips(tuple(chips), ())
     by_name = {chip.name: chip for chip in chips}
     ranked = dict.fromkeys([*likely, *lately(), *names])
