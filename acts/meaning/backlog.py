@@ -11,6 +11,7 @@ from acts.meaning.installed import Model, digest_of
 from acts.meaning.models import EntryVector, LastRun, OrderScores
 from acts.meaning.stored import lists_digest
 from acts.scenes.models import Order
+from characters.sheets.models import Character
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class DueOrder:
     id: int
     land: int
     skills: list[str]
+    #: The names of its Character and of the Players' others. An NPC's, such as "Wolf", may tell.
+    cast: list[str]
     lists: str
     inputs: str
 
@@ -30,7 +33,7 @@ def entries_due(model: Model) -> EntryQuerySet:
 
 
 def orders_due(model: Model) -> list[DueOrder]:
-    """The waiting orders whose text, Skills or lists have changed, oldest first."""
+    """The waiting orders whose text, Skills, cast or lists have changed, oldest first."""
     waiting = Order.objects.waiting()
     stamps = defaultdict(list)
     lists = DifficultyList.objects.filter(land__in=waiting.values("scene__land"))
@@ -40,15 +43,20 @@ def orders_due(model: Model) -> list[DueOrder]:
     for game in waiting.order_by().values_list("scene__land__game", flat=True).distinct():
         characters = waiting.filter(scene__land__game=game).values("post__character")
         skills |= game_named(game).skill_names(characters)
+    casts = defaultdict(set)
+    played = Character.objects.filter(land__in=waiting.values("scene__land"), player__isnull=False)
+    for land, name in played.values_list("land", "name"):
+        casts[land].add(name)
     made = dict(OrderScores.objects.values_list("order", "inputs"))
     due = []
-    for order, land, character, version in waiting.values_list(
-        "pk", "scene__land", "post__character", "post__version"
+    for order, land, character, name, version in waiting.values_list(
+        "pk", "scene__land", "post__character", "post__character__name", "post__version"
     ):
         names, digest = sorted(skills.get(character, [])), lists_digest(stamps[land])
-        inputs = digest_of(model.fingerprint, version, digest, names)
+        cast = sorted(casts[land] | {name or ""})
+        inputs = digest_of(model.fingerprint, version, digest, names, cast)
         if made.get(order) != inputs:
-            due.append(DueOrder(order, land, names, digest, inputs))
+            due.append(DueOrder(order, land, names, cast, digest, inputs))
     return due
 
 

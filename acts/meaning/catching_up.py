@@ -72,7 +72,7 @@ def _score(process: ModelProcess, orders: Sequence[DueOrder], deadline: float) -
     process.hold(vectors.order_by("pk").values_list("pk", "whole").iterator())
     for order in orders:
         text = _text_of(order.id)
-        views = views_of(text)
+        views = views_of(text, order.cast)
         scores = {
             "model": process.model.fingerprint,
             "text": text_digest(text),

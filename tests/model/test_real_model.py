@@ -103,6 +103,19 @@ def test_the_crypt_is_not_rainy_and_a_lesson_still_counts(cast, model):
     assert cursed in [each.entry for each in finder.suggest(crown)]
 
 
+def test_a_characters_name_brings_no_entry_with_it(cast, model):
+    gale, wall = (add(cast.creator, cast.land, Ruling(name, -1)) for name in ("Gale", "Wall climb"))
+    talk, climb = 'Bram nods. "Agreed. Tomorrow, then."', "Bram climbs the 15 metre wall."
+    wind = "Bram leans into the howling wind."
+    for body in (talk, climb, wind):
+        cast.order(cast.bram, body)
+    run_jobs()
+    finder = Finder(cast.land)
+    assert finder.suggest(talk) == []
+    assert [each.entry for each in finder.suggest(climb)] == [wall]
+    assert finder.suggest(wind)[0].entry == gale
+
+
 def test_duplicates_are_other_names_and_not_opposites(cast, model):
     names = ["Light rain", "Drizzle", "Heavy rain", "Noisy tavern", "Loud inn", "Quiet inn"]
     names += ["Mounted, attacking a man on foot", "On foot, attacking a mounted man"]

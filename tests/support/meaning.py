@@ -19,6 +19,18 @@ from acts.meaning.installed import model_in_use
 from acts.meaning.process import ModelProcess
 
 CASES = Path(__file__).parent.parent / "acts" / "meaning" / "cases"
+#: Those who act in each setting's orders, as a Land would know its Players' Characters.
+CAST = (
+    "Nico Livia Marco",
+    "Pip Brom Hal Elowen",
+    "Pell Wren Jory",
+    "Farid Nasira Yusuf Leila",
+    "Ashby Lucy Vane Edmund",
+    "Renn Jax Sato Okafor Mbeki",
+    "Lind Aino Pekka Vera",
+    "Cal Ada Josefa",
+    "Corwin Lys Edda Anselm Hob",
+)
 
 
 def read(path):
@@ -60,7 +72,7 @@ def measure_entries(settings, process=None):
             process.hold(enumerate(process.embed(names)))
         for kind, orders in kinds.items():
             for text, right in orders:
-                near = process and process.nearest_entries(views_of(text))
+                near = process and process.nearest_entries(views_of(text, CAST))
                 offered = {each.situation for each in suggest([index], text, near=near)}
                 counts[kind] += _tally(right, offered)
     return counts

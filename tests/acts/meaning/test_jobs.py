@@ -8,6 +8,7 @@ from django.core.files import locks
 
 from acts.difficulty.duplicates import likely_duplicates, other_names
 from acts.difficulty.matching.index import Index
+from acts.difficulty.matching.pieces import views_of
 from acts.difficulty.matching.suggest import suggest
 from acts.difficulty.models import Entry
 from acts.difficulty.ruling import Ruling
@@ -216,3 +217,23 @@ def test_a_trial_says_when_it_falls_back_on_words(model):
 def test_a_longer_list_needs_a_nearer_entry_before_anything_is_offered(entries, nearness, fits):
     index = Index({number: Ruling(f"Omen {number}", -1) for number in range(entries)})
     assert bool(suggest([index], "I wait.", near={0: nearness})) == fits
+
+
+def test_the_model_does_not_read_a_characters_name(cast, model):
+    add(cast.creator, cast.land, FLUX)
+    order = cast.order(cast.isolde, "Flux nods.")
+    run_jobs()
+    assert offered(at_desk(cast, order)) == ["Dysentery"]
+    cast.bram.name = "Flux the Bold"
+    cast.bram.save()
+    sweep()
+    assert offered(at_desk(cast, order)) == []
+    edit_post(actor=cast.player1, post=order.post, body="Flux has the flux.")
+    run_jobs()
+    assert offered(at_desk(cast, order)) == ["Dysentery"]
+
+
+def test_a_name_is_taken_out_in_each_of_its_forms_and_no_other_word():
+    text = "The frost bites Bram Frost, @Éa and Bram’s mule among the Brambles."
+    [read], *_ = views_of(text, ["Bram Frost", "Éa the (Bold)", ""])
+    assert read == "The frost bites they, they and their mule among the Brambles."
