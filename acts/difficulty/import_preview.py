@@ -12,7 +12,7 @@ from acts.difficulty.tables.arranging import Choice, Choices, Section, arrange
 from acts.difficulty.tables.entries import OddRow, read_entries
 from acts.difficulty.tables.layout import EACH, NONE
 from acts.difficulty.tables.modifiers import turned
-from kh_site.sharing.files.grid import Source, clean
+from kh_site.sharing.files.grid import Source, clean, quoted
 from kh_site.sharing.files.pages import LISTED
 from kh_site.web.versions import version_of
 
@@ -67,7 +67,14 @@ class Settling:
         return f"{row.place}, {column}" if column else row.place
 
     @property
+    def is_settled(self) -> bool:
+        return bool(self.odd.faults) and not (self.odd.open or self.is_left_out)
+
+    @property
     def cause(self) -> str:
+        if self.is_settled:
+            cells = [quoted(cell) for name in self.odd.faults if (cell := self.odd.row.line(name))]
+            return f"The table says {' and '.join(cells)}." if cells else ""
         causes = self.odd.faults or self.odd.open
         return " ".join(causes.values()) or f"It {self.odd.remark}."
 

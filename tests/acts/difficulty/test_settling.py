@@ -92,3 +92,28 @@ def test_the_command_refuses_what_needs_a_person_and_takes_flags(tmp_path, capsy
     assert "Left out. Row 4" in said
     assert "a plus is easier" in said
     assert "lock,-25," in kh("check", odd, "--leave-out-unread", "--turn-signs")
+
+
+def test_a_settled_row_says_what_the_table_had_and_no_longer_its_fault(cast):
+    tab = Tab(cast.creator, PAGE).submit("Preview", rows="Fog,-2\nIce,-1\nGale,see text")
+    assert "“see text” is not a whole number" in tab.text
+    tab.submit("Preview again", **{box(tab, "modifier", "Gale"): "-4"})
+    assert "Settled The table says “see text”." in tab.text
+    assert "not a whole number" not in tab.text
+
+
+@pytest.mark.parametrize(
+    ("header", "notes"),
+    [
+        ("Sky,DM,Effect", "Effect: see 12"),
+        ("Sky,DM,Page", ""),
+        ("Situation,Modifier,Effect", ""),
+        ("Situation,Modifier,Page", ""),
+        ("Situation,Modifier,Notes", "see 12"),
+    ],
+)
+def test_another_column_becomes_notes_or_is_named_as_left_out(cast, header, notes):
+    tab = Tab(cast.creator, PAGE).submit("Preview", rows=f"{header}\nFog,-2,see 12\nIce,-1,see 9")
+    assert ("left out" in tab.text) == (not notes)
+    tab.submit("Import")
+    assert Entry.objects.get(situation="Fog").notes == notes
