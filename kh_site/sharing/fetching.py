@@ -12,10 +12,16 @@ from kh_site import outbound
 from kh_site.sharing.documents import MAX_BYTES, Document, id_for, read_document
 from kh_site.sharing.files.grid import Refused, quoted
 from kh_site.sharing.kinds import Kind, every_kind
-from kh_site.sharing.links import export_of, linked_work
+from kh_site.sharing.links import TOKEN_BYTES, export_of, linked_work
 from kh_site.sharing.models import NAME_LIMIT, Remote, Shareable
 
 SECONDS = 15
+
+#: The path of a site's link that ends too soon: before the end of its secret, or in "export.json".
+_CUT_SHORT = re.compile(
+    rf"/shared(/\w*(/[0-9a-f]{{0,{2 * TOKEN_BYTES - 1}}}/?)?)?$"
+    rf"|/shared/\w+/[0-9a-f]{{{2 * TOKEN_BYTES}}}/(?!export\.json$)e[a-z.]*$"
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ def fetch(remote: Remote) -> str:
     except outbound.FetchError as error:
         raise Refused(str(error)) from None
     if response.status != 200:
-        raise Refused(_cause_of(response, remote.site))
+        raise Refused(_cause_of(response, remote))
     try:
         return response.body.decode("utf-8-sig")
     except UnicodeDecodeError:
@@ -81,15 +87,21 @@ def work_here(url: str) -> Shareable | None:
     return linked_work(kind, found[2]) if found and kind else None
 
 
-def _cause_of(response: outbound.Response, site: str) -> str:
-    status = response.status
+def _cause_of(response: outbound.Response, remote: Remote) -> str:
+    status, site = response.status, remote.site
+    is_new = remote.answered_at is None
+    # A site answers a link that lacks its end with a redirect, which adds the last slash.
+    is_missing = status == 404 or 300 <= status < 400
+    if is_new and is_missing and _CUT_SHORT.search(urlsplit(remote.url).path):
+        return "This link looks incomplete: its end may have been cut off. Copy all of it again."
     if "/accounts/login/" in response.headers.get("Location", ""):
         return (
             f"That page of {site} is for those who sign in there."
             " Ask its Creator to choose Share, then Make a link."
         )
     if status in (404, 410):
-        return f"{site} has nothing at this link. It may have been revoked: ask for a new one."
+        why = "It may be incomplete, or it" if is_new else "It"
+        return f"{site} has nothing at this link. {why} may have been revoked: ask for a new one."
     if 300 <= status < 400:
         return f"{site} redirects this link. Open it in a browser, and follow where it ends up."
     if status in (401, 403):

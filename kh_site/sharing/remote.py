@@ -32,6 +32,10 @@ _WITHOUT_SCHEME = re.compile(r"[\w.-]+\.\w+(:\d+)?/")
 _LINK = re.compile(rf"(.+/shared/(\w+)/[0-9a-f]{{{2 * TOKEN_BYTES}}})(/(export\.(csv|xlsx))?)?")
 
 
+class StalePreview(ValidationError):
+    """The Land has read the work since this preview did."""
+
+
 @transaction.atomic
 def add_address(*, actor: User, land: Land, kind: Kind[Any], url: str) -> Remote:
     """Note an address to preview. `refresh` then fetches it. A link says its own kind."""
@@ -52,6 +56,13 @@ def add_address(*, actor: User, land: Land, kind: Kind[Any], url: str) -> Remote
 def check_soon(*, actor: User, remote: Remote) -> None:
     require_creator(actor, remote.land)
     enqueue(REFRESH, {"remote": remote.pk}, lane=Lane.WEBHOOK, key=f"check:{remote.pk}")
+
+
+@transaction.atomic
+def preview_again(*, actor: User, remote: Remote) -> None:
+    """Drop what a preview read, and fetch it afresh."""
+    check_soon(actor=actor, remote=remote)
+    previews().filter(pk=remote.pk).update(waiting="", digest="")
 
 
 def is_being_checked(remote: Remote) -> bool:
@@ -82,6 +93,8 @@ def follow_remote(*, actor: User, remote: Remote, shown: str | None = None) -> S
         raise ValidationError(f"{land} already follows this through the library, as “{work}”.")
     if not work.remote_id and followed().filter(land=land).count() >= MOST_FOLLOWED:
         raise ValidationError(f"A Land follows {MOST_FOLLOWED} links at most.")
+    if Remote.objects.filter(pk=work.remote_id or 0, answered_at__gt=remote.answered_at).exists():
+        raise StalePreview(f"“{work}” has been read since that preview, so nothing was changed.")
     earlier, work.remote = work.remote_id, remote
     work.source_key = offer.lasting_id
     take_wording(work, offer.name, offer.document.description, offer.credit)

@@ -45,6 +45,9 @@ def show(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
     if request.method == "POST":
         try:
             return redirect(_act(request, of, remote))
+        except writes.StalePreview as refusal:
+            writes.preview_again(actor=request.user, remote=remote)
+            messages.error(request, f"{refusal.messages[0]} Here is a new preview.")
         except ValidationError as refusal:
             messages.error(request, refusal.messages[0])
         except Refused as refusal:

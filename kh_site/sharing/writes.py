@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from kh_site.accounts.models import User
 from kh_site.lands import games
@@ -113,6 +113,7 @@ def cut_loose(follower: Shareable) -> None:
     """End its following, for a write that has checked its actor."""
     if follower.is_followed:
         kind_of(follower).cut_loose(follower)
+        _outdate_previews(follower)
         Remote.objects.filter(pk=follower.remote_id or 0).delete()
         follower.source = follower.remote = None
         follower.save(update_fields=["source", "remote"])
@@ -149,6 +150,20 @@ def free_name(others: QuerySet[Any], name: str) -> str:
     taken = _names(others)
     names = (name if n == 1 else f"{name[: NAME_LIMIT - 6]} {n}" for n in count(1))
     return next(each for each in names if each.casefold() not in taken)
+
+
+def _outdate_previews(follower: Shareable) -> None:
+    """A loose work has no time of last reading, so no preview can be known to be newer."""
+    kind = kind_of(follower)
+    in_use = kind.works().exclude(remote=None).values("remote")
+    previews = Remote.objects.filter(land=kind.land_of(follower), kind=kind.key)
+    # A file that has no id is known by its address.
+    same = Q(url=follower.remote.url if follower.remote else "")
+    if follower.source_key:
+        same |= Q(waiting__contains=follower.source_key)
+    previews.filter(same).exclude(pk__in=in_use).update(
+        waiting="", digest="", trouble=f"This preview may be older than your “{follower}”."
+    )
 
 
 def _names(works: QuerySet[Any]) -> set[str]:
