@@ -31,6 +31,11 @@ class LandRuling:
     #: Whose it is, if that is no Land of this site.
     credit: str = ""
 
+    @property
+    def is_only_followed(self) -> bool:
+        """It holds in this Land, which has not ruled on it."""
+        return self.is_own and self.entry.is_followed and not self.entry.is_overridden
+
 
 @dataclass(frozen=True)
 class Verdict(LandRuling):
@@ -79,14 +84,18 @@ def rulings_on(land: Land, situation: str) -> list[LandRuling]:
 
 
 def standing(land: Land) -> list[Comparison]:
-    """Each situation that this Land and another both rule on, the widest gap first."""
-    own = _own(land).values("likeness")
+    """Each situation that this Land and another both rule on, the widest gap first.
+
+    An entry that it only follows is no ruling of its own, and would always agree with its source.
+    """
+    own = _ruled(land).values("likeness")
     theirs = (_elsewhere(land) | _outside(land)).values("likeness")
     names = _other_names(land)
     in_common = Q(likeness__in=own) & Q(likeness__in=theirs)
     renamed = Q(likeness__in={*names, *names.values()})
     groups = _by_situation(land, in_common | renamed, names).values()
-    compared = [each for each in map(compare, groups) if each.gap is not None]
+    ruled = (group for group in groups if not any(each.is_only_followed for each in group))
+    compared = [each for each in map(compare, ruled) if each.gap is not None]
     return sorted(compared, key=lambda each: (-abs(each.gap or 0), each.subject.key))
 
 
@@ -113,6 +122,10 @@ def _own(land: Land) -> EntryQuerySet:
     return Entry.objects.in_use().filter(land=land, list__is_credited=False)
 
 
+def _ruled(land: Land) -> EntryQuerySet:
+    return _own(land).exclude(pk__in=_own(land).borrowed())
+
+
 def _elsewhere(land: Land) -> EntryQuerySet:
     overrides = Q(
         is_overridden=True,
@@ -130,14 +143,34 @@ def _outside(land: Land) -> EntryQuerySet:
     # A link to a list that is in the library too is drawn once.
     linked = lists.exclude(remote=None).exclude(source_key__in=_offered(land).values("lasting_id"))
     followed = Q(list__in=linked, is_followed=True, theirs__is_retired=False)
-    credited = Q(list__in=lists.filter(is_credited=True), retired_at=None)
+    stands = Q(retired_at=None) | Q(merged_into__isnull=False)
+    credited = Q(list__in=lists.filter(is_credited=True)) & stands
     return Entry.objects.filter(followed | credited, land=land)
 
 
 def _other_names(land: Land) -> dict[str, str]:
-    """What others call the situations that this Land has ruled on itself."""
-    own = _own(land).exclude(pk__in=_own(land).borrowed())
-    return other_names(own, shared_entries(land) | _outside(land))
+    """What others call this Land's situations. What a Creator has said outranks the model."""
+    guessed = other_names(_ruled(land), shared_entries(land) | _outside(land))
+    known = _known_names(land)
+    return guessed | {theirs: guessed.get(own, own) for theirs, own in known.items()}
+
+
+def _known_names(land: Land) -> dict[str, str]:
+    """The names that this Land has merged into another, or reworded in an override."""
+    merged = Entry.objects.filter(
+        land=land, merged_into__isnull=False, merged_into__retired_at=None
+    )
+    reworded = _own(land).filter(is_overridden=True)
+    pairs = [
+        *merged.order_by("pk").values_list("likeness", "merged_into__likeness"),
+        # The source may have renamed it since.
+        *merged.order_by("pk").values_list("origin__likeness", "merged_into__likeness"),
+        *reworded.order_by("pk").values_list("origin__likeness", "likeness"),
+    ]
+    names = {theirs: own for theirs, own in pairs if theirs and theirs != own}
+    # A name that the Land still rules under is a situation of its own.
+    kept = {*names.values(), *_ruled(land).values_list("likeness", flat=True)} if names else set()
+    return {theirs: own for theirs, own in names.items() if theirs not in kept}
 
 
 def _by_situation(land: Land, rule: Q, names: dict[str, str]) -> dict[str, list[LandRuling]]:

@@ -11,8 +11,9 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 
 from acts.difficulty import writes
+from acts.difficulty.comparing import standing
 from acts.difficulty.finding import Finder
-from acts.difficulty.lists import start_list
+from acts.difficulty.lists import credit_list, start_list
 from acts.difficulty.models import Entry
 from acts.difficulty.ruling import Ruling
 from acts.difficulty.uses import Pick
@@ -24,7 +25,7 @@ from kh_site.sharing.kinds import every_kind
 from kh_site.sharing.links import export_of, make_link
 from kh_site.sharing.models import Remote
 from kh_site.sharing.remote import add_address, refresh
-from kh_site.sharing.writes import describe
+from kh_site.sharing.writes import describe, follow, share, stop_following
 from tests.support.cast import trait
 from tests.support.difficulty import JUMP, RAIN, add, use
 from tests.support.jobs import run_jobs
@@ -296,3 +297,117 @@ def test_an_imported_list_is_credited_and_compared(cast):
     )
     assert "Light rain 3 kinder" in tab.get("/lands/saltmere/difficulty/compare/").text
     assert "Maren From a file −4" in tab.follow("Light rain").text
+
+
+@pytest.mark.parametrize("is_stopped", [False, True])
+@pytest.mark.parametrize("kind", ["difficulty", "species"])
+def test_an_old_preview_never_undoes_a_later_reading(cast, other, roofs, kind, is_stopped):
+    gestalt = trait("Gestalt").pk
+    otter = create_species(actor=cast.creator, land=cast.land, name="Otter", sides={gestalt: 6})
+    source = roofs if kind == "difficulty" else otter
+    url = publish(other, source)
+    old = paste(cast, url, kind)
+    paste(cast, url, kind).submit("Follow")
+    rule(cast.creator, roofs.entries.get(situation="Fog"), modifier=9)
+    set_dice(actor=cast.creator, species=otter, sides={gestalt: 9})
+    publish(other, source)
+    kh("refresh")
+    works = every_kind()[kind].works().filter(land=cast.other_land)
+    if is_stopped:
+        stop_following(actor=cast.creator2, work=works.get())
+
+    def value():
+        return works.get().own_sides()[gestalt] if source == otter else dict(theirs(cast))["Fog"]
+
+    assert "now follows" not in old.submit("Follow").text
+    assert value() == 9
+    if is_stopped:
+        assert "may be older than" in old.text
+        old.submit("Try again")
+    else:
+        assert "nothing was changed" in old.text
+    run_jobs()
+    assert "now follows" in old.follow("Look again").submit("Follow").text
+    assert (value(), Remote.objects.count()) == (9, 1)
+
+
+def test_the_lands_tab_marks_a_link_that_fails(cast, other, roofs):
+    kh("follow", "highfell", publish(other, roofs))
+    tab = Tab(cast.creator2, "/lands/highfell/difficulty/")
+    assert "updating" not in tab.text
+    other.serve(b"", status=404)
+    kh("refresh")
+    assert "It may have been revoked" in tab.get(tab.url).text
+    assert "Not updating" in tab.page.select_one(".shelf").text
+    assert not tab.page.select(".shelf .good")
+
+
+@pytest.mark.parametrize("status", [301, 404])
+def test_a_link_that_lacks_its_end_is_called_incomplete(cast, other, status):
+    whole = f"/shared/difficulty/{'0a' * 16}/"
+    for path in (whole[:-2], whole[:-6], f"{whole[:-6]}/", whole[:19], whole[:12], f"{whole}exp"):
+        with pytest.raises(CommandError, match="looks incomplete"):
+            kh("follow", "highfell", other.serve(b"", path, status=status))
+    for path in (whole, f"{whole}export.json", "/shared/difficulty/roofs.json"):
+        with pytest.raises(CommandError, match=r"redirects|may be incomplete, or it may have been"):
+            kh("follow", "highfell", other.serve(b"", path, status=status))
+
+
+def take(cast, other, roofs, way):
+    """Highfell's list of Saltmere's rulings."""
+    if way == "link":
+        kh("follow", "highfell", publish(other, roofs))
+        return cast.other_land.difficulty_lists.get(source_key=roofs.lasting_id)
+    if way == "library":
+        share(actor=cast.creator, work=roofs, audience="all")
+        return follow(actor=cast.creator2, land=cast.other_land, source=roofs)
+    file = start_list(actor=cast.creator2, land=cast.other_land, name="Roofs")
+    for entry in roofs.entries.all():
+        writes.add_entry(actor=cast.creator2, into=file, ruling=entry.ruling)
+    credit_list(actor=cast.creator2, of=file, credit="Saltmere")
+    return file
+
+
+def gaps(cast):
+    return {each.subject.situation: each.gap for each in standing(cast.other_land)}
+
+
+@pytest.mark.parametrize("way", ["link", "library", "file"])
+def test_a_merged_entry_is_compared_under_the_name_that_was_kept(cast, other, roofs, way):
+    fog = take(cast, other, roofs, way).entries.get(situation="Fog")
+    mist = add(cast.creator2, cast.other_land, Ruling("Mist", -5))
+    writes.merge_entries(actor=cast.creator2, duplicate=fog, into=mist)
+    assert gaps(cast) == {"Mist": -3}
+    for name in ("Mist", "Fog"):
+        tab = Tab(cast.creator2, f"/lands/highfell/difficulty/compare/?situation={name}")
+        assert "Highfell You −5" in tab.text
+        assert "−2 · as “Fog”" in tab.text
+    rule(cast.creator, roofs.entries.get(situation="Fog"), situation="Murk")
+    publish(other, roofs)
+    kh("refresh")
+    assert gaps(cast) == {"Mist": -3}
+    writes.restore_entry(actor=cast.creator2, entry=fog)
+    assert "Mist" not in gaps(cast)
+
+
+@pytest.mark.parametrize("way", ["link", "library"])
+def test_only_own_rulings_and_overrides_agree_or_differ(cast, other, roofs, way):
+    followed = take(cast, other, roofs, way)
+    assert gaps(cast) == {}
+    add(cast.creator2, cast.other_land, RAIN)
+    rule(cast.creator2, followed.entries.get(situation="Fog"), situation="Mist", modifier=0)
+    assert gaps(cast) == {"Mist": 2, "Light rain": 0}
+    tab = Tab(cast.creator2, "/lands/highfell/difficulty/compare/")
+    assert "2 situations in common, and agree on 1" in tab.text
+    assert "You Followed from Saltmere" in tab.submit("Compare", situation="Ice").text
+
+
+@pytest.mark.parametrize(
+    ("way", "words"), [("link", "Followed from"), ("library", "Followed from"), ("file", "From")]
+)
+def test_duplicates_says_whose_an_entry_is(cast, other, roofs, way, words):
+    take(cast, other, roofs, way)
+    add(cast.creator2, cast.other_land, RAIN)
+    tab = Tab(cast.creator2, "/lands/highfell/difficulty/duplicates/")
+    [badge] = tab.page.select(".pair .badge")
+    assert badge.text.startswith(f"{words} Saltmere")
