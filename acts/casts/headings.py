@@ -44,7 +44,7 @@ def uses_of_others(table: Table, sheets: Sheets, questions: Questions) -> dict[s
 
 def _guess(heading: str, cells: list[str], sheets: Sheets, choices: dict[str, str]) -> str:
     """What is not plainly something else goes where only the Creators read it."""
-    if KIND in choices and all(fold(cell) in KINDS for cell in cells):
+    if KIND in choices and _is_of_kinds(heading, cells):
         return KIND
     if SKILLS not in choices or plain(heading) in ("", "id", "no", "age", "number"):
         return NOTED
@@ -54,3 +54,9 @@ def _guess(heading: str, cells: list[str], sheets: Sheets, choices: dict[str, st
     if _PART_OF_SKILLS.fullmatch(plain(heading)) and (is_numbers or "skill" in plain(heading)):
         return SKILLS
     return ONE_SKILL if is_numbers else NOTED
+
+
+def _is_of_kinds(heading: str, cells: list[str]) -> bool:
+    """A stray "Monster" among PCs and NPCs is a cell to mend, and no reason to lose the rest."""
+    known = sum(fold(cell) in KINDS for cell in cells)
+    return 2 * known >= len(cells) or (known > 0 and plain(heading).endswith(("type", "category")))

@@ -82,8 +82,9 @@ def sample(request: SignedInRequest, slug: str, form: str) -> HttpResponse:
 def _shown(preview: Preview) -> dict[str, Any]:
     to_settle, boxes = [], 0
     for row in sorted(preview.rows, key=lambda row: not row.mended):
-        if row.boxes and (boxes := boxes + len(row.boxes)) <= MOST_BOXES:
+        if row.boxes and (boxes := boxes + len(row.boxes)) <= MOST_BOXES and row.is_odd:
             to_settle.append(row)
+    same = [row for row in preview.rows if not (row.changes or row.is_odd or row.is_left_out)]
     sound = [row for row in preview.taken if not row.is_odd]
     # An odd row's changes are not listed, so one that replaces anything is previewed once mended.
     unlisted = [row for row in preview.odd if not any(change.old for change in row.changes)]
@@ -95,8 +96,9 @@ def _shown(preview: Preview) -> dict[str, Any]:
         "to_settle": sorted(to_settle, key=lambda row: row.number),
         "added": [row for row in sound if not row.character],
         "changed": [row for row in sound if row.character],
-        "left_out": [row for row in preview.rows if row.is_left_out and not row.boxes],
-        "same": [row for row in preview.rows if not (row.changes or row.is_odd or row.is_left_out)],
+        "left_out": [row for row in preview.rows if row.is_left_out],
+        "same": same,
+        "mended_to_same": [row for row in same if row.mended],
     }
 
 

@@ -312,3 +312,21 @@ def test_a_damaged_file_is_refused_or_comes_in_whole(cast, game):
                 assert not land.characters.exists()
             transaction.set_rollback(True)
     assert ends == {"refused", "held", "whole"}
+
+
+@pytest.mark.parametrize("others", [1, 3])
+def test_a_stray_word_among_kinds_is_a_cell_to_mend(cast, others):
+    monsters = "".join(f"Wolf {number},Monster\n" for number in range(others))
+    tab = preview(cast.creator, cast.land, f"Name,Type\nOdo,PC\nMab,NPC\n{monsters}")
+    assert "Odo Waits for a Player" in tab.text
+    assert f"{others} to mend" in tab.text
+    assert "“Monster”: write PC" in tab.text
+
+
+def test_a_mended_row_is_listed_once_and_stays_mended(cast):
+    tab = preview(cast.creator, cast.land, "name,skills,known\nBram,Lying,\nIsolde,,perhaps")
+    tab.submit("Preview again", **{field(tab, "Skills"): "Lying 1", field(tab, "Known"): "yes"})
+    headings = [one.text for one in tab.page.select(".import-preview h3")]
+    assert headings == ["To change", "Mended, and already the same"]
+    assert "1 changed" in tab.submit("Import").text
+    assert "Lying 1" in stored(cast.land)["Bram"]["skills"]
