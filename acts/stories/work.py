@@ -1,7 +1,8 @@
 """The long work of an import, for its job and for the command alike."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -9,10 +10,10 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
 from acts.stories.guessing import guess_plan
-from acts.stories.models import State, StoryImport
+from acts.stories.models import ImportedPost, State, StoryImport
 from acts.stories.plan import Plan
-from acts.stories.reading.records import Choices, UnreadableStory
-from acts.stories.reading.story import read_story
+from acts.stories.reading.records import Choices, Remark, UnreadableStory
+from acts.stories.reading.story import Story, read_story
 from acts.stories.staging import stage
 from acts.stories.storing import store_batches
 from acts.stories.undoing import undo_batches
@@ -22,6 +23,7 @@ FILES_GONE = (
     "The uploaded files are no longer on the server. Send them again: "
     "only what is not yet here will be added."
 )
+AS_BEFORE = "The dates are read as you chose when these threads first came in."
 
 
 def read_upload(
@@ -32,7 +34,7 @@ def read_upload(
     try:
         if not paths:
             raise UnreadableStory(FILES_GONE)
-        with read_story(paths, Choices(**story_import.choices)) as story:
+        with _story_in(story_import, paths) as story:
             unread.update(posts=story.count(), posts_done=0, worked_at=clock.now())
             outline = stage(
                 story_import, story, lambda n: unread.update(posts_done=n, worked_at=clock.now())
@@ -49,6 +51,7 @@ def read_upload(
         plan.me, plan.adventure = said.me, said.adventure
     unread.update(
         state=State.PREVIEW,
+        choices=story_import.choices,
         outline=asdict(outline),
         plan=asdict(plan),
         posts=outline.posts,
@@ -56,6 +59,37 @@ def read_upload(
     )
     if not StoryImport.objects.filter(pk=story_import.pk).exists():
         story_import.folder.remove()
+
+
+@contextmanager
+def _story_in(story_import: StoryImport, paths: Sequence[Path]) -> Iterator[Story]:
+    """A first reading takes the choices that were made before, so that new posts fit the old."""
+    with ExitStack() as closing:
+        story = closing.enter_context(read_story(paths, Choices(**story_import.choices)))
+        if not story_import.plan and (earlier := _chosen_before(story_import, story)):
+            choices = story_import.choices | earlier
+            # Another file of this upload may have its dates the other way about.
+            with suppress(UnreadableStory):
+                story = closing.enter_context(read_story(paths, Choices(**choices)))
+                story.remarks.append(Remark(AS_BEFORE))
+                story_import.choices = choices
+        yield story
+
+
+def _chosen_before(story_import: StoryImport, story: Story) -> dict[str, str]:
+    """What the imports of the same threads were told, of that which had to be guessed now."""
+    if not (guessed := {remark.settled_by for remark in story.remarks} - {""}):
+        return {}
+    land = story_import.land
+    scenes = land.imported_scenes.filter(key__in=[scene.key for scene in story.scenes])
+    brought = ImportedPost.objects.filter(scene__in=scenes).values("story_import")
+    earlier = land.story_imports.filter(pk__in=brought).order_by("pk")
+    return {
+        name: choices[name]
+        for choices in earlier.values_list("choices", flat=True)
+        for name in guessed
+        if choices.get(name)
+    }
 
 
 def work_for(story_import: StoryImport, seconds: float) -> bool:

@@ -17,7 +17,7 @@ from acts.stories.reading.pages import (
     words,
 )
 from acts.stories.reading.spool import SourcePost, Spool, digest
-from acts.stories.reading.times import offset_in, order_shown_by, read_time, zone_named
+from acts.stories.reading.times import offset_in, order_shown_by, read_time, time_in_key, zone_named
 from acts.stories.reading.typed_tags import read_typed
 from kh_site.prose.elements import Element
 from kh_site.sharing.files.grid import Refused
@@ -77,7 +77,7 @@ def read(page: Page, spool: Spool) -> None:
             post, content or post, spool.in_zone(time, zone) if time else None, page, spool
         )
         if not found.key:
-            same = digest(found.author, found.posted_at, found.body.text)
+            same = digest(found.author, time and time_in_key(time, date, zone), found.body.text)
             alike[same] += 1
             found.key = f"{PRINTED}{same}-{alike[same]}"
             found.place = (found.place[0], int(pages[1]) if pages else 0, number)

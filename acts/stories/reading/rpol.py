@@ -67,6 +67,8 @@ def _post(
     if not content or not number or not details:
         raise Refused("The page is damaged: a post has lost its number or author. Save it again.")
     time, zone = _time(details, zone, spool)
+    # As the page has it, so that the key does not rest on a zone that was chosen.
+    stamp = time and time.replace(tzinfo=time.tzinfo or zone or UTC).astimezone(UTC)
     reader = _Body(page, spool)
     reader.add_post(content)
     read_typed(reader.body)
@@ -76,9 +78,9 @@ def _post(
     character = number_in_links(details, "ci")
     post = SourcePost(
         # With its time, so that a post which takes over a deleted one's number is still new.
-        key=f"{number[1]}-{time:%Y%m%d%H%M}" if time else number[1],
+        key=f"{number[1]}-{stamp:%Y%m%d%H%M}" if stamp else number[1],
         place=(int(number[1]),),
-        posted_at=time,
+        posted_at=spool.in_zone(time, zone) if time else None,
         body=reader.body,
         speaker=words(find(details, "messageauthor")),
         speaker_id=f"rpol:{game}:{character}" if character else "",
@@ -100,7 +102,7 @@ def _time(
         if abs(ahead) < 15 * 3600:
             return exact, timezone(timedelta(minutes=15 * round(ahead / 900)))
     if time := shown or exact:
-        return spool.in_zone(time, zone), zone
+        return time, zone
     spool.remark("A post has no date that can be read, and takes that of the post before it.")
     return None, zone
 

@@ -10,7 +10,7 @@ from acts.stories.reading.body import Body, Secrecy, doubtful, private_to
 from acts.stories.reading.json_file import JsonFile
 from acts.stories.reading.markdown import add_markdown
 from acts.stories.reading.spool import SourcePost, Spool, UnknownKind, check_length, digest
-from acts.stories.reading.times import order_shown_by, read_time
+from acts.stories.reading.times import order_shown_by, read_time, time_in_key
 from acts.stories.reading.typed_tags import read_typed
 from acts.stories.reading.upload import File
 from kh_site.sharing.files.batches import NoHeader, file_batches, item_batches
@@ -116,6 +116,7 @@ class _Rows:
     def __init__(self, file: File, spool: Spool, title: str) -> None:
         self._file, self._spool, self._title = file, spool, title
         self._time: datetime | None = None
+        self._time_in_key = ""
         self._alike: Counter[str] = Counter()
         self._count = 0
 
@@ -130,7 +131,7 @@ class _Rows:
         time = self._time = self._time_of(record, order)
         scene = f"table:{digest(self._title.casefold())}"
         author, speaker = record.line("author"), record.line("speaker")
-        same = digest(scene, author, speaker, time.isoformat(), body.text.split())
+        same = digest(scene, author, speaker, self._time_in_key, body.text.split())
         self._alike[same] += 1
         self._count += 1
         key, place = f"{same}-{self._alike[same]}", (int(time.timestamp()), self._count)
@@ -140,6 +141,7 @@ class _Rows:
     def _time_of(self, record: Record, order: str) -> datetime:
         when = _when(record)
         if time := read_time(when, order):
+            self._time_in_key = time_in_key(time, when)
             return self._spool.in_zone(time)
         if not when and self._time:
             self._spool.remark("A row has no time, and takes that of the row above.")

@@ -87,6 +87,13 @@ def read_time(text: str, order: str = DAY_FIRST) -> datetime | None:
     return found if found and 1970 < found.year < 2200 else None
 
 
+def time_in_key(moment: datetime, written: str, stated: tzinfo | None = None) -> str:
+    """For a post with no id. It is the same in whatever zone and order `written` was read."""
+    if (zone := moment.tzinfo or stated) and order_shown_by(written) != "":
+        moment = moment.replace(tzinfo=zone).astimezone(UTC)
+    return f"{moment.year} {sorted([moment.month, moment.day])} {moment.time()}"
+
+
 def _read(text: str, order: str) -> datetime | None:
     if re.fullmatch(r"\d{5}([.,]\d+)?", text):
         seconds = round(float(text.replace(",", ".")) * 86_400)
