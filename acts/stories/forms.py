@@ -51,6 +51,16 @@ class ChoicesForm(forms.Form):
         choices=[("", "Guess"), ("day-first", "3 April"), ("month-first", "March 4")],
     )
 
+    def __init__(self, data: Any, chosen: dict[str, str | None]) -> None:
+        super().__init__(data, initial=chosen)
+        for field in self.fields.values():
+            # They stand beside the dates, but go with whichever button is pressed.
+            field.widget.attrs["form"] = "begin"
+
+    @property
+    def is_new(self) -> bool:
+        return any(name in self.data for name in self.changed_data)
+
     def choices(self) -> Choices:
         return Choices(**{name: value or None for name, value in self.cleaned_data.items()})
 

@@ -15,11 +15,14 @@ from kh_site.prose.names import fold, means_the_creators
 
 _NARRATOR = re.compile(r"(?:the )?(?:narrator|narration|story ?teller|referee)|.*\b[gd]m\b.*")
 _DICE_BOT = re.compile(r"avrae|rollem|dice.*|.*\b(?:dice|bot)\b.*")
+_SURELY_A_BOT = re.compile(r"avrae|rollem|dice ?(?:bot|maiden|parser|roller)")
 _ARTICLE = re.compile(r"(?:the|an?) ")
 #: Where no account says who plays, this many of the busiest speakers are taken for the party,
 PARTY = 8
 #: if they have at least this share of the busiest one's posts.
 SHARE = 0.2
+#: "Teo" may be short for Teodeus, but "Al" begins too many names.
+SHORTEST = 3
 
 
 def roster_of(land: Land) -> dict[str, Character]:
@@ -89,6 +92,7 @@ class _Guesser:
         self.public = {n for n in numbers if outline.scenes[n].privacy == Privacy.OPEN} or {
             *numbers
         }
+        self.sites = {name.key: {outline.scenes[n].site for n in name.scenes} for name in names}
         self.narrating = {name.key for name in self._narrating()}
         masters = (one for one in names if one.key in self.narrating or one.is_game_masters)
         self.narrators = {author for name in masters for author in name.authors}
@@ -99,7 +103,11 @@ class _Guesser:
         self.busiest = Counter[str]()
         self.latest: dict[str, Name] = {}
         self.by_first_word = defaultdict(list)
+        self.by_player = defaultdict(list)
+        self.by_label = {fold(name.label): name for name in self.speakers}
         for name in sorted(self.speakers, key=lambda name: name.last):
+            if player := self._only_player(name):
+                self.by_player[player, fold(name.label)[:SHORTEST]].append(name)
             self.busiest |= Counter(name.authors)
             self.latest |= dict.fromkeys(name.speaker_ids[:1], name)
             self.by_first_word[_first_word(name.label)].append(name)
@@ -114,11 +122,17 @@ class _Guesser:
         if not name.posts:
             here = self.roster.get(fold(label))
             return self._as(here, "") if here else Casting(Kind.TALK, label)
+        if _is_bot(name):
+            return Casting(Kind.BOT, label)
+        # On a site that has no speakers, a Character posts from an account of its own name.
+        twin = self.by_label.get(fold(name.label)) if name.is_account else None
+        if twin and self.sites[twin.key].isdisjoint(self.sites[name.key]):
+            return self.casting(twin)
         if name.is_account and self._is_only_talk(name):
             return Casting(Kind.TALK, label)
         main = self._same_as(name)
         label, player = as_character_name(main.label), self._player(main)
-        is_played = self._is_played(main, player)
+        is_played = self._is_played(main, player) or self._is_played(name, self._player(name))
         here = self.roster.get(fold(label)) or self._nearly(label)
         if here and not (here.is_npc and here.is_known and is_played and self.is_previewed):
             return self._as(here, player)
@@ -128,14 +142,20 @@ class _Guesser:
     def _narrating(self) -> list[Name]:
         posting = [name for name in self.names if name.posts]
         found = [name for name in posting if _sounds_like_a_narrator(name.label)]
+        posting = [name for name in posting if not _is_bot(name)]
         found += [name for name in posting if name.is_account and name.is_game_masters]
-        # Failing that, whoever opens the most scenes, unless that is plainly a Character.
+        # Sites differ in what they mark, so one's narrator says nothing of another's.
+        for site in sorted({site for name in posting for site in self.sites[name.key]}):
+            if not any(site in self.sites[name.key] for name in found):
+                found += self._likeliest([one for one in posting if site in self.sites[one.key]])
+        return found
+
+    def _likeliest(self, posting: list[Name]) -> list[Name]:
+        """Whoever opens the most scenes, unless that is plainly a Character."""
         free = [one for one in posting if not one.is_reader and fold(one.label) not in self.roster]
         likely = [name for name in posting if name.is_game_masters]
         likely = likely or [name for name in free if name.is_account or not name.authors]
-        return (
-            found or sorted(likely, key=lambda name: (-name.scenes_begun, not name.is_account))[:1]
-        )
+        return sorted(likely, key=lambda name: (-name.scenes_begun, not name.is_account))[:1]
 
     def _is_only_talk(self, name: Name) -> bool:
         has_character = any(self.busiest[author] for author in name.authors)
@@ -147,11 +167,30 @@ class _Guesser:
         """The name under which its Character is best known, which may be itself."""
         if name.speaker_ids:
             return self.latest.get(name.speaker_ids[0], name)
+        if self.is_previewed and (whole := self._in_full(name)):
+            return whole
         longer = [one for one in self.by_first_word[fold(name.label)] if one is not name]
         if len(longer) == 1 and self.is_previewed and not name.is_reader:
             is_one_writers = name.authors.keys() <= longer[0].authors.keys()
             return longer[0] if is_one_writers and not longer[0].speaker_ids else name
         return name
+
+    def _in_full(self, name: Name) -> Name | None:
+        """Teodeus for Teo, if one Player wrote both. So joining them shows nobody a secret."""
+        short = fold(name.label)
+        own = self.by_player.get((self._only_player(name), short[:SHORTEST]), [])
+        longer = {fold(one.label): one for one in own if fold(one.label).startswith(short)}
+        longest = max(longer, key=len, default=short)
+        if name.is_account or longest == short or short in self.roster:
+            return None
+        # "Teo's raven" is someone else, and "Teo" could be either of Teodeus and Teodora.
+        is_owned = re.match(rf"{re.escape(name.label)}['’]s?\s", longer[longest].label, re.I)
+        is_one = all(map(longest.startswith, longer)) and not longer[longest].speaker_ids
+        return longer[longest] if is_one and not is_owned else None
+
+    def _only_player(self, name: Name) -> str:
+        players = name.authors.keys() - self.narrators
+        return players.pop() if len(players) == 1 else ""
 
     def _player(self, name: Name) -> str:
         others = [author for author in name.authors if author not in self.narrators]
@@ -182,6 +221,10 @@ class _Guesser:
         if character.is_npc:
             return Casting(Kind.NPC, character.name)
         return Casting(Kind.PLAYED, character.name, player)
+
+
+def _is_bot(name: Name) -> bool:
+    return name.is_bot or bool(_SURELY_A_BOT.fullmatch(fold(name.label)))
 
 
 def _sounds_like_a_narrator(label: str) -> bool:

@@ -42,6 +42,8 @@ class Name:
     key: str
     label: str
     posts: int = 0
+    #: Those of its posts that an earlier import brought.
+    known: int = 0
     #: A few of the longer forms that `bare_name` made this of.
     spellings: list[str] = field(default_factory=list)
     #: The posts of each account that used it.
@@ -55,6 +57,7 @@ class Name:
     scenes: list[int] = field(default_factory=list)
     open_in: list[int] = field(default_factory=list)
     is_reader: bool = False
+    is_bot: bool = False
     first_words: str = ""
 
     @property
@@ -77,6 +80,11 @@ class SceneOutline:
     known: int = 0
     first: str = ""
     last: str = ""
+
+    @property
+    def site(self) -> str:
+        """The kind of file that it came from."""
+        return self.key.partition(":")[0]
 
     @property
     def began(self) -> datetime:

@@ -22,6 +22,7 @@ class Kind(models.TextChoices):
     PLAYED = "played", "A Player’s Character"
     NPC = "npc", "An NPC"
     TALK = "talk", "Out of character"
+    BOT = "bot", "A dice bot or other program"
 
 
 class Access(models.TextChoices):
@@ -114,6 +115,9 @@ class Cast:
     def character_of(self, name_key: str) -> PlannedCharacter | None:
         return self._by_name.get(name_key)
 
+    def is_bot(self, name_key: str) -> bool:
+        return self.plan.castings[name_key].kind == Kind.BOT
+
     def names_that_are(self, kind: Kind) -> list[Name]:
         return [name for name in self.outline.names if self.plan.castings[name.key].kind == kind]
 
@@ -131,13 +135,17 @@ class Cast:
     @cached_property
     def writers(self) -> list[str]:
         """Everyone who may become a guest writer."""
-        found = [self.narrator, *(author for name in self.outline.names for author in name.authors)]
+        people = (name for name in self.outline.names if not self.is_bot(name.key))
+        found = [self.narrator, *(author for name in people for author in name.authors)]
         found += [one.writer for one in self.characters.values() if one.is_played]
         found += [name.label for name in self.names_that_are(Kind.TALK) if name.posts]
         return list(dict.fromkeys(found))
 
     def writer_of(self, post: StagedPost) -> str:
         """Its account, or where the files name none, whoever speaks under its name."""
+        if self.is_bot(post.name):
+            # Nobody will claim its posts, so they are the narrator's, under the bot's name.
+            return self.narrator
         character = self.character_of(post.name)
         if post.author or post.by_game_master:
             return post.author or self.narrator

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import get_text_list
 
 from acts.scenes.models import Scene
 from acts.stories.composing import Parser, Section, picture_in_words, text_of
@@ -14,6 +15,7 @@ from acts.stories.outline import SceneOutline
 from acts.stories.plan import Access, Kind, PlannedCharacter
 from acts.stories.reading.records import Audience, Part
 from acts.stories.staged import StagedPost
+from characters.sheets.models import Character
 from kh_site import prose
 
 
@@ -66,11 +68,23 @@ class Preview:
         here = self.roster.get(character.key)
         return f"{here} (played here by {here.player})" if here and here.player else character.name
 
+    def members_written_as_guests(self) -> list[tuple[PlannedCharacter, Character]]:
+        """The members' Characters that get new posts, which only a claim makes the member's."""
+        return [
+            (one, here)
+            for one in self.cast.characters.values()
+            if (here := self.roster.get(one.key)) and here.player and not here.player.guest_name
+            if one.is_played and one.writer != self.cast.plan.me
+            if any(name.posts > name.known for name in one.names)
+        ]
+
     def post(self, post: StagedPost, *, secrets_only: bool = False) -> ShownPost:
         scene, character = self.cast.outline.scenes[post.scene], self.cast.character_of(post.name)
         writer, kind = self.cast.writer_of(post), self.cast.plan.castings[post.name].kind
         is_talk = post.out_of_character or kind == Kind.TALK
         byline = f"{character.name} · {writer}" if character else f"{writer} narrates"
+        if kind == Kind.BOT:
+            byline, is_talk = f"{self.cast.names[post.name].label}, a bot", False
         own_reader = writer if is_talk or kind == Kind.PLAYED else ""
         parts = post.secrets if secrets_only else post.parts
         return ShownPost(
@@ -91,8 +105,8 @@ class Preview:
             characters = tuple(one for one in characters if one in inside)
         readers = [*map(self.named, characters), "the Creators"]
         if writer and writer not in self.cast.narrators:
-            readers.append(f"its writer, {writer}")
-        return ShownPart(html, ", ".join(readers), doubt)
+            readers.append(f"{writer} (who wrote it)")
+        return ShownPart(html, str(get_text_list([*readers], "and")), doubt)
 
 
 def html_of(text: str) -> SafeString:

@@ -10,11 +10,12 @@ from acts.scenes.writes.old_posts import rewrite_old_post
 from acts.scenes.writes.posting import check_recipients_are_here
 from acts.stories.composing import Parser, as_secret
 from acts.stories.models import HeldPart
+from acts.stories.reading.typed_tags import without_hiding_tags
 from characters.sheets.models import Character
 from kh_site import prose
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
-from kh_site.prose.secrets import cut_secrets
+from kh_site.prose.secrets import cut_secrets, disarmed
 from kh_site.prose.tokens import clean
 
 EDITED = "That post has been edited since it came in. Edit it again to change who reads it."
@@ -40,7 +41,8 @@ def release_part(*, actor: User, part: HeldPart, to: Sequence[Character] | None)
     if not found or len(secrets) != len(audiences):
         raise ValidationError(EDITED)
     number, at = found[0], secrets[found[0]].tag.start()
-    released = part.text if to is None else as_secret(part.text, to)
+    text = disarmed(without_hiding_tags(part.text))
+    released = text if to is None else as_secret(text, to)
     audiences[number : number + 1] = [] if to is None else [frozenset(one.pk for one in to)]
     source = source[:at] + released + source[at + len(held) :]
     try:

@@ -14,12 +14,14 @@ from acts.stories.composing import as_shown
 from acts.stories.models import ImportedPost, StoryImport
 from acts.stories.outline import Name, Outline, SceneOutline, account_key, bare_name, speaker_key
 from acts.stories.reading import records
+from acts.stories.reading.body import private_to
 from acts.stories.reading.records import Audience, Part, Privacy, Remark, UnreadableStory
 from acts.stories.reading.story import Story
+from acts.stories.reading.typed_tags import several_names
 from acts.stories.staged import StagedPost
 from kh_site import clock
 from kh_site.prose.malformed_tags import find_malformed_tag
-from kh_site.prose.names import Names, means_the_creators
+from kh_site.prose.names import Names, fold, means_the_creators
 from kh_site.prose.secrets import TAG
 from kh_site.prose.tokens import clean
 
@@ -68,6 +70,7 @@ class _Stager:
         # "To Isolde only:" is a try at a secret only if there is an Isolde. The readers have
         # looked for the story's own names, and these are the Land's.
         self.known_names = Names(dict(self.land.characters.values_list("name", "pk")))
+        self.whole_names = {*self.known_names.whole, *(fold(bare_name(n)) for n in story.writers)}
 
     def posts(self) -> Iterator[StagedPost]:
         for scene in self.story.scenes:
@@ -127,6 +130,7 @@ class _Stager:
             self._count(post, staged, stamp, is_first=not outline.posts)
             outline.posts += 1
             outline.known += post.key in known
+            self.names[staged.name].known += post.key in known
             outline.first = min(outline.first or stamp, stamp)
             outline.last = max(outline.last, stamp)
             yield staged
@@ -145,6 +149,9 @@ class _Stager:
         if part.pictures:
             kept = (replace(one, path=self._keep_picture(one.path)) for one in part.pictures)
             part = replace(part, pictures=tuple(kept))
+        if part.readers:
+            meant_for = private_to([one for typed in part.readers for one in self._apart(typed)])
+            part = replace(part, audience=meant_for.audience, readers=meant_for.readers)
         if part.audience == Audience.CREATORS:
             return part
         self.readers.update(dict.fromkeys(part.readers))
@@ -152,6 +159,11 @@ class _Stager:
             meant = f" It was for {', '.join(part.readers)}." if part.readers else ""
             return replace(part, audience=Audience.CREATORS, readers=(), doubt=doubt + meant)
         return part
+
+    def _apart(self, typed: str) -> list[str]:
+        """Two readers may have "and" between them, unless someone is called just that."""
+        is_whole = fold(bare_name(typed)) in self.whole_names
+        return [typed] if is_whole else several_names(typed) or [typed]
 
     def _doubt_in(self, text: str) -> str:
         if tag := TAG.search(text):
@@ -178,6 +190,7 @@ class _Stager:
         self.names[name.key] = name
         name.posts += 1
         name.by_game_master += post.by_game_master
+        name.is_bot |= post.by_bot
         name.scenes_begun += is_first
         name.last = max(name.last, stamp)
         if post.author:

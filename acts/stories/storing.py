@@ -212,7 +212,9 @@ class _Writer:
             posted_at=staged.posted_at,
             was_edited_elsewhere=staged.edited,
         )
-        if staged.out_of_character or self.plan.castings[name.key].kind == Kind.TALK:
+        if self.cast.is_bot(name.key):
+            post.narrator = name.label[:NARRATOR_LIMIT]
+        elif staged.out_of_character or self.plan.castings[name.key].kind == Kind.TALK:
             post.kind = Post.Kind.TALK
         elif planned := self.cast.character_of(name.key):
             post.character = self._character(planned)

@@ -1,5 +1,6 @@
 """Every way that a Creator moves an import on. The long work is left to its job."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -7,14 +8,14 @@ from pathlib import Path
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Count, F, Max, Q
 
 from acts.guests.writes import GUEST_LIMIT, lock_guests
-from acts.scenes.models import Scene
+from acts.scenes.models import Post, Scene
 from acts.scenes.writes import lock, reopen_scene
 from acts.stories.casting import give_to_player, wanted_characters
 from acts.stories.guessing import roster_of
-from acts.stories.models import UNBEGUN, ImportedPost, State, StoryImport
+from acts.stories.models import UNBEGUN, State, StoryImport
 from acts.stories.plan import Cast, Casting, Kind, SceneChoice
 from acts.stories.reading.records import Choices
 from acts.stories.work import FILES_GONE
@@ -31,6 +32,7 @@ from kh_site.web.versions import check_version, version_of
 #: For a Land, and for an account.
 UPLOADS_WAITING = 5
 _NAME_BYTES = 200
+_CHAT = re.compile(r"\b(?:ooc|out of character|off topic|table talk)\b")
 CHANGED = "The preview has changed since you opened it. Look it over, then bring it in."
 
 
@@ -68,8 +70,21 @@ def queue_work(story_import: StoryImport) -> None:
 
 
 @transaction.atomic
-def read_again(*, actor: User, story_import: StoryImport, choices: Choices) -> None:
-    _open_preview(actor, story_import)
+def read_again(
+    *,
+    actor: User,
+    story_import: StoryImport,
+    choices: Choices,
+    me: str | None = None,
+    adventure: str = "",
+    shown: str | None = None,
+) -> None:
+    """`me` and `adventure` are kept for the next preview."""
+    plan = _open_preview(actor, story_import).plan
+    check_version(shown, version_of_preview(story_import), CHANGED)
+    if me is not None:
+        plan.me, plan.adventure = me, adventure
+        story_import.save_plan(plan)
     story_import.choices = asdict(choices)
     story_import.save(update_fields=["choices"])
     _set_to_work(actor, story_import, State.READING)
@@ -181,10 +196,19 @@ def discard_upload(*, actor: User, story_import: StoryImport) -> None:
 
 
 def last_scene(story_import: StoryImport) -> Scene | None:
-    """Where its story left off: the open scene that was written in last, or else a private one."""
-    own = ImportedPost.objects.filter(story_import=story_import).values("scene")
-    scenes = Scene.objects.filter(pk__in=own)
-    return scenes.order_by("is_private", "-read_by_all_to", "-pk").first()
+    """The open scene in which its story was told last, or else a private one. Talk is no story."""
+    threads = story_import.land.imported_scenes.filter(key__in=story_import.plan.get("scenes", ()))
+    is_talk = Q(posts__kind=Post.Kind.TALK)
+    scenes = Scene.objects.filter(imported__in=threads).annotate(
+        told_at=Max("posts__posted_at", filter=~is_talk),
+        told=Count("posts", filter=~is_talk),
+        talk=Count("posts", filter=is_talk),
+        acted=Count("posts__character", filter=~is_talk),
+    )
+    # The narrator's own chat comes in as narration, so a little of that makes no story.
+    told = scenes.filter(Q(acted__gt=0) | Q(told__gt=F("talk")))
+    latest = told.order_by("is_private", "-told_at", "-pk")
+    return next((scene for scene in latest if not _CHAT.search(fold(scene.title))), None)
 
 
 @transaction.atomic

@@ -114,6 +114,7 @@ class Discord:
             author="" if is_character else name,
             speaker=name if is_character else "",
             by_game_master=not is_bot and any(map(_GAME_MASTER.search, titles)),
+            by_bot=bool(is_bot and is_program),
             edited=edit is not None,
             version=int(self._spool.in_zone(edit).timestamp()) if edit else 0,
             reply_to=_answered(message, kind),

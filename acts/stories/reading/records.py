@@ -82,6 +82,8 @@ class Post:
     # Lasts through a change of the speaker's name, where the source has such an id.
     speaker_id: str = ""
     by_game_master: bool = False
+    # A program that speaks for itself, as a dice bot does.
+    by_bot: bool = False
     edited: bool = False
     out_of_character: bool = False
 

@@ -47,6 +47,7 @@ class SourcePost:
     speaker: str = ""
     speaker_id: str = ""
     by_game_master: bool = False
+    by_bot: bool = False
     edited: bool = False
     #: When its text was last changed, in seconds, where the source says.
     version: int = 0
@@ -69,6 +70,7 @@ class Spool:
         self.scenes: dict[str, Scene] = {}
         #: Everyone who writes, speaks or reads a secret.
         self.names: set[str] = set()
+        self.writers: set[str] = set()
         self._zone = zone_named(choices.time_zone) if choices.time_zone else None
         if choices.time_zone and not self._zone:
             raise UnreadableStory(
@@ -116,6 +118,7 @@ class Spool:
             return
         post.author, post.speaker = one_line(post.author), one_line(post.speaker)
         self.names.update(filter(None, [post.author, post.speaker]))
+        self.writers.update(filter(None, [post.author, post.speaker]))
         for stretch in body.stretches:
             self.names.update(stretch.effect.readers if isinstance(stretch.effect, Secrecy) else ())
         if len(self.names) > limits.MAX_NAMES:

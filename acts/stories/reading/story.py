@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
+from acts.land_format.limits import FORMAT as LAND_FORMAT
 from acts.stories.reading import gamersplane, limits, phpbb, rpol, table
 from acts.stories.reading.body import Body, mark
 from acts.stories.reading.discord import Discord
@@ -15,12 +16,19 @@ from acts.stories.reading.pages import read_page
 from acts.stories.reading.parts import parts_of
 from acts.stories.reading.records import Audience, Choices, Part, Post, Scene, UnreadableStory
 from acts.stories.reading.spool import TOO_MANY_POSTS, Spool, UnknownKind
+from acts.stories.reading.typed_tags import hold_addressed
 from acts.stories.reading.upload import File, Upload
 from kh_site.prose.names import Names
 from kh_site.sharing.files.grid import Refused, quoted
 from kh_site.sharing.files.objects import looks_like_json
 from kh_site.sharing.files.text import open_text
 
+LAND_FILE = (
+    "This is a Land file, which holds a whole Land and comes in as a new one."
+    " Choose “Found a Land”, then “Import a Land”, or run “kh land import”."
+)
+
+_LAND_MANIFEST = re.compile(rf'\s*{{\s*"format":\s*"{LAND_FORMAT}"'.encode())
 _FORUMS = (rpol, gamersplane, phpbb)
 _KINDS = "Give Discord's JSON, a saved page of RPoL, Gamers' Plane or phpBB, or a table."
 #: Where browsers and DiscordChatExporter put what a page or a channel shows.
@@ -51,6 +59,8 @@ class Story:
         #: Oldest first.
         self.scenes = [spool.scenes[key] for key in sorted(summary, key=self._starts.__getitem__)]
         self.remarks = spool.remarks
+        #: Every author and speaker.
+        self.writers = spool.writers
 
     def count(self, scene: Scene | None = None) -> int:
         return self._counts[scene.key] if scene else sum(self._counts.values())
@@ -70,6 +80,7 @@ class Story:
         time, previous = datetime.fromtimestamp(self._starts[scene.key], UTC), ""
         for source in self._spool.posts(scene.key):
             time = source.posted_at or time
+            hold_addressed(source.body, self._names)
             parts, is_aside = parts_of(source.body, self._names)
             if source.reply_to not in ("", previous):
                 parts = self._as_reply(parts, self._spool.name_of(scene.key, source.reply_to))
@@ -83,6 +94,7 @@ class Story:
                 speaker=source.speaker,
                 speaker_id=source.speaker_id,
                 by_game_master=source.by_game_master,
+                by_bot=source.by_bot,
                 edited=source.edited,
                 out_of_character=is_aside,
             )
@@ -101,6 +113,9 @@ class Story:
 
 
 def _read_files(spool: Spool) -> None:
+    for file in spool.upload.files.values():
+        if file.name.endswith(".json") and _LAND_MANIFEST.match(file.read(200)):
+            raise UnreadableStory(LAND_FILE)
     discord, left_out = Discord(spool), []
     for file in spool.upload.files.values():
         if file.is_picture or (_ASSETS.search(file.path) and not file.was_named):

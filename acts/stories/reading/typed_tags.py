@@ -1,11 +1,14 @@
 """Tags and habits that writers typed into their text: forum tags, secrets, asides and addresses."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 
-from acts.stories.reading.body import Body, Secrecy, Swap, doubtful, link, mark, private_to
+from acts.stories.reading.body import Body, Secrecy, Stretch, Swap, doubtful, link, mark, private_to
 from kh_site.prose.colours import nearest_colour
 from kh_site.prose.links import BARE, trim_address
+from kh_site.prose.names import Names, means_the_creators
 from kh_site.prose.tags import HARMLESS, HIDERS, TAG_ID, TAGS
 from kh_site.prose.tokens import RULE
 from kh_site.prose.tree import TABLE_PARTS, Mark
@@ -29,6 +32,15 @@ _ASIDE = re.compile(
     r"|^[ \0]*+(?P<line>(?:OOC\0*+ ?:|OOC [-–—]|\(OOC\)) *+)(?=[^\n]*?[^\s\0])[^\n]++",
     re.I | re.M,
 )
+_ADDRESSED = re.compile(
+    r"(?:^|(?<=[(\[{\]>.!?…\"”])|(?<=OOC))[ :–—*_-]{0,8}+"
+    r"(?P<label>(?:(?:note|message|aside) )?(?:to|for) (?P<who>[^\n:()\[\]{}.!?]{1,60}?))"
+    r"[*_]{0,3}+(?::| [–—-] )",
+    re.I | re.M,
+)
+_AND = re.compile(r"[,;&]|(?<!\S)and(?!\S)", re.I)
+#: What written markup puts in a typed tag, so that the parser reads it as words.
+_DISARMING = re.compile(r"<i></i>|\\(?=[^\w\s]|_)")
 _ADDRESS = re.compile(rf"(?<![\w/@.]){BARE}", re.I)
 _RULE = re.compile(rf"^ *+(?:{RULE})", re.M)
 
@@ -49,6 +61,69 @@ def read_typed(body: Body, *, formats: bool = False, names_readers: bool = False
         body.apply(link(typed), address.start(), address.start() + len(typed))
     for rule in _RULE.finditer(text):
         body.apply(mark("hr"), *rule.span())
+
+
+def hold_addressed(body: Body, names: Names) -> None:
+    """Holds back "to GM: …" anywhere, and "to Isolde: …" in an aside: elsewhere that is speech."""
+    text, asides, held_to = body.text, _outer_asides(body), 0
+    for found in _ADDRESSED.finditer(text):
+        start, end, readers = found.start("label"), body.length, several_names(found["who"])
+        if start < held_to:
+            continue
+        before = bisect_right(asides, start, key=lambda one: one.start)
+        aside = asides[before - 1] if before and start < asides[before - 1].end else None
+        if not any(map(names.is_reader if aside else means_the_creators, readers)):
+            continue
+        if aside:
+            start = aside.start
+            # Only brackets say where it ends.
+            if text[start] in "([<" and text[start : start + 5].upper() != "(OOC)":
+                end = aside.end
+        elif text[found.start() - 1 : found.start()] in ("(", "[", "{"):
+            start = found.start() - 1
+        body.apply(doubtful(f"“{found['label']}” may begin a secret."), start, end)
+        held_to = end
+
+
+def _outer_asides(body: Body) -> list[Stretch]:
+    marked = (s for s in body.stretches if isinstance(s.effect, Mark) and s.effect.kind == "ooc")
+    outer: list[Stretch] = []
+    for aside in sorted(marked, key=lambda one: (one.start, -one.end)):
+        if not outer or aside.end > outer[-1].end:
+            outer.append(aside)
+    return outer
+
+
+def several_names(typed: str) -> list[str]:
+    return [name for one in _AND.split(typed) if (name := one.strip())]
+
+
+def without_hiding_tags(markup: str) -> str:
+    """A held part's text, without the typed tags that it was held for."""
+    skipped = {at for found in _DISARMING.finditer(markup) for at in range(*found.span())}
+    places = [at for at in range(len(markup)) if at not in skipped]
+    cut: set[int] = set()
+    for tag in _hiding_tags("".join(markup[at] for at in places)):
+        start = places[tag.start()]
+        cut.update(range(start - (markup[start - 1 : start] == "\\"), places[tag.end() - 1] + 1))
+    return "".join(letter for at, letter in enumerate(markup) if at not in cut).strip() or markup
+
+
+def _hiding_tags(text: str) -> Iterator[re.Match[str]]:
+    waiting: dict[str, list[re.Match[str]]] = defaultdict(list)
+    for tag in _TAG.finditer(text):
+        name = tag["name"].lower()
+        is_picture = text[tag.start() - 1 : tag.start()] == "!" and text.startswith("(/", tag.end())
+        if name == "*" or is_picture:
+            continue
+        if not tag["closes"]:
+            waiting[name].append(tag)
+        elif waiting[name]:
+            if not _is_harmless(opener := waiting[name].pop()):
+                yield from (opener, tag)
+        elif name not in HARMLESS and not _rest(tag):
+            yield tag
+    yield from (tag for unclosed in waiting.values() for tag in unclosed if _promises_secrecy(tag))
 
 
 def _outside_code(body: Body) -> str:

@@ -9,6 +9,7 @@ from acts.stories import writes
 from acts.stories.access import import_to_run
 from acts.stories.forms import UploadForm
 from acts.stories.models import WORKING, HeldPart, State
+from acts.stories.reading.story import LAND_FILE
 from acts.stories.views.preview import overview
 from kh_site.lands.access import land_to_run
 from kh_site.web.forms import posted, refusal_as_message, refusals_on
@@ -48,6 +49,7 @@ def story_import(request: SignedInRequest, public_id: str) -> HttpResponse:
         return overview(request, found)
     if request.method == "POST":
         return redirect(found)
+    context["is_land_file"] = found.fault == LAND_FILE
     if found.state == State.DONE:
         context |= {
             "last": writes.last_scene(found),

@@ -49,10 +49,20 @@ def overview(request: SignedInRequest, found: StoryImport) -> HttpResponse:
     if not found.folder.posts.exists():
         context = {"land": found.land, "import": found, "refusal": FILES_GONE}
         return render(request, "acts/stories/import.html", context)
-    form = BeginForm(posted(request), found.cast, found.land.scenes.stories().group_names())
-    if form.is_valid():
+    form, choices_form = _begin_form(request, found), ChoicesForm(posted(request), found.choices)
+    if form.is_valid() and choices_form.is_valid():
         with refusals_on(form):
             shown = shown_in(request.POST).get("preview")
+            if choices_form.is_new:
+                writes.read_again(
+                    actor=request.user,
+                    story_import=found,
+                    choices=choices_form.choices(),
+                    shown=shown,
+                    **form.cleaned_data,
+                )
+                # In the address, since a message would not outlast the progress bar.
+                return redirect(f"{found.get_absolute_url()}?dates=changed")
             writes.begin_import(
                 actor=request.user, story_import=found, shown=shown, **form.cleaned_data
             )
@@ -68,10 +78,11 @@ def overview(request: SignedInRequest, found: StoryImport) -> HttpResponse:
         "overview",
         form=form,
         version=writes.version_of_preview(found),
-        choices_form=(is_guessed or any(found.choices.values()))
-        and ChoicesForm(initial=found.choices),
+        choices_form=(is_guessed or any(found.choices.values())) and choices_form,
         narration=cast.names_that_are(Kind.NARRATION),
         talk=[name for name in cast.names_that_are(Kind.TALK) if name.posts],
+        bots=cast.names_that_are(Kind.BOT),
+        as_guests=preview.members_written_as_guests(),
         played=[(one, preview.roster.get(one.key)) for one in wanted if one.is_played],
         npcs=[one for one in wanted if not one.is_played],
         scenes=scenes[:FIRST_FEW],
@@ -85,10 +96,15 @@ def overview(request: SignedInRequest, found: StoryImport) -> HttpResponse:
 @signed_in_action
 @while_previewed
 def read_again(request: SignedInRequest, found: StoryImport) -> HttpResponse:
-    form = ChoicesForm(request.POST)
+    form, rest = ChoicesForm(request.POST, found.choices), _begin_form(request, found)
     if form.is_valid():
+        said = rest.cleaned_data if "me" in request.POST and rest.is_valid() else {}
         with refusal_as_message(request):
-            writes.read_again(actor=request.user, story_import=found, choices=form.choices())
+            writes.read_again(
+                actor=request.user, story_import=found, choices=form.choices(), **said
+            )
+    else:
+        messages.error(request, "Choose the time zone and the order from their lists.")
     return redirect(found)
 
 
@@ -133,6 +149,10 @@ def secrets(request: SignedInRequest, found: StoryImport) -> HttpResponse:
     posts = found.folder.posts_with_secrets(max(0, page.start_index() - 1), page.end_index())
     shown = [preview.post(post, secrets_only=True) for post in posts]
     return _page(request, found, "secrets", page=page, secrets=shown)
+
+
+def _begin_form(request: SignedInRequest, found: StoryImport) -> BeginForm:
+    return BeginForm(posted(request), found.cast, found.land.scenes.stories().group_names())
 
 
 def _planned_names(found: StoryImport) -> list[str]:

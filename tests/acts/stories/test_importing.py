@@ -259,6 +259,22 @@ def test_the_last_scene_is_reopened_with_a_turn_that_starts_now(cast):
     assert cast.order(cast.isolde, scene=scene) in Order.objects.waiting()
 
 
+@pytest.mark.parametrize(
+    "chat",
+    [
+        [row("Away next week!", "tansy", scene="The Porch")],
+        [row("Away!", "tansy", scene="The Porch"), row("Have fun.", scene="The Porch")],
+        [row("Who is free?", scene="OOC chat"), row("Me.", "tansy", "Isolde", "OOC chat")],
+        [row("OOC: a fine scene, that", "tansy", scene="The Inn")],
+    ],
+)
+def test_play_goes_on_in_the_story_and_not_in_later_talk(cast, chat):
+    story = [row("Long ago.", scene="The Inn"), *FORD]
+    assert writes.last_scene(imported(cast, *story, *chat)).title == "The Ford"
+    more = row("OOC: anyone?", "tansy", scene="OOC chat")
+    assert writes.last_scene(imported(cast, *story, *chat, more)).title == "The Ford"
+
+
 def test_scenes_stand_in_the_order_of_the_story(cast):
     imported(cast, *(row("Words.", scene=title) for title in "CAB"), adventure="Year one")
     tab = Tab(cast.player2, cast.land.get_absolute_url())

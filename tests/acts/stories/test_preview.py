@@ -1,13 +1,17 @@
 import io
+import json
 import os
 import random
 import time
+import zipfile
 from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
+from acts.land_files.archive import MANIFEST
+from acts.land_format.limits import FORMAT
 from acts.scenes.models import Scene
 from acts.stories.models import State, StoryImport
 from acts.stories.outline import account_key, bare_name, speaker_key
@@ -15,6 +19,7 @@ from acts.stories.tasks import clear_old_uploads
 from characters.sheets.writes import create_character, hand_over_character
 from kh_site import clock
 from kh_site.web.versions import version_of
+from tests.acts.stories.reading import sources as s
 from tests.acts.stories.test_importing import FORD, discord_zip
 from tests.support.jobs import run_jobs
 from tests.support.pictures import picture_file
@@ -75,7 +80,7 @@ def test_names_behind_a_proxy_bot_are_guessed(cast):
     assert guesses(found) == {
         "Narrator": ("narration", "Narrator", ""),
         "tansy": ("talk", "tansy", ""),
-        "Avrae": ("talk", "Avrae", ""),
+        "Avrae": ("bot", "Avrae", ""),
         "Isolde Varn": ("played", "Isolde", ""),
         "Odo Marsh": ("played", "Odo Marsh", ""),
         "Odo": ("played", "Odo Marsh", ""),
@@ -99,7 +104,7 @@ def test_a_creator_joins_names_and_the_secrets_follow(cast):
     tab = Tab(cast.creator, found.get_absolute_url()).follow("Change names")
     typed = boxes(account_key("tansy"), kind="played", character="isolde")
     tab.submit("Save", **typed, **boxes(speaker_key("The Veiled One"), character="Isolde"))
-    assert "Read by Isolde (played here by player1), the Creators" in tab.text
+    assert "Read by Isolde (played here by player1) and the Creators" in tab.text
     bring(afresh(found))
     assert [post.character for post in old_posts()] == [None, cast.isolde, cast.isolde, None]
     assert ("A key." in read_by(cast.player1), "A key." in read_by(cast.player2)) == (True, False)
@@ -271,3 +276,56 @@ def test_the_command_names_what_is_wrong(cast, tmp_path):
     with pytest.raises(CommandError, match=r"story\.csv|No posts"):
         run_command(tmp_path)
     assert not StoryImport.objects.exists()
+
+
+def test_a_players_short_and_long_names_are_one_character(cast):
+    rows = [row("Rain."), row("Hm.", "bob", "Teodeus"), *[row("Ha.", "bob", "Teo")] * 9]
+    rows += [row("Hm.", "anna", name) for name in ("Joselle", "Joselle Marr")]
+    rows += [row("Hm.", "cleo", name) for name in ("Mar", "Marta", "Marco", "Pip", "Pip’s Cat")]
+    rows += [row("Hm.", "kit", "Odo"), row("Hm.", "dee", "Odovacar")]
+    found = guesses(previewed(cast, table(*rows, row("A key.", to="Teo, Joselle"))))
+    assert found["Teo"] == found["Teodeus"] == ("played", "Teodeus", "bob")
+    assert found["Joselle"] == found["Joselle Marr"] == ("played", "Joselle Marr", "anna")
+    assert [found[name][1] for name in ("Mar", "Pip", "Odo")] == ["Mar", "Pip", "Odo"]
+
+
+def test_files_of_several_sites_keep_their_narrator_and_their_npcs(cast):
+    posts = [s.board_post(n, "Rain.", "marrow") for n in (1, 2, 3)]
+    pages = [
+        s.board_page(*posts, s.board_post(4, "Two coins.", "The Ferryman")),
+        s.rpol_page(s.rpol_post(1, "Rain.", "Narrator", role="GM"), s.rpol_post(2, "I run.")),
+        s.plane_page(
+            s.plane_post(1, "Rain.", "marrow", is_gm=True),
+            s.plane_post(2, "Three coins.", "marrow", "The Ferryman", is_gm=False),
+            s.plane_post(3, "I pay.", "ines", "Joselle"),
+        ),
+    ]
+    files = [SimpleUploadedFile(f"{n}.html", page.encode()) for n, page in enumerate(pages)]
+    planned = previewed(cast, *files).cast
+    assert planned.plan.castings[account_key("marrow")].kind == "narration"
+    assert {one.name: one.is_played for one in planned.characters.values()} == {
+        "Joselle": True,
+        "The Ferryman": False,
+    }
+    assert planned.character_of(account_key("The Ferryman")).name == "The Ferryman"
+
+
+def test_a_dice_bot_keeps_its_name_and_is_nobody_to_invite(cast):
+    bot = {"id": "8", "name": "Tumbler", "discriminator": "4417", "isBot": True}
+    export = s.export(s.message(1, "17", author=bot), s.message(2, "Rain.", "marrow"))
+    found = previewed(cast, SimpleUploadedFile("mill.json", export.encode()))
+    assert "Bots Tumbler" in Tab(cast.creator, found.get_absolute_url()).text
+    bring(found)
+    assert [post.byline for post in old_posts()] == ["Tumbler", "marrow (guest)"]
+    assert [guest.name for guest in cast.land.guests.all()] == ["marrow"]
+
+
+def test_a_land_file_is_sent_to_where_it_belongs(cast):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr("orders.jsonl", '{"text": "I run."}\n')
+        archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "version": 1}, indent=2))
+    found = previewed(cast, SimpleUploadedFile("wreck.zip", content.getvalue()))
+    tab = Tab(cast.creator, found.get_absolute_url())
+    assert "This is a Land file" in tab.text
+    assert tab.follow("Import a Land").url == "/land-files/upload/"

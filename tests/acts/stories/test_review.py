@@ -1,3 +1,5 @@
+import pytest
+
 from acts.scenes.reading import entries
 from acts.scenes.writes import edit_post
 from acts.stories.models import HeldPart
@@ -67,3 +69,28 @@ def test_ticked_characters_stop_a_passage_from_going_to_everyone(cast):
     tab, _, rope = held(cast)
     tab.submit("Show to everyone", parts=rope, readers=cast.bram.public_id)
     assert words(None) == ["Rain"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("[pm=tansy]A voice.[/pm]", "A voice."),
+        ("[whisper=Isolde]A [b]voice[/b] [sic].[/whisper]", "A voice [sic]."),
+        ("[hide]A voice.\n\nA bell.[/hide]", "A voice.\n\nA bell."),
+        ("<secret>A voice.</secret>", "A voice."),
+        ("{gm}A voice.{/gm}", "A voice."),
+        ("[whisper]A voice.", "A voice."),
+        ("[pm=old_tansy][psst]A voice.[/psst][/pm]", "A voice."),
+    ],
+)
+@pytest.mark.parametrize("to_all", [True, False])
+def test_a_passage_is_shown_without_the_tags_that_hid_it(cast, typed, read, to_all):
+    imported(cast, row("Hm.", "tansy", "Isolde"), row(typed))
+    tab, part = Tab(cast.creator, REVIEW), HeldPart.objects.get().public_id
+    if to_all:
+        tab.submit("Show to everyone", parts=part)
+    else:
+        tab.submit("Show to these", parts=part, readers=cast.isolde.public_id)
+    assert read_by(cast.player1)[-1].endswith(read)
+    assert not set("[<{") & set(read_by(cast.player1)[-1].removesuffix(read))
+    assert ("voice" in read_by(cast.player2)[-1]) == to_all
