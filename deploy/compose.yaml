@@ -20,6 +20,8 @@ x-site: &site
     DATABASE_URL: postgres://kh:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in deploy/.env}@postgres:5432/kh
     REDIS_URL: redis://redis:6379/0
     EMAIL_URL: ${EMAIL_URL:-}
+    IMAP_URL: ${IMAP_URL:-}
+    KH_REPLY_ADDRESS: ${KH_REPLY_ADDRESS:-}
     KH_STORAGE: ${KH_STORAGE:-}
     AWS_ACCESS_KEY_ID: ${AWS_ACCESS_KEY_ID:-}
     AWS_SECRET_ACCESS_KEY: ${AWS_SECRET_ACCESS_KEY:-}

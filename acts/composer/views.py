@@ -5,7 +5,7 @@ from django.http import Http404, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from acts.composer.access import picture_to_see
+from acts.composer.access import is_secret, picture_to_see
 from acts.composer.places import places_of
 from acts.scenes.access import scene_to_read
 from acts.scenes.reading import cast_for
@@ -59,7 +59,8 @@ def names(request: SignedInRequest, slug: str) -> HttpResponse:
 
 @require_safe
 def picture(request: Request, public_id: str) -> HttpResponseBase:
-    return picture_response(picture_to_see(request.viewer, public_id), request)
+    found = picture_to_see(request.viewer, public_id)
+    return picture_response(found, request, is_secret=is_secret(found))
 
 
 @signed_in_form

@@ -16,6 +16,7 @@ from acts.demo import (
     sharing,
     sheets,
     silent_bell,
+    talk,
     tide_gate,
     turns,
     viviiix_land,
@@ -44,6 +45,7 @@ PARTS = [
     viviiix_land,
     fight,
     care,
+    talk,
     turns,
 ]
 

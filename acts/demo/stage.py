@@ -20,7 +20,7 @@ ACCOUNTS = ["creator", "player1", "player2", "player3", "player4", "creator2", "
 def unwrap(text: str) -> str:
     """Prose as a word processor would leave it. Lines are joined, unless one ends in " /"."""
     joined = re.sub(r"(?<![\n/])\n(?!\n)", " ", dedent(text).strip())
-    curled = re.sub(r'(?<![^\s(\]])"', "“", joined).replace('"', "”").replace("'", "’")
+    curled = re.sub(r'(?<![^\s(\]])"(?=\S)', "“", joined).replace('"', "”").replace("'", "’")
     return curled.replace(" /\n", "\n")
 
 

@@ -12,8 +12,8 @@ from acts.meaning.backlog import DueOrder, entries_due, orders_due
 from acts.meaning.models import EntryVector, OrderScores
 from acts.meaning.process import ModelProcess
 from acts.meaning.stored import text_digest
+from acts.scenes.joining import Part, join, words_in
 from acts.scenes.models import Order, Passage
-from kh_site import prose
 
 BATCH = 200
 
@@ -90,5 +90,8 @@ def _score(process: ModelProcess, orders: Sequence[DueOrder], deadline: float) -
 
 def _text_of(order: int) -> str:
     """As a Creator's desk has it, with its secrets."""
-    passages = Passage.objects.filter(post=order, is_current=True).values_list("html", flat=True)
-    return prose.to_text("".join(map(prose.without_links, passages)), unfold=True)
+    parts = [
+        Part(one.html, () if one.is_private else None, insertion=one.insertion)
+        for one in Passage.objects.filter(post=order, is_current=True)
+    ]
+    return words_in(join(parts))

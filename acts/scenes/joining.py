@@ -1,5 +1,6 @@
 """Joins the passages that one reader may see, putting each secret back where it was written."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from kh_site import prose
 _INSERTED = (
     '<span class="inserted{}"><span class="label">[{}: </span>{}<span class="label">]</span></span>'
 )
+_LABEL = re.compile(r'<span class="label">[^<]*</span>')
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,11 @@ def join(parts: Sequence[Part]) -> list[VisiblePassage]:
             pieces, holds_secrets = earlier + pieces, holds_secrets or held
         joined.append((part, pieces, holds_secrets))
     return [_visible(*one) for one in joined]
+
+
+def words_in(passages: Sequence[VisiblePassage]) -> str:
+    """The writer's own words, spoilers too, without the labels of the secrets among them."""
+    return prose.to_text(_LABEL.sub("", "".join(one.html for one in passages)), unfold=True)
 
 
 def _pieces(host: Part, secrets: Sequence[Part]) -> list[_Piece]:

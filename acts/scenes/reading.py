@@ -10,7 +10,7 @@ from typing import Any
 from django.db.models import QuerySet, prefetch_related_objects
 
 from acts.links.anchors import addresses_in
-from acts.scenes.joining import Part, join
+from acts.scenes.joining import Part, join, words_in
 from acts.scenes.joining import VisiblePassage as VisiblePassage
 from acts.scenes.models import Order, Passage, Post, Scene
 from acts.scenes.participation import participation_in
@@ -32,7 +32,7 @@ class Entry:
     @property
     def text(self) -> str:
         """Every word that this reader may see, spoilers too."""
-        return prose.to_text("".join(passage.html for passage in self.passages), unfold=True)
+        return words_in(self.passages)
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,8 @@ class ViewerMiddleware:
             if user is None and _sent_to_sign_in(request, response):
                 response = signed_out(request)
         # Pages differ by reader, and a fragment must never be shown in place of its page.
-        response.setdefault("Cache-Control", "private, no-cache")
+        # A member's may hold secrets, which must not stay on their device.
+        response.setdefault("Cache-Control", "private, no-store" if user else "private, no-cache")
         patch_vary_headers(response, ["HX-Request"])
         return response
 

@@ -7,7 +7,7 @@ from acts.scenes.models.post import OWN_WORDS, Post
 from characters.sheets.models import Character
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
-from kh_site.prose import LANGUAGE_LIMIT
+from kh_site.prose import LANGUAGE_LIMIT, Insertion
 
 
 class PassageQuerySet(models.QuerySet["Passage"]):
@@ -67,3 +67,7 @@ class Passage(models.Model):
 
     class Meta:
         ordering = ["post_id", "version", "position"]
+
+    @property
+    def insertion(self) -> Insertion | None:
+        return Insertion(*self.insertions[0]) if self.insertions else None

@@ -62,10 +62,11 @@ def notes(request: SignedInRequest, public_id: str, for_creators: bool = False) 
 
 @require_safe
 def portrait(request: Request, public_id: str) -> HttpResponseBase:
-    picture = character_to_read(request.viewer, public_id).portrait
+    character = character_to_read(request.viewer, public_id)
+    picture = character.portrait
     if picture is None:
         raise Http404
-    return picture_response(picture, request)
+    return picture_response(picture, request, is_secret=not character.is_known)
 
 
 @signed_in_form

@@ -67,7 +67,7 @@ def test_the_administrator_sees_what_the_reporter_saw_and_the_creator_nothing(ca
     report(cast.player1, post)
     assert told(administrator) == ["A post was reported to you"]
     tab = Tab(administrator, REPORTS).follow("A post by creator")
-    assert "Private to Isolde Hers" in tab.text
+    assert "Private to Isolde: Hers" in tab.text
     assert "His" not in tab.text
     address = tab.page.select_one(".prose img")["src"]
     assert tab.client.get(address).status_code == 200

@@ -41,12 +41,17 @@ def test_knowing_the_address_of_a_picture_does_not_let_one_show_it(cast):
         cast.order(cast.bram, markup)
 
 
-def test_a_browser_keeps_a_picture_but_asks_each_time(cast):
-    address = upload(cast)[0].get_absolute_url()
+def test_a_browser_keeps_no_secret_picture_and_asks_each_time_for_an_open_one(cast):
+    picture, markup = upload(cast)
+    address = picture.get_absolute_url()
+    cast.order(cast.isolde, f"She waits. [private]{markup}[/private]")
+    assert Tab(cast.player1, address).response["Cache-Control"] == "private, no-store"
+    order = cast.order(cast.isolde, markup)
     first = Tab(cast.player1, address).response
     assert (first["Content-Type"], first["Cache-Control"]) == ("image/webp", "private, no-cache")
     again = {"headers": {"If-None-Match": first["ETag"]}}
-    assert Tab(cast.player1).get(address, **again).status == 304
+    assert Tab(cast.player2).get(address, **again).status == 304
+    withdraw_order(actor=cast.player1, order=order)
     assert Tab(cast.player2).get(address, **again).status == 404
 
 

@@ -43,7 +43,13 @@ def test_the_demo_has_its_fixed_names_a_story_and_orders_waiting(db, settings):
     assert Viewer(User.objects.get(username="creator2")).creator_of
 
     tab = Tab(None, "/").submit("Enter as Player: Isolde").get("/lands/saltmere/")
-    tab.follow("The Tide Gate").submit("Send order", body="She lands.")
+    assert "About Isolde’s mother" in tab.follow("Table talk").text
+    assert "Announcement" in tab.follow("Playing from wherever you are").text
+    assert "<entry>" in tab.follow("the feed").html
+    tab.get(gate.get_absolute_url())
+    foreign = [one.get_text() for one in tab.page.select(".say .foreign")]
+    assert ("Land on the chain" in foreign[0], foreign[1]) == (True, "[something in Cat]")
+    tab.submit("Send order", body="She lands.")
     assert gate.orders.waiting().count() == 5
 
     path = demo("--long-scene", 100)

@@ -28,6 +28,7 @@ def start(user, link, **typed):
 def test_an_announcement_reaches_every_member(table, mailbox):
     admit_player(actor=table.creator, land=table.land, user=table.stranger)
     assert "Announcement" in start(table.creator, "Announce").text
+    run_jobs()
     run_jobs(after=timedelta(minutes=6))
     heard = sorted(one.to[0] for one in mailbox if "About Tuesday." in one.body)
     assert heard == [f"{name}@example.com" for name in ("player1", "player2", "stranger")]
@@ -42,9 +43,8 @@ def test_a_member_with_no_character_writes_to_the_creators(table):
     assert told(table.creator, table.player1) == [["post"], []]
     Tab(table.creator, path).submit("Post", body="Of course.")
     assert "Of course." in Tab(table.stranger, path).text
-    assert "creator wrote in private in A word" in (
-        run_jobs() or Tab(table.stranger, "/inbox/").text
-    )
+    run_jobs()
+    assert "creator wrote in private in A word" in Tab(table.stranger, "/inbox/").text
     assert [Tab(user, path).status for user in (table.player1, None)] == [404, 404]
     assert "A word" not in Tab(table.player1, "/lands/saltmere/talk/").text
 

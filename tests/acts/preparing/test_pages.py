@@ -32,7 +32,7 @@ def test_a_scene_is_prepared_previewed_pinned_copied_and_opened(cast):
     tides = lore(cast, "Tides")
     tab = Tab(cast.creator, LAND).follow("Prepare a scene")
     typed = {"body": "Fog. [private=Bram]Yours.[/private]", "notes": "He lies."}
-    assert "Private to Bram Yours." in tab.submit("Preview", **typed).text
+    assert "Private to Bram: Yours." in tab.submit("Preview", **typed).text
     assert not PreparedScene.objects.exists()
     assert "End “Fog” with" in tab.submit("Save", title="The Quay", modifiers="Fog").text
     assert Tab(cast.creator, tab.url).value("notes") == "He lies."

@@ -25,6 +25,7 @@ def last_mail(cast, mailbox, settings):
     Notice.objects.all().delete()
 
     def last(user=cast.player1):
+        run_jobs()
         run_jobs(after=timedelta(minutes=6))
         return received([one for one in mailbox if one.to == [user.email]][-1])
 

@@ -34,7 +34,10 @@ def test_an_edit_to_a_secret_is_no_edit_to_other_readers(cast):
     post = cast.result("The door. [private=Isolde]The abbot.[/private]")
     edit_post(actor=cast.creator, post=post, body="The door. [private=Isolde]The prior.[/private]")
     assert (is_edited(cast.player1, post), is_edited(cast.player2, post)) == (True, False)
-    assert versions(cast.player1, post) == ["The door. The abbot.", "The door. The prior."]
+    assert versions(cast.player1, post) == [
+        "The door. [Private to Isolde: The abbot.]",
+        "The door. [Private to Isolde: The prior.]",
+    ]
     assert versions(cast.player2, post) == ["The door."]
 
 

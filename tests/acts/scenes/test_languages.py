@@ -43,7 +43,7 @@ def test_its_readers_are_those_who_knew_it_then_even_after_an_edit(cast, wemic):
     assert "edited" not in Tab(cast.player2, cast.scene.get_absolute_url()).text
     remove_language(actor=cast.creator, language=wemic)
     assert "ford now" in last_words(cast.player1, cast.scene)
-    assert cast.isolde.changes.first().summary == "No longer knows Wemic"
+    assert cast.isolde.changes.first().summary == "No longer knows Lionish"
 
 
 def test_a_player_writes_only_in_a_language_of_their_own(cast, wemic):

@@ -22,8 +22,10 @@ def test_a_result_gives_lines_to_several_npcs_and_every_output_says_who_speaks(c
     ]
     assert "[npc]Nobody.[/npc]" in his.text
     assert baron.public_id not in his.html
+    wink = hers.page.select_one(".npc-line p:has(.inserted)").get_text()
+    assert wink == "“Open it.” [Private to Isolde: He winks.]"
     secrets = [line.get_text("|") for line in hers.page.select(".private .npc-line")]
-    assert secrets == ["Baron Aldous|He winks.", "Whisperer|“Run.”"]
+    assert secrets == ["Whisperer|“Run.”"]
     quoted = his.client.get(f"/posts/{result.public_id}/quote/", headers={"HX-Request": "true"})
     assert prose.parse(quoted.text, {})[0].html.count("npc-line") == 2
     assert "1 post" in his.get("/search/?q=guard").text

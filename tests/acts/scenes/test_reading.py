@@ -69,7 +69,8 @@ def test_a_secret_leaves_no_seam_for_other_readers(cast):
     page = Tab(cast.player2, cast.scene.get_absolute_url()).page
     with_secret, without = page.select(".post > .prose")[-2:]
     assert str(with_secret) == str(without)
-    assert "Private to Isolde She lies." in Tab(cast.player1, cast.scene.get_absolute_url()).text
+    hers = Tab(cast.player1, cast.scene.get_absolute_url()).page.select(".post > .prose")[-2]
+    assert hers.p.get_text() == "She smiles. [Private to Isolde: She lies.] She goes."
 
 
 def test_first_unread_is_right_at_the_end_of_a_page(cast):

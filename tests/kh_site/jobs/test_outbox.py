@@ -131,7 +131,7 @@ def test_every_schedule_is_a_celery_task_that_runs_and_then_rests(db, travel):
     travel(minutes=2)
     queue_scheduled()
     due = sorted(job.title for job in Job.objects.all())
-    assert due == ["Check for unread text", "Queue digests"]
+    assert due == ["Check for unread text", "Look for replies", "Queue digests"]
 
 
 def test_a_worker_with_no_redis_says_what_to_set():
