@@ -8,7 +8,7 @@ import tempfile
 _folder = tempfile.mkdtemp(prefix="kh-test-")
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 os.environ["KH_DATA_DIR"] = _folder
-for _name in ("REDIS_URL", "EMAIL_URL", "KH_MODEL"):
+for _name in ("REDIS_URL", "EMAIL_URL", "IMAP_URL", "KH_REPLY_ADDRESS", "KH_MODEL"):
     os.environ.pop(_name, None)
 # Playwright keeps an event loop running in the test's thread.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"

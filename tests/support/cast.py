@@ -6,8 +6,8 @@ from django.apps import apps
 
 from acts.scenes.models import Scene
 from acts.scenes.writes import open_scene, publish_result, submit_order
-from characters.sheets.models import Character
-from characters.sheets.writes import create_character, set_skill
+from characters.sheets.models import Character, Skill
+from characters.sheets.writes import create_character
 from characters.species import built_in
 from characters.species.models import Species, Trait
 from kh_site.accounts.models import User
@@ -75,8 +75,11 @@ def make_cast():
     ]:
         admit_player(actor=creator, land=land, user=player)
         character = create_character(actor=creator, land=land, name=name, player=player)
-        for skill, rank, of in skills:
-            set_skill(actor=creator, character=character, name=skill, rank=rank, trait=trait(of))
+        # Not through `set_skill`, which would double the time that every test takes to start.
+        Skill.objects.bulk_create(
+            Skill(character=character, name=skill, rank=rank, trait=trait(of))
+            for skill, rank, of in skills
+        )
         characters.append(character)
     scene = open_scene(
         actor=creator, land=land, title="The Tide Gate", body="The gate is shut.", cast=characters
