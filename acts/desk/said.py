@@ -11,6 +11,7 @@ from acts.desk.queued import QueuedOrder
 from acts.scenes.models import Post, Scene
 from acts.scenes.models.read_mark import END, START
 from acts.scenes.reading import Entry, entries
+from kh_site import prose
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 
@@ -28,7 +29,12 @@ class Said:
 
     @property
     def opening(self) -> str:
-        return Truncator(" ".join(self.entry.text.split())).chars(70)
+        """With the label of each secret, so that none is taken for open speech."""
+        parts = (
+            f"{'' if one.private_to is None else f'[{one.label}] '}{prose.to_text(one.html)}"
+            for one in self.entry.passages
+        )
+        return Truncator(" ".join(" ".join(parts).split())).chars(70)
 
 
 def said_in(viewer: Viewer, scene: Scene, orders: Iterable[QueuedOrder]) -> list[Said]:

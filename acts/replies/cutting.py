@@ -19,10 +19,16 @@ _OURS = re.compile(
 _LAST_LINE = re.compile(r"Unsubscribe|/unsubscribe/")
 _EMPHASIS = re.compile(r"\[/?[bius]\]|\[/?url[^\]]*\]|\*")
 _ADDRESS = re.compile(r"[\w.+-]@[\w.\[:-]")
-_DATE = re.compile(r"(?<!\d)(?:20\d\d|\d\d?[:h]\d\d|\d\d?[/.]\d\d?[/.]\d\d)(?!\d)")
+_DATE = re.compile(r"(?<!\d)(?:20\d\d|\d\d?[/.]\d\d?[/.]\d\d)(?!\d)")
 _HEADER = re.compile(r"\s*+[^\W\d_][\w .-]{0,20}?\s?[:：]")
 _DIVIDER = re.compile(r"\s*+(?:_{10,}|-{10,}|-{2,} ?[^-]{5,40} ?-{2,})\s*$")
-_FOOTER = re.compile(r"Sent from my i(?:Phone|Pad)|Get Outlook for (?:iOS|Android)(?: ?<\S+>)?")
+_FOOTER = re.compile(
+    r"(?:Sent from my (?:iPhone|iPad|Galaxy)|Get Outlook for (?:iOS|Android)"
+    r"|Sent (?:with|from) Proton Mail(?: secure email\.| for \w+)?"
+    r"|Sent from Yahoo Mail (?:for|on) \w+|Yahoo Mail: Search, Organi[sz]e, Conquer)(?: ?<\S+>)?"
+)
+#: What a firm's mail server puts at the top of a mail from outside, and so above our marker.
+_WARNING = re.compile(r"often get e-?mail from|CAUTION\b|EXTERNAL\b|originated from outside")
 _SIGNATURE_LINES = 10
 #: A mail program's lines above a quotation are never more than these.
 _ATTRIBUTION_LINES = 12
@@ -60,14 +66,19 @@ def cut_reply(text: str) -> Cut:
         )
         # Lines that a mail program wrapped may have lost their ">".
         return Cut(f"{words}\n\n{below}".strip(), doubt, may_quote=bool(below))
-    if _OURS.search(words):
+    if _OURS.search(words) or _has_header(words.split("\n")):
         return Cut(words, "Part of our mail is above the marker line.", may_quote=True)
     return Cut(words)
 
 
 def _has_quotation(lines: Sequence[str]) -> bool:
-    headed = (_HEADER.match(_EMPHASIS.sub("", line)) and _ADDRESS.search(line) for line in lines)
-    return any(map(_is_quoted, lines)) or any(headed)
+    return any(map(_is_quoted, lines)) or _has_header(lines)
+
+
+def _has_header(lines: Sequence[str]) -> bool:
+    """A line of a mail program's that names an address, such as "To:" or "… wrote:"."""
+    named = (_EMPHASIS.sub("", line).rstrip() for line in lines if _ADDRESS.search(line))
+    return any(_HEADER.match(line) or line.endswith(":") for line in named)
 
 
 def _is_quoted(line: str) -> bool:
@@ -82,10 +93,17 @@ def _without_attribution(lines: list[str], *, is_prefixed: bool) -> list[str]:
     lines = _trimmed(lines)
     if any(map(_names_a_mail, inside)):
         return lines
-    last = [_EMPHASIS.sub("", line) for line in lines[-_ATTRIBUTION_LINES:]]
-    count = _count_headers(last) or _count_sentence(last)
+    paragraph = list(takewhile(str.strip, lines[::-1]))
+    above = _trimmed(lines[: len(lines) - len(paragraph)])
+    if _WARNING.search(" ".join(paragraph)) and _count_headers(_last(above)):
+        lines = above
+    count = _count_headers(_last(lines)) or _count_sentence(_last(lines))
     lines = _trimmed(lines[: len(lines) - count])
     return lines[:-1] if count and lines and _DIVIDER.match(lines[-1]) else lines
+
+
+def _last(lines: Sequence[str]) -> list[str]:
+    return [_EMPHASIS.sub("", line) for line in lines[-_ATTRIBUTION_LINES:]]
 
 
 def _names_a_mail(line: str) -> bool:
@@ -96,9 +114,16 @@ def _count_headers(lines: Sequence[str]) -> int:
     """How many of the last lines are From, Sent, To and Subject, in any language."""
     block = list(takewhile(lambda line: line.strip() and not _DIVIDER.match(line), lines[::-1]))
     headed = [count for count, line in enumerate(block, 1) if _HEADER.match(line)]
-    if len(headed) < 3 or not any(map(_names_a_mail, block[: headed[-1]])):
-        return 0
-    return headed[-1]
+    dated = [count for count in headed if _DATE.search(block[count - 1])]
+    addressed = [count for count in headed if _ADDRESS.search(block[count - 1])]
+    # They begin at From, which has an address or stands just above the date. A line of the
+    # writer's that looks like one of them may be straight above that.
+    if dated:
+        above = [count for count in addressed if count > dated[0]]
+        top = above[0] if above else dated[0] + (dated[0] + 1 in headed)
+    else:
+        top = addressed[-1] if addressed else 0
+    return top if sum(count <= top for count in headed) >= 3 else 0
 
 
 def _count_sentence(lines: Sequence[str]) -> int:

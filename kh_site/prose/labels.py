@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from kh_site.prose.names import Names, fold, means_the_creators
 
 _COMMAND = re.compile(
-    r"^[ \t>]{0,8}+[/!](?P<word>w|whisper|msg|pm|dm|gm|tell|private|secret) (?P<rest>[^\n]{0,40})",
+    r"(?:^[ \t>]{0,8}+|(?P<later>(?<=[.!?] )))[/!]"
+    r"(?P<word>w|whisper|msg|pm|dm|gm|tell|private|secret) (?=(?P<rest>[^\n]{0,40}))",
     re.I | re.M,
 )
 _LABEL = re.compile(
-    r"(?:^|(?<=[.!?…\"”\]])|(?P<bracket>[\[({<]|(?<=OOC:))"
-    r"|(?P<title>(?<=spoiler=)|(?<=sblock=)|(?<=hider=)|(?<=details=)))"
-    r"(?=[ \t>]{0,8}+(?P<words>(?:(?! - )[^\n:\[\](){}<>–—]){2,70}+)(?P<end>[:\])}>–—]| - ))",
+    r"""(?:(?P<line>^)|(?<=[.!?…\]])|(?<=[.!?]["”])|(?P<bracket>[\[({<]|(?<=OOC[:=]))"""
+    r"|(?P<title>(?:spoiler|sblock|hider|details)=))"
+    r"(?=[ \t>#]{0,8}+(?P<words>(?:(?! - )[^\n:\[\](){}<>–—]){2,70}+)(?P<end>[:\])}>–—]| - |$))",
     re.I | re.M,
 )
+_CREATORS_ONLY = re.compile(r"(?:for )?(?:the )?(?:gm|dm|creator)s?(?: eyes)? only")
 _WHO = r"(?P<who>.+?)"
 _FOR_SOMEONE = [
     re.compile(rf"(?:private(?:ly)?|secret(?:ly)?|whisper|pm) (?:(?:to|for) )?{_WHO}(?: only)?"),
@@ -30,8 +32,9 @@ def secret_labels(text: str, names: Names) -> Iterator[tuple[int, str]]:
     """Where each one starts, and its words."""
     for command in _COMMAND.finditer(text):
         # "/w both hands" is short for "with".
-        if command["word"].lower() != "w" or _starts_with_a_reader(command["rest"], names):
-            yield command.start(), command[0].strip()
+        is_plain = command["word"].lower() != "w" and command["later"] is None
+        if is_plain or _starts_with_a_reader(command["rest"], names):
+            yield command.start(), (command[0] + command["rest"][:20]).strip()
     for label in _LABEL.finditer(text):
         if _promises_privacy(label, names):
             yield label.start(), (label[0] + label["words"] + label["end"]).strip()
@@ -46,6 +49,11 @@ def _starts_with_a_reader(words: str, names: Names) -> bool:
 def _promises_privacy(label: re.Match[str], names: Names) -> bool:
     words = " and ".join(map(fold, re.split("[,;&]", label["words"])))
     is_title, is_heading = label["title"] is not None, label["end"] not in "])}>"
+    is_first = label["bracket"] is not None or label["line"] is not None
+    if is_first and _CREATORS_ONLY.fullmatch(words.partition(" and ")[0]):
+        return True
+    if not label["end"]:
+        return False
     if is_title and means_the_creators(words):
         return True
     if words == "private":

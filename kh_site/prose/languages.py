@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterable, Mapping
 
 from rapidfuzz import fuzz, process
 
-from kh_site.prose.limits import ProseError
+from kh_site.prose.limits import ProseError, refusal
 from kh_site.prose.names import fold
 
 LANGUAGE_LIMIT = 60
 FOREIGN_MARK = "something in"
+_LABELLED = re.compile(r"\[ ?(?:in )?(?P<name>[^\[\]:\n]{1,60}+):", re.I)
 
 #: The Characters who know each language that a writer may use, by its name.
 Languages = Mapping[str, frozenset[int]]
@@ -17,7 +18,16 @@ Languages = Mapping[str, frozenset[int]]
 
 def has_foreign_words(source: str) -> bool:
     """Whether the languages are worth fetching."""
-    return "language" in source.lower()
+    return "language" in source.lower() or bool(_LABELLED.search(source))
+
+
+def refuse_labels(text: str, languages: Iterable[str]) -> None:
+    """Foreign words are shown as `[In Wemic: …]`, but typed that way they would be open."""
+    known = {fold(name): name for name in languages}
+    for label in _LABELLED.finditer(text) if known else ():
+        if name := known.get(fold(label["name"])):
+            cause = f"Everyone would read “{label[0]} …]”. Write [language={name}]…[/language]."
+            raise refusal(text, label.start(), cause)
 
 
 def mark_for(language: str) -> str:

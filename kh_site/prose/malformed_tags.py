@@ -42,6 +42,7 @@ _NAMED = re.compile(
     re.I | re.M,
 )
 _LEAD_IN = re.compile(r"(?i)[\s=:,\-–—\"'“‘@]*+(?:(?:to|for) )?[\s\"'“‘@]*+")
+_THE_CREATORS = re.compile(r"(?i)(?:the )?(?:gm|dm|creator)s?\b")
 _FORMATTING = re.compile(r"[*_~`]|\[/?[bius]\]", re.I)
 #: The words of a link, or a picture's description.
 _DESCRIPTION = re.compile(r"\[([^\[\]=\n]{0,400}+)\](?=\((?:https?:|/))")
@@ -82,8 +83,7 @@ def _secret_words(text: str, names: Names) -> Found:
 def _named_tags(text: str, names: Names) -> Found:
     for found in _NAMED.finditer(text):
         tag, named = (found["tag"] or "").lower(), found["value"] or found["line"]
-        is_for_creators = tag in HIDERS and names.is_reader(named)
-        if tag not in _TAKE_ANY_TITLE and (is_for_creators or _addresses(named, names)):
+        if tag not in _TAKE_ANY_TITLE and _addresses(named, names):
             yield found.start(), (found[0] + named[:20]).strip()
 
 
@@ -101,7 +101,9 @@ def _is_malformed(found: re.Match[str], names: Names) -> bool:
         return word in ("private", "secret") and is_headed and _addresses(rest, names)
     if not is_square:
         return word == "private" and not rest.strip("/")
-    if _is_near(word, "private") and word != "primate":
+    if (_is_near(word, "private") and word != "primate") or (
+        word == "language" and rest[:1].isupper()
+    ):
         return True
     if (run_together := re.fullmatch(r"(?:private|note)(.+)", word)) and not rest:
         return _addresses(run_together[1], names)
@@ -123,6 +125,8 @@ def _addresses(rest: str, names: Names, *, only: bool = False) -> bool:
     lead_in = _LEAD_IN.match(rest)
     rest = rest[lead_in.end() :] if lead_in else rest
     found = names.opening(rest)
+    if not only and _THE_CREATORS.match(rest):
+        return True
     return found is not None and not (only and re.match(r"['’]s| (?!and )\w", rest[found[0] :]))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from kh_site.prose.arranging import Arranger
 from kh_site.prose.blocks import read_blocks
-from kh_site.prose.languages import Languages, speakers_of
+from kh_site.prose.languages import Languages, refuse_labels, speakers_of
 from kh_site.prose.limits import POST_LIMIT, ProseError, refusal
 from kh_site.prose.malformed_tags import find_malformed_tag
 from kh_site.prose.names import Names
@@ -29,6 +29,7 @@ def parse(
     """
     known, languages = Names(names), languages or {}
     text, secrets = cut_checked_secrets(_checked(source), known, languages)
+    refuse_labels(text, [*languages, *other_languages])
     audiences = [_audience_of(secret, known, languages, other_languages) for secret in secrets]
     passages = Arranger(Drawer(known), Names(voices or {})).passages(text, secrets, audiences)
     check_count(len({named for passage in passages for named in passage.links}))

@@ -14,12 +14,13 @@ TAGS = {
     **dict.fromkeys(["abbr", "acronym"], "abbr"),
     **dict.fromkeys(["spoiler", "spoilers", "sblock", *HIDERS], "spoiler"),
     **dict.fromkeys(["list", "ul", "ol", "olist"], "list"),
+    **dict.fromkeys(["url", "img"], "url"),
     **dict.fromkeys(["tr", "row"], "tr"),
     **dict.fromkeys(["td", "cell"], "td"),
-    **dict.fromkeys(["size", "font", "img", "attachment", "highlight", "indent"], "ignored"),
+    **dict.fromkeys(["size", "font", "attachment", "highlight", "indent"], "ignored"),
     **dict.fromkeys(["align", "left", "right", "justify", "ltr", "rtl"], "ignored"),
     **dict.fromkeys(["floatleft", "floatright", "thead", "tbody"], "ignored"),
-    **{kind: kind for kind in ["u", "sub", "sup", "url", "quote", "ooc", "npc", "table", "th"]},
+    **{kind: kind for kind in ["u", "sub", "sup", "quote", "ooc", "npc", "table", "th"]},
 }
 HTML_TAGS = "b|i|u|s|em|strong|del|sub|sup"
 #: Tags that hide nothing. Those that are not in `TAGS` are shown as typed.
@@ -30,7 +31,7 @@ HARMLESS = {
     fieldset legend box border bg bgcolor background div span section block col column columns
     float tab tabs glow shadow blur move marquee imgleft imgright image thumb attach email link
     anchor goto wiki user mention member youtube video audio media ic say speech think thought
-    sic edit sarcasm irony joke rant ramble
+    sic edit sarcasm irony joke rant ramble accordion slide flashback dream letter song
     """.split(),  # noqa: SIM905
 }
 #: phpBB's stored text ends each tag with an id, as in `[b:1a2b3c4d]` and `[/list:u:1a2b3c4d]`.

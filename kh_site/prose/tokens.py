@@ -142,6 +142,8 @@ def _tag(found: re.Match[str]) -> Token:
     if name not in ("url", "npc") or value.startswith('"'):
         value = _ID_AT_END.sub("", value)
     value = value.strip().strip("\"'“”‘’").strip()
+    if name == "img" and not value.lower().startswith("http"):
+        value = ""  # its size, on some forums
     # What `[align]` makes depends on its value, so it is left to `pairing`.
     kind = name if name == "align" else TAGS[name]
     if found["closes"]:

@@ -36,7 +36,7 @@ def unknown_pairs(text: str, names: Names) -> Iterator[tuple[int, str]]:
         elif word in HARMLESS:
             if word in _HIDING_BY_NAME and not rest.startswith("=") and _is_reader(rest, names):
                 addressed = tag
-        elif word:
+        elif word and tag[0].lower() != "[x]":  # a ticked box, whose half is "[/]"
             if _is_reader(rest, names) or _is_reader(tag[0][1:-1], names):
                 addressed = tag
             if is_square:

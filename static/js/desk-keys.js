@@ -18,7 +18,7 @@ document.addEventListener("click", ({ target, clientX: x, clientY: y }) => {
 });
 
 function step(by) {
-  const links = [...document.querySelectorAll(".queued-orders a")];
+  const links = [...document.querySelectorAll(".queued-orders > li > a")];
   const at = links.findIndex((link) => link.hasAttribute("aria-current"));
   links.at(at < 0 ? Math.min(by, 0) : (at + by) % links.length)?.click();
 }

@@ -225,6 +225,7 @@ def _format(body: Body, opener: re.Match[str], closer: re.Match[str]) -> None:
         return
     effect: Mark | None = mark(kind, value, is_block=kind == "spoiler" and bool(value))
     if kind == "url":
+        value = "" if name == "img" and not value.startswith("http") else value
         effect = link(value)
         if value and not effect:
             return

@@ -1,5 +1,6 @@
 """Which words of a mail are its writer's."""
 
+import html
 import io
 import random
 from email.message import EmailMessage
@@ -73,6 +74,17 @@ def test_any_character_set(charset, words, form):
         (b"text/plain; format=flowed", b"One long \r\nline.\r\nTwo.", "One long line.\nTwo."),
         (b"text/plain; format=flowed; delsp=yes", b"Un \r\nbroken", "Unbroken"),
         (b"text/html", b"<p>She <i>runs</i>.</p><p>Fast.</p>", "She [i]runs[/i].\n\nFast."),
+        (
+            b"text/html",
+            b"<table><tr><td>3</td> <td>10<sup>2</sup></td></table>",
+            "3 | 10[sup]2[/sup]",
+        ),
+        (
+            b"text/html",
+            b"<ol><li>a</li> <li><a style='text-decoration: line-through'>b",
+            "1. a\n2. [s]b[/s]",
+        ),
+        (b"text/plain", b"Go.\r\n\r\nSent with Proton Mail secure email.", "Go."),
         (b"text/plain", b"Go.\r\n\r\n-- \r\nAnn Smith\r\n555 0100", "Go."),
     ],
 )
@@ -119,6 +131,34 @@ def test_what_is_doubtful_is_said_to_be(text, cause, kept):
     found = cut_reply(text)
     assert cause in found.doubt
     assert found.words == kept
+
+
+HEADERS = "From: Site <games@example.com>\nSent: 31 December 2026\nTo: ann@example.com\nSubject: x"
+
+
+@pytest.mark.parametrize(
+    "words", ['Isolde: "Go."', 'I go.\nShe says: "Hold."\nI climb.\nOOC: wet?']
+)
+@pytest.mark.parametrize("headers", [HEADERS, HEADERS.replace(" <games@example.com>", "")])
+def test_words_that_look_like_headers_are_kept_right_above_the_real_ones(words, headers):
+    assert cut_reply(f"{words}\n{headers}\n\n{OURS}").words == words
+    lines = (
+        f"<div>{html.escape(line)}</div>" for line in f"{words}\n§\n{headers}\n{OURS}".split("\n")
+    )
+    page = "".join(lines).replace("<div>§</div>", "<hr>")
+    assert cut(b"Content-Type: text/html; charset=utf-8\n\n" + page.encode()) == (words, "")
+
+
+def test_a_servers_warning_goes_and_anything_else_under_the_headers_is_doubtful():
+    warning = "You don't often get email from games@example.com. Learn why"
+    assert cut_reply(f"Go.\n\n{HEADERS}\n\n{warning}\n\n{OURS}") == ("Go.", "", False)
+    other = cut_reply(f"Go.\n\n{HEADERS}\n\nAnd run.\n\n{OURS}")
+    assert (other.words.endswith("And run."), other.may_quote) == (True, True)
+
+
+def test_a_time_of_day_is_no_sign_of_a_mail_program():
+    words = "I wait.\nAt 10:30 I ring the bell\nand shout:"
+    assert cut_reply(f"{words}\n\n{QUOTED}").words == words
 
 
 def test_a_marker_that_was_wrapped_is_still_found():

@@ -49,6 +49,18 @@ def test_the_desk_shows_this_turns_says_among_the_orders(cast):
     assert [one.get_text() for one in told] == ["Is it safe?", "She jumps.", "Evidently not."]
 
 
+def test_a_say_at_the_desk_keeps_its_labels_and_opens_whole(cast):
+    cast.order(cast.isolde)
+    says(cast, cast.bram, "Hm, [private]I stab[/private] " + "and so on " * 20 + "to the end.")
+    tab = desk(cast)
+    link = tab.page.select_one(".queued-orders .said a")
+    assert "[Private to the Creators: I stab]" in link.get_text()
+    whole = tab.get(link["href"]).page.find(id=link["href"].partition("#")[2])
+    assert "to the end." in whole.get_text()
+    assert tab.follow("Make it an order").submit("Make it an order").url.startswith("/desk/")
+    assert cast.scene.orders.waiting().count() == 2
+
+
 @pytest.mark.parametrize("who", ["player1", "creator"])
 def test_its_writer_or_a_creator_turns_it_into_an_order_and_back(cast, who):
     says(cast, cast.isolde)

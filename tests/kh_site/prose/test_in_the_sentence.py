@@ -78,6 +78,8 @@ def test_a_languages_name_is_never_markup():
     ("typed", "cause"),
     [
         ("[language=Wemick]a[/language]", "no language called “Wemick”. Did you mean Wemic?"),
+        ("He says [In Wemic: a]", "Everyone would read"),
+        ("[old court: a]", "Everyone would read"),
         ("[language=]a[/language]", "Name the language"),
         ("[language=old court]a[/language]", "None of your Characters knows Old Court"),
         ("[language]a[/language]", "never opened"),

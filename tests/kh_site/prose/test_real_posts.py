@@ -22,6 +22,7 @@ def requoted(typed):
         "Damage 3*2 and fire 4*2.",
         "“Sh*t,” she says. “Oh, sh*t.”",
         "f**k this and f**k that, f*ck*ng hell",
+        "10%*2 and 5%*3, 3 *2 and 4* 2, 5’*10’ and 5’*20’",
         "2*3*4 and 2**3**4",
         "(1+2)*3 and 4*(5+6)",
         "Str*2 plus Dex*2",
@@ -41,6 +42,8 @@ def test_it_stays_as_typed(typed):
     [
         ("**Place:**the quay", "<strong>Place:</strong>the quay"),
         ("*Note:*wet **Place**quay", "<em>Note:</em>wet <strong>Place</strong>quay"),
+        ("**Name: **Bram", "<strong>Name:</strong> Bram"),
+        ("Rank 3 **2 left**", "Rank 3 <strong>2 left</strong>"),
         ("un**believ**able", "un<strong>believ</strong>able"),
         ("*un*likely", "<em>un</em>likely"),
         ("*oh sh*t now* and **3*2**", "<em>oh sh*t now</em> and <strong>3*2</strong>"),
@@ -66,6 +69,8 @@ def test_formatting_within_a_line(typed, shown):
         ('[quote="Ann":1a2b3c4d]a[/quote:1a2b3c4d]', "[quote=Ann]a[/quote]"),
         ("[list:1a2b3c4d][*:1a2b3c4d]a[/*:m:1a2b3c4d][/list:u:1a2b3c4d]", "* a"),
         ("[ul][li]a[/li][li]b[/li][/ul]", "* a\n* b"),
+        ("[img=https://example.org/a.png]a[/img]", "[a](https://example.org/a.png)"),
+        ("[img=20x30]https://example.org/a.png[/img]", "https://example.org/a.png"),
         ("[*]a\n[*]b", "* a\n* b"),
     ],
 )
@@ -77,6 +82,8 @@ def test_another_forums_tag_is_one_of_ours(typed, as_if):
     "typed",
     [
         "![Private room at the inn](/pictures/abc/)",
+        "[x] done [/] half [ ] none. [accordion][slide=a]b[/slide][/accordion] [language barrier]",
+        'The sign reads: "Private: keep out". Who goes? Bram only\n[ooc=GM]Is it wet?[/ooc]',
         "[Secret passage](https://example.org/a)",
         "[fieldset=Kit][box]a[/box][/fieldset] [float=right]b[/float] [h2]c[/h2] [tt]d[/tt]",
     ],
