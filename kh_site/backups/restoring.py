@@ -7,7 +7,6 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.core.management import call_command
 from django.db import DatabaseError, DataError, IntegrityError, connection, transaction
 from django.db.models import Model
 
@@ -37,7 +36,7 @@ def restore(path: Path, *, replace: bool, say: Say) -> Manifest:
                 then.create()
                 _fill_tables(backup, then)
                 _store_uploads(backup)
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            schema.migrate()
             kinds.claim(kind)
         return backup.manifest
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
-from django.db import connection
+from django.core.management import call_command
+from django.core.management.commands.migrate import Command as MigrateCommand
+from django.db import connection, transaction
 from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -49,19 +51,36 @@ class Schema:
 
     def create(self) -> None:
         """Migrate an empty database this far."""
-
-        def settle(
-            action: str, migration: Migration | None = None, fake: bool | None = None
-        ) -> None:
-            # In one transaction, PostgreSQL will not alter a table that has checks pending.
-            if action == "apply_success" and connection.in_atomic_block:
-                connection.check_constraints()
-
-        executor = MigrationExecutor(connection, settle)
+        executor = MigrationExecutor(connection, _settle)
         every = executor.migration_plan(executor.loader.graph.leaf_nodes())
         executor.migrate(
             [], plan=[(m, back) for m, back in every if (m.app_label, m.name) in self.keys]
         )
+
+
+def migrate() -> None:
+    """Apply every pending migration, or none.
+
+    Django records a migration after it has committed, and a kill between the two leaves tables
+    that the next start would fail to make again.
+    """
+    # SQLite can turn its checks off only outside a transaction. Each migration runs them itself.
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        call_command(_Migrate(), verbosity=0, interactive=False, skip_checks=True)
+
+
+class _Migrate(MigrateCommand):
+    def migration_progress_callback(
+        self, action: str, migration: Migration | None = None, fake: bool | None = None
+    ) -> None:
+        _settle(action)
+
+
+def _settle(action: str, migration: Migration | None = None, fake: bool | None = None) -> None:
+    # In one transaction, PostgreSQL will not alter a table that has checks pending.
+    is_pending = connection.vendor == "postgresql" and connection.in_atomic_block
+    if action == "apply_success" and is_pending:
+        connection.check_constraints()
 
 
 def columns(model: type[Model]) -> dict[str, AnyField]:

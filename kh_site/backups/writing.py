@@ -1,8 +1,6 @@
 """Taking a backup, while people post."""
 
 import hashlib
-import os
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib import metadata
@@ -19,6 +17,7 @@ from django.db.models import FileField, Model
 from kh_site import clock
 from kh_site.backups import rows, schema
 from kh_site.backups.manifest import NAME, Manifest, Table, table_member, upload_member
+from kh_site.backups.part_files import whole_or_nothing
 from kh_site.serving import kinds
 
 ATTEMPTS = 3
@@ -66,19 +65,6 @@ def refuse_newer_database(migrations: list[str]) -> None:
             f"The database was last used by a newer release (it has the migration {unknown[0]}). "
             "Use that release, or restore a backup from before the upgrade."
         )
-
-
-@contextmanager
-def whole_or_nothing(path: Path) -> Iterator[IO[bytes]]:
-    handle, partial = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".part")
-    try:
-        with os.fdopen(handle, "w+b") as file:
-            yield file
-            file.flush()
-            os.fsync(handle)
-        Path(partial).replace(path)
-    finally:
-        Path(partial).unlink(missing_ok=True)
 
 
 def _write(file: IO[bytes], migrations: list[str], models: dict[str, type[Model]]) -> Manifest:

@@ -16,7 +16,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from kh_site import environment
-from kh_site.backups.schema import applied_migrations
+from kh_site.backups.schema import applied_migrations, migrate
 from kh_site.backups.writing import refuse_newer_database, take_safety_copy
 from kh_site.serving import folder, kinds, locks
 from kh_site.serving.kinds import Kind
@@ -61,7 +61,7 @@ def _migrate(say: Say) -> None:
     if connection.vendor == "sqlite" and kinds.of_database():
         say(f"Backed up to {take_safety_copy('before-upgrade')}.")
     say("Updating the database…" if applied else "Making the database…")
-    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    migrate()
 
 
 def _collect_static() -> None:

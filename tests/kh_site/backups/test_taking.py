@@ -125,3 +125,14 @@ def test_a_value_is_one_line_and_comes_back_exactly(field, value):
     line = rows.dump([value])
     assert len(line.splitlines()) == len(json.loads(line)) == 1
     assert rows.load(line, [field]) == [field.get_db_prep_save(value, connection)]
+
+
+def test_a_backup_clears_away_what_a_killed_one_left_and_nothing_else(cast, meanwhile, tmp_path):
+    left = [tmp_path / ".old.zip.abcd1234.kh.part", tmp_path / ".older.zip.abcd1234.part"]
+    others = [tmp_path / "film.zip.part", tmp_path / ".notes.part"]
+    for file in left + others:
+        file.write_bytes(b"PK")
+    first, second = tmp_path / "first.zip", tmp_path / "second.zip"
+    meanwhile(lambda: writing.back_up(second))  # which must spare the first's part
+    writing.back_up(first)
+    assert set(tmp_path.iterdir()) == {first, second, *others}

@@ -10,7 +10,7 @@ from acts.difficulty.file_commands import land_at
 from acts.land_files import writes
 from acts.land_format.limits import Refused
 from kh_site.accounts.models import User
-from kh_site.backups.writing import whole_or_nothing
+from kh_site.backups.part_files import whole_or_nothing
 
 SUMMED_UP = ("scenes", "posts", "characters", "pictures")
 
