@@ -12,7 +12,7 @@ from acts.land_format import limits
 from acts.land_format.limits import Refused, size_in_words
 from acts.land_format.table import Table
 from kh_site.backups.reading import DAMAGE
-from kh_site.pictures.encoding import BYTES_LIMIT
+from kh_site.pictures.limits import BYTES_LIMIT
 
 MANIFEST = "land-file.json"
 MANIFEST_BYTES = 2**16

@@ -1,29 +1,40 @@
-"""Redraws an upload, so that nothing of the file reaches a reader but its pixels."""
+"""Redraws an upload, so that nothing of the file reaches a reader but its pixels.
+
+A large picture is redrawn in a process of its own, one at a time on the machine. That limits its
+memory, and gives all of it back.
+"""
 
 import io
-import threading
-import warnings
-from contextlib import suppress
-from math import ceil
+import json
+import logging
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
 from typing import IO, NamedTuple
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
-from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin
+from django.core.files import locks
+from PIL import PngImagePlugin
 
-BYTES_LIMIT = 20 * 2**20
-PIXELS_LIMIT = 25_000_000
-#: Above a phone's largest photograph. A JPEG can be decoded small, in a fraction of the memory.
-JPEG_PIXELS_LIMIT = 52_000_000
-#: The text inside a PNG, once unpacked.
-NOTES_LIMIT = 64 * 2**20
+from kh_site.pictures import redrawing
+from kh_site.pictures.limits import BYTES_LIMIT, SECONDS_LIMIT
+from kh_site.pictures.redrawing import Output, Redrawn
+
+logger = logging.getLogger(__name__)
+
 #: Enough to read the place names on a map.
 LONGEST_SIDE = 3_000
-FORMATS = ["JPEG", "PNG", "WEBP", "GIF", "AVIF", "BMP"]
-_KINDS = "a JPEG, PNG, WebP, GIF, AVIF or BMP"
-# The largest picture takes a few hundred megabytes to redraw, and a small host has room for one.
-_ONE_AT_A_TIME = threading.Lock()
-# Editors keep their history in a PNG's text, and often far more than Pillow's one megabyte.
-PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY = NOTES_LIMIT
+#: A picture within both is not worth a process.
+SMALL_BYTES, SMALL_PIXELS = 2**19, 300_000
+#: An AVIF's frame may be larger than its header says.
+SMALL_FORMATS = [each for each in redrawing.FORMATS if each != "AVIF"]
+SHORT_OF_MEMORY = "The site has too little memory for that picture. Make it smaller, or try later."
+TOO_SLOW = "That picture took too long to redraw. Make it smaller, or try later."
+PngImagePlugin.MAX_TEXT_MEMORY = 2**20  # the child allows more
 
 
 class Encoded(NamedTuple):
@@ -39,72 +50,55 @@ def encode(file: IO[bytes], longest_side: int = LONGEST_SIDE) -> Encoded:
         raise ValidationError(
             f"That file is {size / 2**20:.1f} MB. A picture may be {BYTES_LIMIT // 2**20} MB."
         )
+    redrawn = redraw(file, longest_side, "webp")
+    return Encoded(redrawn.content, redrawn.width, redrawn.height)
+
+
+def redraw(file: IO[bytes], longest_side: int, output: Output) -> Redrawn:
+    small = _redraw_if_small(file, longest_side, output)
+    return small or _redraw_in_child(file, longest_side, output)
+
+
+def _redraw_if_small(file: IO[bytes], longest_side: int, output: Output) -> Redrawn | None:
+    if file.seek(0, io.SEEK_END) > SMALL_BYTES:
+        return None
     file.seek(0)
     try:
-        with _ONE_AT_A_TIME:
-            image = _redraw(_open(file), longest_side)
-    except (OSError, SyntaxError, ValueError, EOFError, RuntimeError) as error:
-        if "MAX_TEXT" in str(error):
-            raise ValidationError(
-                f"That picture holds over {NOTES_LIMIT // 2**20} MB of an editor’s notes. "
-                "Save a copy without its metadata."
-            ) from error
-        raise ValidationError(f"That file is damaged, or is not {_KINDS} picture.") from error
-    out = io.BytesIO()
-    image.save(out, "WEBP", quality=86, method=2)
-    return Encoded(out.getvalue(), *image.size)
+        image = redrawing.open_picture(io.BytesIO(file.read()), SMALL_FORMATS)
+        if image.width * image.height > SMALL_PIXELS:
+            return None
+        return redrawing.save(redrawing.shrink(image, longest_side), output)
+    except redrawing.Refused as refusal:
+        raise ValidationError(str(refusal)) from None
+    except Exception:  # the child can tell a bad file from a lack of memory
+        return None
 
 
-def _open(file: IO[bytes]) -> Image.Image:
-    too_large = (
-        f"A picture may have {PIXELS_LIMIT // 10**6} million pixels, "
-        f"or {JPEG_PIXELS_LIMIT // 10**6} million if it is a JPEG. Make that one smaller."
-    )
-    try:
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            image = Image.open(file, formats=FORMATS)
-    except Image.DecompressionBombError as error:
-        raise ValidationError(too_large) from error
-    limit = JPEG_PIXELS_LIMIT if image.format in ("JPEG", "MPO") else PIXELS_LIMIT
-    if image.width * image.height > limit:
-        raise ValidationError(too_large)
-    return image
-
-
-def _redraw(image: Image.Image, longest_side: int) -> Image.Image:
-    scale = longest_side / max(image.size)
-    image.draft(None, (ceil(image.width * scale), ceil(image.height * scale)))
-    _turn_upright(image)
-    profile = image.info.get("icc_profile")
-    if image.mode.startswith("I"):
-        # Sixteen-bit grey would otherwise be clipped to white.
-        image = image.convert("I").point(lambda level: level / 257).convert("L")
-    mode = "RGBA" if image.has_transparency_data else "RGB"
-    if image.mode not in (mode, "CMYK"):
-        image = image.convert(mode)
-    image.thumbnail((longest_side, longest_side), Image.Resampling.LANCZOS)
-    image = _in_srgb(image, profile, mode)
-    image.info.clear()
-    return image
-
-
-def _turn_upright(image: Image.Image) -> None:
-    image.load()
-    # Pillow would write the other tags back, and fails on one of the wrong type. Unreadable tags
-    # fail in many ways, and cost the turn but not the picture.
-    with suppress(Exception), warnings.catch_warnings(action="ignore"):
-        tags = image.getexif()
-        for tag in set(tags) - {ExifTags.Base.Orientation}:
-            del tags[tag]
-        ImageOps.exif_transpose(image, in_place=True)
-
-
-def _in_srgb(image: Image.Image, profile: bytes | None, mode: str) -> Image.Image:
-    if profile:
+def _redraw_in_child(file: IO[bytes], longest_side: int, output: Output) -> Redrawn:
+    command = [sys.executable, "-P", "-m", "kh_site.pictures.child", str(longest_side), output]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    Path(settings.DATA_DIR).mkdir(mode=0o700, parents=True, exist_ok=True)
+    with (
+        Path(settings.DATA_DIR, "pictures.lock").open("a") as lock,
+        tempfile.TemporaryFile() as copy,
+    ):
+        locks.lock(lock, locks.LOCK_EX)
+        file.seek(0)
+        shutil.copyfileobj(file, copy)
+        copy.seek(0)
         try:
-            own = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-            srgb = ImageCms.createProfile("sRGB")
-            return ImageCms.profileToProfile(image, own, srgb, outputMode=mode) or image
-        except (ImageCms.PyCMSError, OSError):
-            pass  # A broken profile costs a little colour, and not the picture.
-    return image.convert(mode)
+            done = subprocess.run(
+                command, stdin=copy, capture_output=True, env=environment, timeout=SECONDS_LIMIT
+            )
+        except subprocess.TimeoutExpired:
+            raise ValidationError(TOO_SLOW) from None
+    if done.returncode:
+        # Its last line names the error.
+        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2].partition(":")[0]
+        logger.warning("A picture was not redrawn: exit status %s. %s", done.returncode, cause)
+        raise ValidationError(SHORT_OF_MEMORY)
+    line, _, content = done.stdout.partition(b"\n")
+    answer = json.loads(line)
+    if "refusal" in answer:
+        raise ValidationError(answer["refusal"])
+    return Redrawn(content, *answer["facts"])

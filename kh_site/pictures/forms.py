@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from kh_site.pictures.encoding import BYTES_LIMIT
+from kh_site.pictures.limits import BYTES_LIMIT
 from kh_site.pictures.writes import ALT_LIMIT, ALT_MISSING
 from kh_site.web.forms import LineField
 

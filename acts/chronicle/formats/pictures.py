@@ -3,8 +3,7 @@
 import base64
 from io import BytesIO
 
-from PIL import Image
-
+from kh_site.pictures.encoding import redraw
 from kh_site.pictures.models import Picture
 
 #: Every upload is re-encoded as this.
@@ -32,9 +31,5 @@ def embedded(picture: Picture) -> str | None:
 
 def for_e_readers(data: bytes) -> tuple[bytes, str]:
     """The picture as a JPEG, or as a PNG if it has clear parts. Few e-readers show WebP."""
-    out = BytesIO()
-    with Image.open(BytesIO(data)) as image:
-        kind = "png" if image.has_transparency_data else "jpeg"
-        image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-        image.save(out, kind, quality=86)
-    return out.getvalue(), kind
+    redrawn = redraw(BytesIO(data), LONGEST_SIDE, "plain")
+    return redrawn.content, redrawn.kind

@@ -15,8 +15,8 @@ from kh_site.drafts.restoring import is_editing, kept_fields, safe_choice
 from kh_site.drafts.slots import owner_mark, short_key, slots_in
 from kh_site.ids import new_public_id
 from kh_site.lands.viewer import Viewer
-from kh_site.pictures.encoding import BYTES_LIMIT
 from kh_site.pictures.forms import ACCEPT
+from kh_site.pictures.limits import BYTES_LIMIT
 
 register = template.Library()
 register.filter("json", json.dumps)

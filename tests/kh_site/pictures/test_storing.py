@@ -3,10 +3,10 @@ import struct
 
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
-from PIL import Image, ImageCms
+from PIL import Image, ImageChops, ImageCms
 from PIL.PngImagePlugin import PngInfo
 
-from kh_site.pictures import encoding, writes
+from kh_site.pictures import encoding, limits, redrawing, writes
 from kh_site.pictures.models import Picture
 from tests.support.pictures import picture_file
 
@@ -59,8 +59,9 @@ def test_a_large_picture_is_scaled_down(store):
         (lambda: io.BytesIO(b'<svg xmlns="http://www.w3.org/2000/svg"/>'), "is not a JPEG"),
         (lambda: picture_file(kind="TIFF"), "is not a JPEG"),
         (lambda: io.BytesIO(picture_file(size=(400, 400)).read()[:200]), "is damaged"),
-        (lambda: io.BytesIO(bytes(encoding.BYTES_LIMIT + 1)), "may be 20 MB"),
+        (lambda: io.BytesIO(bytes(limits.BYTES_LIMIT + 1)), "may be 20 MB"),
         (lambda: picture_file(size=(5_001, 5_000), mode="1", colour=0), "25 million pixels"),
+        (lambda: picture_file(size=(1, 65_536), mode="1", colour=0), "65,535 pixels on a side"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_cause(store, file, cause):
@@ -118,10 +119,19 @@ def test_an_editors_long_notes_are_dropped_and_endless_ones_are_named():
 
     assert encoding.encode(with_notes(3 * 2**20)).width == 40
     with pytest.raises(ValidationError, match="over 64 MB of an editor’s notes"):
-        encoding.encode(with_notes(encoding.NOTES_LIMIT + 2**20))
+        encoding.encode(with_notes(limits.NOTES_LIMIT + 2**20))
 
 
 def test_a_damaged_avif_is_named_as_damaged():
     damaged = picture_file(kind="AVIF").read()[:-25] + b"\xff" * 25
     with pytest.raises(ValidationError, match="damaged"):
         encoding.encode(io.BytesIO(damaged))
+
+
+@pytest.mark.parametrize("mode", ["RGB", "P", "L"])
+def test_shrinking_in_strips_leaves_no_seams(monkeypatch, mode):
+    monkeypatch.setattr(redrawing, "STRIP_PIXELS", 5_000)
+    image = Image.effect_noise((301, 457), 80).convert(mode)
+    whole = image.convert("RGB").resize((132, 200), Image.Resampling.LANCZOS)
+    difference = ImageChops.difference(redrawing.shrink(image, 200), whole)
+    assert max(most for _, most in difference.getextrema()) <= 1
