@@ -7,6 +7,10 @@ from django.db.models import Max
 from kh_site import clock
 from kh_site.jobs.models import Job, Lane, Schedule
 
+PATH = "/healthz"
+#: How long `kh serve` gives the database, before it reports DOWN.
+SECONDS_TO_ANSWER = 5
+DOWN = {"database": "down", "queue": "unknown"}
 #: Far longer than a tick, and than the shortest schedule.
 STALLED_AFTER = timedelta(minutes=5)
 

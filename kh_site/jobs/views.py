@@ -26,7 +26,7 @@ def healthz(request: HttpRequest) -> HttpResponse:
         report = {"database": "ok", "queue": "stalled" if health.is_stalled() else "ok"}
     except Error:
         connection.close()
-        report = {"database": "down", "queue": "unknown"}
+        report = health.DOWN
     return JsonResponse(report, status=200 if set(report.values()) == {"ok"} else 503)
 
 

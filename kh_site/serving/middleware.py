@@ -3,13 +3,16 @@
 import ipaddress
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth import get_user
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.middleware.gzip import GZipMiddleware
 
 from kh_site.environment import is_loopback
+from kh_site.jobs import health
 
 COMPRESSIBLE = ("text/", "application/json", "application/atom+xml", "image/svg+xml")
 
@@ -21,32 +24,45 @@ class EdgeMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        is_upload = request.path.endswith("/upload/")
-        most = settings.MAX_UPLOAD_BYTES if is_upload else settings.MAX_REQUEST_BYTES
-        if _length_of(request) > most:
-            cause = f"That was more than {most // 2**20} MB."
-            return _refuse(413, f"{cause} Go back, and send a smaller file.")
+        if refusal := refuse_unread(request):
+            return refusal
         forwarded = request.META.get("HTTP_X_FORWARDED_FOR", "")
         if settings.DEMO and not _from_this_machine(request, forwarded):
-            return _refuse(403, "The demo answers only on the machine that runs it.")
+            return refuse(403, "The demo answers only on the machine that runs it.")
         if forwarded and settings.PROXIES:
             if settings.SECURE_SSL_REDIRECT and "HTTP_X_FORWARDED_PROTO" not in request.META:
                 # Or else the reader would be redirected to https for ever.
-                return _refuse(502, "The proxy in front of this site must send X-Forwarded-Proto.")
+                return refuse(502, "The proxy in front of this site must send X-Forwarded-Proto.")
             _believe_proxies(request, forwarded)
         request.COOKIES = {name: v.replace("\0", "") for name, v in request.COOKIES.items()}
+        if request.path == health.PATH:
+            request.COOKIES = {}  # a session is read from the database, which may be down
         return self.get_response(request)
 
-    def process_view(self, request: HttpRequest, *view: object) -> HttpResponse | None:
-        if _length_of(request) > settings.MAX_REQUEST_BYTES and not request.user.is_authenticated:
-            return _refuse(413, "Sign in before you send so large a file.")
+    def process_view(self, request: HttpRequest, *view: object) -> None:
         # PostgreSQL refuses NUL, even in a lookup, and nobody means to type one.
         request.GET, request.POST = _without_nul(request.GET), _without_nul(request.POST)
+
+
+def refuse_unread(request: HttpRequest) -> HttpResponse | None:
+    """The refusal of a body that is too large, judged by the request's headers alone."""
+    length = length_of(request.META)
+    if length <= settings.MAX_REQUEST_BYTES:
         return None
+    is_upload = request.path.endswith("/upload/")
+    most = settings.MAX_UPLOAD_BYTES if is_upload else settings.MAX_REQUEST_BYTES
+    if length > most:
+        cause = f"That was more than {most // 2**20} MB."
+        return refuse(413, f"{cause} Go back, and send a smaller file.")
+    key = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "").replace("\0", "")
+    request.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
+    if not get_user(request).is_authenticated:
+        return refuse(413, "Sign in before you send so large a file.")
+    return None
 
 
-def _length_of(request: HttpRequest) -> int:
-    length = str(request.META.get("CONTENT_LENGTH") or "")
+def length_of(environ: dict[str, Any]) -> int:
+    length = str(environ.get("CONTENT_LENGTH") or "")
     return int(length[:20]) if length.isdecimal() else 0
 
 
@@ -71,7 +87,7 @@ def _believe_proxies(request: HttpRequest, forwarded: str) -> None:
         request.META["REMOTE_ADDR"] = str(ipaddress.ip_address(caller))
 
 
-def _refuse(status: int, cause: str) -> HttpResponse:
+def refuse(status: int, cause: str) -> HttpResponse:
     return HttpResponse(cause, "text/plain; charset=utf-8", status=status)
 
 

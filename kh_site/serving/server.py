@@ -8,6 +8,7 @@ import socket
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from http.client import HTTPConnection, HTTPException
 from typing import Any
 
@@ -18,6 +19,9 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.server import MPServer
 
+from kh_site.serving import sockets
+
+CONNECTIONS = 1024  # for each worker
 SECONDS_TO_FINISH = 8  # Docker waits for ten
 #: Granian's lines go through the site's own handler.
 LOGS: dict[str, Any] = {"incremental": True, "handlers": {}, "loggers": {"_granian": {}}}
@@ -46,23 +50,23 @@ class Server(MPServer):
             "kh_site.wsgi",
             address=ip,
             port=port,
-            interface=Interfaces.WSGI,
+            interface=Interfaces.ASGINL,
             http=HTTPModes.http1,
             websockets=False,
             workers=workers,
-            blocking_threads=threads,
-            blocking_threads_idle_timeout=600,  # each keeps a database connection
+            backpressure=CONNECTIONS,
             workers_kill_timeout=SECONDS_TO_FINISH,
             log_level=LogLevels.error,
             log_dictconfig=LOGS,
         )
-        self.on_ready = on_ready
+        self.threads, self.on_ready = threads, on_ready
 
     def run(self) -> None:
         # Never forked: a fork copies the locks that threads hold, and macOS cannot fork at all.
         multiprocessing.set_start_method("spawn", force=True)
         connections.close_all()
-        self.serve(target_loader=_start_worker, wrap_loader=False)
+        sockets.allow_open_files(4 * CONNECTIONS)
+        self.serve(target_loader=partial(_start_worker, self.threads), wrap_loader=False)
 
     def startup(self, spawn_target: Any, target_loader: Any) -> None:
         # Granian would reload when its terminal closes. Under `nohup` it must do nothing.
@@ -89,7 +93,7 @@ class Server(MPServer):
             probe.close()
 
 
-def _start_worker() -> Callable[..., Any]:
+def _start_worker(threads: int) -> Callable[..., Any]:
     """Runs in a new interpreter, where nothing may import a model before Django is set up."""
     # The main process decides what a closed terminal means, and stops its workers if it must.
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
@@ -98,9 +102,10 @@ def _start_worker() -> Callable[..., Any]:
 
     get_resolver().url_patterns  # noqa: B018 (imports every view)
     from kh_site.jobs import embedded
+    from kh_site.serving.gateway import Gateway
 
     embedded.start()
-    return application
+    return Gateway(application, threads=threads)
 
 
 def _end_with_parent() -> None:

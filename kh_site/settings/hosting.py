@@ -45,6 +45,8 @@ POSTS_PER_HOUR = environment.whole("KH_POSTS_PER_HOUR", 600, least=1)
 MAX_REQUEST_BYTES = 32 * 2**20
 #: In its place, for someone signed in, at an address that ends in /upload/. Caddy has both too.
 MAX_UPLOAD_BYTES = 200 * 2**20
+#: How long a client may take to send, or to accept, the next 64 kB.
+STALL_SECONDS = environment.whole("KH_STALL_SECONDS", 120, least=1, most=3600)
 DATA_UPLOAD_MAX_NUMBER_FILES = 200  # each may be an open file while the request lasts
 DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20  # the fields of a form, without its files
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000

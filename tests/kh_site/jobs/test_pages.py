@@ -71,6 +71,13 @@ def test_health_reports_a_database_that_does_not_answer(transactional_db, client
         assert health(client) == (503, {"database": "down", "queue": "unknown"})
 
 
+def test_health_reads_no_session(cast, client, django_assert_num_queries):
+    client.force_login(cast.creator)
+    with django_assert_num_queries(3):
+        assert health(client)[0] == 200
+    assert client.get("/").wsgi_request.user == cast.creator
+
+
 def test_the_administrations_first_page_tells_of_a_job_in_trouble(page):
     assert "1 job has run into trouble." in page.get("/administration/").text
     page.follow("See why").submit("Discard")

@@ -12,6 +12,7 @@ from kh_site import environment
 from kh_site.accounts.first_administrator import first_administrator_path
 from kh_site.environment import bracketed, is_loopback
 from kh_site.serving import folder, locks
+from kh_site.serving.machine import usual_workers
 from kh_site.serving.prepare import prepare
 from kh_site.serving.server import Server, free_address
 
@@ -31,7 +32,12 @@ class Command(BaseCommand):
         )
         parser.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
         parser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 for any")
-        parser.add_argument("--workers", type=int, default=1, help="processes (default: 1)")
+        parser.add_argument(
+            "--workers",
+            type=int,
+            default=usual_workers(),
+            help="processes (default: by the cores and memory, here %(default)s)",
+        )
         parser.add_argument("--threads", type=int, default=4, help="in each process (default: 4)")
 
     def handle(self, *, host: str, port: int, workers: int, threads: int, **options: Any) -> None:

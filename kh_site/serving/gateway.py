@@ -1,0 +1,98 @@
+"""An ASGI application that runs the WSGI site on threads, none of which waits on a client.
+
+A body is received before its request takes a thread, and a response is sent after the thread is
+given back. Django's own ASGI handler would start a thread and a database connection for each
+request, and read a whole download into memory.
+"""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from wsgiref.types import WSGIApplication, WSGIEnvironment
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIRequest
+from django.db import close_old_connections
+from django.http import HttpResponse, JsonResponse
+
+from kh_site.jobs import health
+from kh_site.serving import middleware, sockets
+from kh_site.serving.bodies import SMALL_BODY_BYTES, Bodies, BodyRefused
+from kh_site.serving.wsgi_calls import Message, Receive, Reply, Send, call, environ_of, reply_of
+
+UPLOAD_THREADS = 2
+
+
+class Gateway:
+    def __init__(self, site: WSGIApplication, *, threads: int) -> None:
+        self.site, self.bodies = site, Bodies()
+        self.pages = ThreadPoolExecutor(threads, "page")
+        # Large files take seconds each, and must leave threads for readers.
+        self.uploads = ThreadPoolExecutor(UPLOAD_THREADS, "upload")
+        # A frozen database holds every thread that calls it.
+        self.health = ThreadPoolExecutor(1, "health")
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        sockets.drop_stalled_readers(int(scope["server"][1]), settings.STALL_SECONDS)
+        try:
+            reply = await self._answer(environ_of(scope), receive)
+        except BodyRefused as refused:
+            reply = reply_of(middleware.refuse(*refused.args))
+        await send(
+            {"type": "http.response.start", "status": reply.status, "headers": reply.headers}
+        )
+        if reply.is_read:
+            await send({"type": "http.response.body", "body": reply.block})
+        else:
+            await _stream(reply, receive, send)
+
+    async def _answer(self, environ: WSGIEnvironment, receive: Receive) -> Reply:
+        run = asyncio.get_running_loop().run_in_executor
+        length = middleware.length_of(environ)
+        if length > settings.MAX_REQUEST_BYTES:
+            refusal = await run(self.pages, _refuse_unread, environ)
+            if refusal:
+                return reply_of(refusal)
+        with self.bodies.new() as body:
+            await self.bodies.fill(body, length, receive)
+            environ["wsgi.input"] = body
+            if environ["PATH_INFO"] == health.PATH:
+                return await self._check_health(environ)
+            threads = self.uploads if length > SMALL_BODY_BYTES else self.pages
+            return await run(threads, call, self.site, environ)
+
+    async def _check_health(self, environ: WSGIEnvironment) -> Reply:
+        checking = asyncio.get_running_loop().run_in_executor(self.health, call, self.site, environ)
+        try:
+            return await asyncio.wait_for(checking, health.SECONDS_TO_ANSWER)
+        except TimeoutError:
+            never_kept = {"Cache-Control": "no-store"}
+            return reply_of(JsonResponse(health.DOWN, status=503, headers=never_kept))
+
+
+def _refuse_unread(environ: WSGIEnvironment) -> HttpResponse | None:
+    close_old_connections()  # as at the start of a request
+    return middleware.refuse_unread(WSGIRequest(environ))
+
+
+async def _stream(reply: Reply, receive: Receive, send: Send) -> None:
+    """Send a block at a time, until the end or until the client stalls or leaves."""
+    leaving = asyncio.create_task(_until_disconnected(receive))
+    try:
+        while not leaving.done():
+            more = not reply.is_read
+            async with asyncio.timeout(settings.STALL_SECONDS):
+                await send({"type": "http.response.body", "body": reply.block, "more_body": more})
+            if not more:
+                break
+            await asyncio.to_thread(reply.read_block)
+    except TimeoutError:
+        pass  # Content-Length tells the client that it has only a part.
+    finally:
+        leaving.cancel()
+        if not reply.is_read:
+            await asyncio.to_thread(reply.close)
+
+
+async def _until_disconnected(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass

@@ -1,0 +1,74 @@
+"""The gateway, around a small WSGI application. tests/deploy has it under real clients."""
+
+import asyncio
+
+import pytest
+
+from kh_site.serving import bodies, sockets
+from kh_site.serving.gateway import Gateway
+from kh_site.serving.wsgi_calls import environ_of
+
+LARGE = bytes(bodies.SMALL_BODY_BYTES + 1)
+
+
+def scope(*headers, path=b"/"):
+    return {
+        "method": "POST",
+        "raw_path": path,
+        "query_string": b"",
+        "http_version": "1.1",
+        "server": ("127.0.0.1", 8000),
+        "client": ("127.0.0.1", 9),
+        "headers": headers,
+    }
+
+
+def echo(environ, start_response):
+    start_response("200 OK", [])
+    return [environ["wsgi.input"].read()]
+
+
+@pytest.fixture
+def post(monkeypatch):
+    monkeypatch.setattr(sockets, "drop_stalled_readers", lambda *_: None)
+    gateway = Gateway(echo, threads=1)
+
+    def post(length, parts, pause=0):
+        parts, sent = iter(parts), []
+
+        async def receive():
+            await asyncio.sleep(pause)
+            part = next(parts, None)
+            return {"body": part, "more_body": True} if part else {"type": "http.disconnect"}
+
+        async def send(message):
+            sent.append(message)
+
+        asyncio.run(gateway(scope((b"content-length", b"%d" % length)), receive, send))
+        return sent[0]["status"], sent[1]["body"]
+
+    return post
+
+
+def test_only_a_whole_body_reaches_the_site(post):
+    assert post(6, [b"abc", b"def"]) == (200, b"abcdef")
+    assert post(6, [b"abc"])[0] == 400
+
+
+def test_a_trickle_is_cut_off(post, settings):
+    settings.STALL_SECONDS = 0.05
+    assert post(1000, [b"a"] * 1000, pause=0.001)[0] == 408
+
+
+def test_large_bodies_share_a_limit_and_give_their_room_back(post, monkeypatch):
+    monkeypatch.setattr(bodies, "DISK_BYTES", len(LARGE))
+    assert post(len(LARGE) + 1, [LARGE, b"a"])[0] == 503
+    assert post(len(LARGE), [LARGE]) == post(len(LARGE), [LARGE]) == (200, LARGE)
+
+
+def test_headers_and_the_path_are_given_as_wsgi_wants_them():
+    forwarded = [(b"x-forwarded-for", b"a"), (b"x-forwarded-for", b"b"), (b"x_forwarded_for", b"c")]
+    cookies = [(b"cookie", b"a=1"), (b"cookie", b"b=2")]
+    environ = environ_of(scope(*forwarded, *cookies, path=b"/caf%C3%A9%2525"))
+    assert (environ["HTTP_X_FORWARDED_FOR"], environ["HTTP_COOKIE"]) == ("a,b", "a=1; b=2")
+    assert environ["PATH_INFO"].encode("latin-1").decode() == "/café%25"
