@@ -10,11 +10,14 @@ LAND_TABS = [
     ("lore", "Lore", "/lands/{}/lore/", None),
     ("talk", "Table talk", "/lands/{}/talk/", None),
     ("members", "Members", "/lands/{}/members/", None),
+]
+#: The same, for the menu beside the tabs, "Manage". A Player who has one of these gets its link.
+LAND_MENU = [
     ("difficulty", "Difficulty", "/lands/{}/difficulty/", "acts.difficulty.access:has_tab"),
     ("species", "Species", "/lands/{}/species/", "characters.species.views.overview:has_tab"),
-    ("record", "Record", "/desk/lands/{}/record/", _creators),
-    ("pulse", "Pulse", "/desk/lands/{}/pulse/", _creators),
-    ("care", "Care", "/desk/lands/{}/care/", _creators),
+    ("record", "Record of rolls", "/desk/lands/{}/record/", _creators),
+    ("pulse", "Pace of play", "/desk/lands/{}/pulse/", _creators),
+    ("care", "Reports and pauses", "/desk/lands/{}/care/", _creators),
     ("settings", "Settings", "/lands/{}/settings/", _creators),
 ]
 ADMINISTRATION_TABS = [

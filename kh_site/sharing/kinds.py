@@ -54,7 +54,7 @@ class Exchange(ABC, Generic[Work, Contents]):
 class Kind(ABC, Generic[Work]):
     """What sharing needs to know of difficulty lists, or of species."""
 
-    #: Its part of an address, and the key of the Land's tab that holds it.
+    #: Its part of an address, and its key in the Land's menu.
     key: str
     noun: str
     plural: str

@@ -14,7 +14,7 @@ document.addEventListener("keydown", (event) => {
   closeMenus(null);
 });
 
-// On a phone the Land's tabs scroll sideways: start with the current one in sight.
+// On a phone a long row of tabs scrolls sideways: start with the current one in sight.
 for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
   tab.parentElement.scrollLeft = tab.offsetLeft - tab.parentElement.clientWidth / 2;
 }
