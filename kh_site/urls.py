@@ -32,6 +32,7 @@ urlpatterns = [
         "characters.sheets",
         "characters.species",
         "kh_site.accounts",
+        "kh_site.banners",
         "kh_site.drafts",
         "kh_site.jobs",
         "kh_site.manual",

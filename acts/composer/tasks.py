@@ -11,7 +11,7 @@ UNUSED_KEPT_FOR = timedelta(days=30)
 
 @app.task
 def forget_unused_pictures() -> None:
-    """Delete old uploads that no passage, portrait, pin, prepared scene or draft shows."""
+    """Delete old uploads that no passage, portrait, banner, pin, prepared scene or draft shows."""
     unused = Picture.objects.filter(
         NOT_HELD, uploaded_at__lt=clock.now() - UNUSED_KEPT_FOR, passages=None, portrait_of=None
     )

@@ -77,8 +77,8 @@ def add_picture(request: SignedInRequest, slug: str) -> HttpResponse:
             return redirect(f"{request.path}#added")
     if request.htmx and form.is_bound:
         return JsonResponse({"errors": [text for texts in form.errors.values() for text in texts]})
-    own = land.pictures.filter(uploaded_by=request.user, portrait_of=None).order_by("-pk")
-    added = [(one, _markup(one)) for one in own[:RECENT_PICTURES]]
+    own = land.pictures.filter(uploaded_by=request.user, portrait_of=None, banners=None)
+    added = [(one, _markup(one)) for one in own.order_by("-pk")[:RECENT_PICTURES]]
     context = {"land": land, "form": form, "added": added}
     return render(request, "acts/composer/add_picture.html", context)
 

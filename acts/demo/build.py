@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from acts.demo import (
+    banner_of_saltmere,
     care,
     cast,
     desk,
@@ -37,6 +38,7 @@ PARTS = [
     tide_gate,
     lore_and_talk,
     map_of_saltmere,
+    banner_of_saltmere,
     links,
     desk,
     preparing,

@@ -1,4 +1,4 @@
-"""The pictures that are in use outside posts: pinned to a scene, or held by a prepared one."""
+"""The pictures that are in use outside posts: pins, those of prepared scenes, and banners."""
 
 from django.db.models import Exists, OuterRef, Q
 
@@ -7,11 +7,11 @@ from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
 
 #: A filter for `Picture`.
-NOT_HELD = Q(pins=None, prepared_scenes=None, preparedpins=None)
+NOT_HELD = Q(pins=None, prepared_scenes=None, preparedpins=None, banners=None)
 
 
 def held_for(viewer: Viewer) -> Q:
-    """A filter for `Picture`: those of them that the viewer may see."""
+    """A filter for `Picture`: the pins and prepared pictures that the viewer may see."""
     pins = Pin.objects.visible_to(viewer).filter(picture=OuterRef("pk"))
     is_prepared = Q(prepared_scenes__isnull=False) | Q(preparedpins__isnull=False)
     prepared = Picture.objects.filter(is_prepared, pk=OuterRef("pk"))

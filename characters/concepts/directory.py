@@ -24,7 +24,7 @@ def directory(request: Request) -> HttpResponse:
     viewer, form = request.viewer, DirectoryForm(request.GET)
     form.is_valid()
     lands = _narrow(Land.objects.listed_for(viewer).with_creator_flag(), **form.cleaned_data)
-    cards = lands.defer("description", "description_html")
+    cards = lands.select_related("banner__picture").defer("description", "description_html")
     pages = Paginator(cards.order_by("-takes_players", Lower("name"), "slug"), PAGE)
     own = Concept.objects.visible_to(viewer).filter(applicant=viewer.user)
     own = own.exclude(status=Concept.Status.APPROVED).for_lists().order_by("-waiting_since", "-pk")

@@ -21,11 +21,7 @@ def store_picture(
 ) -> Picture:
     """Keep a member's upload. A refusal names its field, `picture` or `alt`."""
     require_member(actor, land)
-    alt = " ".join(alt.replace("\0", "").split())
-    if not alt:
-        raise ValidationError({"alt": ALT_MISSING})
-    if len(alt) > ALT_LIMIT:
-        raise ValidationError({"alt": f"That is {len(alt)} characters. The limit is {ALT_LIMIT}."})
+    alt = checked_alt(alt)
     lately = actor.pictures.filter(uploaded_at__gt=clock.now() - timedelta(days=1))
     if lately.count() >= PICTURES_PER_DAY:
         cause = f"You have added {PICTURES_PER_DAY} pictures within a day, which is the limit."
@@ -43,3 +39,13 @@ def save_picture(land: Land, by: User, encoded: Encoded, alt: str, *, at: dateti
     picture.width, picture.height = encoded.width, encoded.height
     picture.file.save(f"{picture.public_id}.webp", ContentFile(encoded.webp))
     return picture
+
+
+def checked_alt(alt: str) -> str:
+    """A picture's description, on one line."""
+    alt = " ".join(alt.replace("\0", "").split())
+    if not alt:
+        raise ValidationError({"alt": ALT_MISSING})
+    if len(alt) > ALT_LIMIT:
+        raise ValidationError({"alt": f"That is {len(alt)} characters. The limit is {ALT_LIMIT}."})
+    return alt

@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "characters.species",
     "kh_site.accounts",
     "kh_site.backups",
+    "kh_site.banners",
     "kh_site.drafts",
     "kh_site.jobs",
     "kh_site.lands",

@@ -2,12 +2,19 @@
 
 from acts.land_files.tables import characters, desk, rulings, story
 from acts.land_files.tables.games import GAMES
-from acts.land_files.tables.land import LAND, PEOPLE_TABLE, PICTURES
+from acts.land_files.tables.land import BANNERS, LAND, PEOPLE_TABLE, PICTURES
 from acts.land_format.table import Table
 
 __all__ = ["GAMES", "LAND", "PEOPLE_TABLE", "PICTURES", "TABLES", "tables_of"]
 
-_COMMON: list[Table] = [PICTURES, *characters.TABLES, *story.TABLES, *rulings.TABLES, *desk.TABLES]
+_COMMON: list[Table] = [
+    PICTURES,
+    BANNERS,
+    *characters.TABLES,
+    *story.TABLES,
+    *rulings.TABLES,
+    *desk.TABLES,
+]
 TABLES = [*_COMMON, *(table for part in GAMES.values() for table in part.tables)]
 
 

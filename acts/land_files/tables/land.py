@@ -17,6 +17,7 @@ from acts.scenes.models import Passage
 from acts.scenes.pictures import NOT_HELD
 from characters.sheets.models import Character
 from kh_site.accounts.models import User
+from kh_site.banners.models import Banner
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Role
 from kh_site.pictures.models import Picture
@@ -98,3 +99,4 @@ PICTURES = Pictures(
     finish=_name_file,
     rebuilt="file width height uploaded_at",
 )
+BANNERS = Table("banners", Banner, "land", "picture", most=1)
