@@ -47,8 +47,8 @@ def _out_of_character(stage: Stage) -> None:
         title="Playing from wherever you are",
         body=unwrap("""
             Some of you are travelling next month. The site can [tell your phone](/inbox/settings/)
-            when a result is up, and friends who only want to read can take
-            [the feed](/lands/saltmere/feed/).
+            when a result is up, and friends who only want to read can take the feed, which is on
+            the Land's page.
             """),
     )
     stage.wait(20)

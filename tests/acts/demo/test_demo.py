@@ -45,7 +45,7 @@ def test_the_demo_has_its_fixed_names_a_story_and_orders_waiting(db, settings):
     tab = Tab(None, "/").submit("Enter as Player: Isolde").get("/lands/saltmere/")
     assert "About Isolde’s mother" in tab.follow("Table talk").text
     assert "Announcement" in tab.follow("Playing from wherever you are").text
-    assert "<entry>" in tab.follow("the feed").html
+    assert "<entry>" in tab.follow("Story").follow("Atom feed").html
     tab.get(gate.get_absolute_url())
     foreign = [one.get_text() for one in tab.page.select(".say .foreign")]
     assert ("Land on the chain" in foreign[0], foreign[1]) == (True, "[something in Cat]")
