@@ -6,16 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
-from django.db import transaction
 
 from acts.difficulty.exchange import COLUMNS, Line, lines_in, rows_of
 from acts.difficulty.exporting import export_of
 from acts.difficulty.importing import import_entries
-from acts.difficulty.lists import start_list
 from acts.difficulty.models import DifficultyList, Entry
 from acts.difficulty.tables.arranging import Arranged, Choice, Choices, arrange
 from acts.difficulty.tables.layout import EACH, column_called
-from acts.difficulty.writes import home_list
+from acts.difficulty.writes import home_list_or_unsaved
 from kh_site.lands.models import Land
 from kh_site.sharing.files.grid import MAX_BYTES, Refused
 from kh_site.sharing.files.reading import read_source
@@ -64,17 +62,16 @@ class FileActions(BaseCommand):
         table, name = _table(file, options), " ".join((options["list"] or "").split())
         if len(name) > NAME_LIMIT:
             raise CommandError(f"A list's name has {NAME_LIMIT} characters at most.")
-        with transaction.atomic():
-            found = land_at(land)
-            into = list_called(found, name) if name else home_list(found)
-            outcome = import_entries(
-                actor=found.keeper,
-                into=into or start_list(actor=found.keeper, land=found, name=name),
-                table=table,
-                across_lists=not name,
-                replacing=() if options["keep_mine"] else None,
-            )
-            transaction.set_rollback(dry_run)
+        found = land_at(land)
+        into = list_called(found, name) if name else home_list_or_unsaved(found)
+        outcome = import_entries(
+            actor=found.keeper,
+            into=into or DifficultyList(land=found, name=name),
+            table=table,
+            for_real=not dry_run,
+            across_lists=not name,
+            replacing=() if options["keep_mine"] else None,
+        )
         self._remark(table)
         if dry_run:
             for sign, lines in (("+", outcome.added), ("~", outcome.changed)):

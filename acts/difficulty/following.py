@@ -1,9 +1,10 @@
 """Writes a list's entries into the lists that follow or copy it, from this site or another."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+from django.db import transaction
 from django.db.models import Q
 
 from acts.difficulty.models import (
@@ -15,12 +16,20 @@ from acts.difficulty.models import (
     new_stamp,
 )
 from acts.difficulty.ruling import FIELDS, Ruling
+from acts.difficulty.statements import Statement, inserting
 from acts.meaning.stored import catch_up_soon
 from kh_site import clock
 from kh_site.accounts.models import User
+from kh_site.jobs.models import Job
+from kh_site.jobs.outbox import Lane, enqueue
+from kh_site.unlocked import unlocked
 
 #: Past this many changed entries it is cheaper to read a follower whole than to name each.
 FEW = 200
+#: A change that reaches more followers than this, or more of their rows, is left to a job.
+FOLLOWERS_AT_ONCE = 10
+ROWS_AT_ONCE = 500
+UPDATE_FOLLOWERS = "acts.difficulty.tasks.update_followers"
 
 
 @dataclass(frozen=True)
@@ -45,10 +54,60 @@ class SourceEntry:
 def changed(of: DifficultyList, entries: Sequence[Entry]) -> None:
     """Every write to entries ends here: it renews the list's index and tells its followers."""
     restamp(of)
-    for follower in of.followers.select_for_update().order_by("pk"):
-        if held := [entry.pk for entry in entries if entry.is_held]:
-            let_go(follower, follower.entries.filter(origin__in=held))
-        mirror([SourceEntry.of(entry) for entry in entries if not entry.is_held], follower)
+    if not entries:
+        return
+    followers = of.followers.order_by("pk")
+    ids = list(followers.values_list("pk", flat=True))
+    if len(ids) > FOLLOWERS_AT_ONCE or len(ids) * len(entries) > ROWS_AT_ONCE:
+        pks = [entry.pk for entry in entries]
+        mirror_later(ids, min(pks), max(pks))
+    elif ids:
+        for follower in followers.select_for_update():
+            _pass_on(entries, follower)
+
+
+def changed_between(of: DifficultyList, first: int, last: int) -> None:
+    """The same for more entries than a request should read, by the range of their ids."""
+    restamp(of)
+    mirror_later(list(of.followers.order_by("pk").values_list("pk", flat=True)), first, last)
+
+
+def mirror_later(followers: list[int], first: int, last: int) -> None:
+    """Have a job give each follower its source's entries in this range of ids, as they then are."""
+    if followers:
+        arguments = {"followers": followers, "first": first, "last": last}
+        enqueue(UPDATE_FOLLOWERS, arguments, lane=Lane.LONG)
+
+
+def is_behind(follower: DifficultyList) -> bool:
+    jobs = Job.objects.pending().filter(task=UPDATE_FOLLOWERS).values_list("arguments", flat=True)
+    return bool(follower.source_id) and any(follower.pk in job["followers"] for job in jobs)
+
+
+def mirror_batches(follower: DifficultyList, first: int, last: int) -> Iterator[None]:
+    """Yields after each transaction. A batch that is run again changes nothing."""
+    if (source := follower.source_id) is None:
+        return
+    lists = DifficultyList.objects.select_for_update()
+    in_range = Entry.objects.filter(list=source, pk__range=(first, last))
+    ids = list(in_range.order_by("pk").values_list("pk", flat=True))
+    for start in range(0, len(ids), FEW):
+        with transaction.atomic():
+            # The source is locked first, as it is by its own writes.
+            fresh = lists.filter(pk=source) and lists.filter(pk=follower.pk, source=source).first()
+            if not fresh:
+                return
+            batch = Entry.objects.filter(pk__in=ids[start : start + FEW]).order_by("pk")
+            _pass_on([entry for entry in batch if entry.list_id == source], fresh)
+            if start + FEW >= len(ids):
+                rejoin_moved(fresh)
+        yield
+
+
+def _pass_on(entries: Sequence[Entry], follower: DifficultyList) -> None:
+    if held := [entry.pk for entry in entries if entry.is_held]:
+        let_go(follower, follower.entries.filter(origin__in=held))
+    mirror([SourceEntry.of(entry) for entry in entries if not entry.is_held], follower)
 
 
 def restamp(of: DifficultyList) -> None:
@@ -62,8 +121,14 @@ def withdraw(entry: Entry) -> None:
     of = entry.list
     for follower in of.followers.select_for_update().order_by("pk"):
         let_go(follower, follower.entries.filter(origin=entry))
-    if of.link_token and not entry.is_held and entry.lasting_id not in of.withdrawn:
-        of.withdrawn.append(entry.lasting_id)
+    if not entry.is_held:
+        note_withdrawn(of, [entry.lasting_id])
+
+
+def note_withdrawn(of: DifficultyList, lasting_ids: Sequence[str]) -> None:
+    """So that followers on other sites keep these entries too."""
+    if of.link_token and lasting_ids:
+        of.withdrawn = list(dict.fromkeys([*of.withdrawn, *lasting_ids]))
         of.save(update_fields=["withdrawn"])
 
 
@@ -130,7 +195,14 @@ def rejoin_moved(follower: DifficultyList) -> None:
 
 
 def copy_entries(source: DifficultyList, into: DifficultyList, actor: User) -> None:
-    copy_rulings((entry.ruling for entry in source.entries.released().order_by("pk")), into, actor)
+    unlocked(_copies, source, source.stamp, into.land_id, actor).run(into.pk)
+
+
+def _copies(source: DifficultyList, stamp: str, land_id: int, actor: User) -> Statement:
+    """`stamp` makes the result follow from the arguments."""
+    entries = source.entries.released().order_by("pk")
+    copies = (Entry(land_id=land_id, added_by=actor).take(entry.ruling) for entry in entries)
+    return inserting(Entry, copies, shared=["list"])
 
 
 def copy_rulings(rulings: Iterable[Ruling], into: DifficultyList, actor: User) -> None:

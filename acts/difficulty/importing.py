@@ -4,17 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
 
-from django.db import transaction
+from django.db.models import Max
 
 from acts.difficulty.exchange import Line, lines_in
-from acts.difficulty.following import changed, save_all
+from acts.difficulty.following import ROWS_AT_ONCE, changed, changed_between, note_withdrawn
 from acts.difficulty.models import DifficultyList, Entry, EntryChange
-from acts.difficulty.ruling import Ruling
-from acts.difficulty.writes import hold_entry, require_room
+from acts.difficulty.ruling import FIELDS, Ruling
+from acts.difficulty.statements import Statement, inserting, updating
+from acts.difficulty.writes import HELD_BACK, require_room
 from kh_site.accounts.models import User
-from kh_site.ids import create_all
 from kh_site.lands.access import require_creator
 from kh_site.lands.models import Land
 from kh_site.sharing.documents import VERSION
@@ -23,7 +22,10 @@ from kh_site.sharing.files.pages import Outcome
 from kh_site.sharing.files.reading import Table
 from kh_site.sharing.models import NAME_LIMIT
 from kh_site.sharing.writes import lock
-from kh_site.web.versions import version_of
+from kh_site.unlocked import atomically, unlocked
+from kh_site.web.versions import check_version, version_of
+
+_CHANGED = [*FIELDS, "key", "likeness", "retired_at", "merged_into", "is_overridden", "is_held"]
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,27 @@ class ListOutcome(Outcome):
     @property
     def version(self) -> str:
         return version_of(self.added, self.compared)
+
+
+@dataclass
+class _Part:
+    """What an import does to one list."""
+
+    of: DifficultyList
+    added: list[Entry] = field(default_factory=list)
+    taken: list[Difference] = field(default_factory=list)
+    #: Those that are added or restored.
+    gains: int = 0
+    insert: Statement | None = None
+    updates: list[Statement] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _Plan:
+    into: DifficultyList
+    outcome: ListOutcome
+    version: str
+    parts: list[_Part]
 
 
 def import_entries(
@@ -91,7 +114,6 @@ def check_file(table: Table, land: Land) -> None:
         raise Refused(f"The file is for the game {quoted(game)}, and {land} plays “{land.game}”.")
 
 
-@transaction.atomic
 def import_lines(
     *,
     actor: User,
@@ -100,18 +122,60 @@ def import_lines(
     for_real: bool,
     across_lists: bool,
     replacing: Collection[str] | None,
+    shown: str | None = None,
 ) -> ListOutcome:
+    """`into` may be unsaved. `shown` is the version of the outcome that was previewed."""
     land = into.land
     require_creator(actor, land)
-    lists = {each.pk: each for each in (land.difficulty_lists.all() if across_lists else [into])}
-    for each in lists.values():
-        lock(each)
-    lists[into.pk] = into
+
+    def write() -> ListOutcome:
+        lists = {each.pk: each for each in land.difficulty_lists.all() if across_lists}
+        lists |= {into.pk: into} if into.pk else {}
+        for each in lists.values():
+            lock(each)
+        stamps = [(each.pk, each.name, each.stamp) for each in lists.values()]
+        target = (into.pk, into.name, into.is_home)
+        plan = unlocked(
+            _plan, actor, land, target, stamps, lines, across_lists, replacing, for_real
+        )
+        check_version(shown, plan.version, "The lists have changed since that preview.")
+        parts = [
+            (part, into if part.of is plan.into else lists.get(part.of.pk, part.of))
+            for part in plan.parts
+        ]
+        for part, of in parts:
+            if part.gains:
+                require_room(of, part.gains)
+        if for_real:
+            for of in [into, *(of for _, of in parts)]:
+                if of.pk is None:
+                    of.save()
+            for part, of in parts:
+                _save(part, of)
+        return plan.outcome
+
+    return atomically(write)
+
+
+def _plan(
+    actor: User,
+    land: Land,
+    target: tuple[int | None, str, bool],
+    stamps: list[tuple[int, str, str]],
+    lines: Sequence[Line],
+    across_lists: bool,
+    replacing: Collection[str] | None,
+    for_real: bool,
+) -> _Plan:
+    """Only reads. `stamps` changes whenever the lists do, and the plan is then made again."""
+    lists = DifficultyList.objects.filter(land=land).in_bulk([pk for pk, _, _ in stamps])
+    pk, name, is_home = target
+    into = lists.get(pk) or DifficultyList(land=land, name=name, is_home=is_home)
     existing = defaultdict(list)
     for entry in sorted(Entry.objects.filter(list__in=lists), key=precedence):
         entry.list = lists[entry.list_id]
         existing[entry.key].append(entry)
-    named = _lists_named(lines if across_lists else (), land, lists.values())
+    named = _lists_named(lines if across_lists else (), land, [*lists.values(), into])
     outcome, new, taken = ListOutcome(), list[tuple[DifficultyList, Line]](), []
     for line in lines:
         own = named.get(_list_name(line).casefold())
@@ -132,16 +196,11 @@ def import_lines(
                 outcome.changed.append((entry.situation, [f"In “{entry.list}”", *difference.news]))
             else:
                 outcome.kept += 1
-    gains = [of for of, _ in new] + [each.entry.list for each in taken if each.entry.retired_at]
     outcome.destinations = list({id(of): of for of, _ in new}.values())
-    for of in {id(of): of for of in gains}.values():
-        if for_real and of.pk is None:
-            of.save()
-        if of.pk is not None:
-            require_room(of, sum(each is of for each in gains))
-    if for_real:
-        _save(actor, new, taken)
-    return outcome
+    parts = _parts(actor, land, new, taken)
+    for part in parts if for_real else ():
+        _prepare(actor, part)
+    return _Plan(into, outcome, outcome.version, parts)
 
 
 def _list_name(line: Line) -> str:
@@ -177,30 +236,54 @@ def _difference(line: Line, twins: list[Entry], into: DifficultyList) -> Differe
     return Difference(entry, ruling, news, is_to_be_held, others)
 
 
-def _save(actor: User, new: list[tuple[DifficultyList, Line]], taken: list[Difference]) -> None:
+def _parts(
+    actor: User, land: Land, new: list[tuple[DifficultyList, Line]], taken: list[Difference]
+) -> list[_Part]:
     added = [
-        Entry(land=of.land, list=of, added_by=actor, is_held=line.is_held).take(line.ruling)
-        for of, line in new
+        Entry(land=land, added_by=actor, is_held=one.is_held).take(one.ruling) for _, one in new
     ]
     _keep_ids(added, [line for _, line in new])
-    create_all(Entry, added)
-    notes = []
+    lists = [of for of, _ in new] + [each.entry.list for each in taken]
+    parts = {key: _Part(of) for key, of in {id(of): of for of in lists}.items()}
+    for (of, _), entry in zip(new, added, strict=True):
+        parts[id(of)].added.append(entry)
+        parts[id(of)].gains += 1
     for each in taken:
-        entry, of = each.entry, each.entry.list
+        parts[id(each.entry.list)].taken.append(each)
+        parts[id(each.entry.list)].gains += bool(each.entry.retired_at)
+    return list(parts.values())
+
+
+def _prepare(actor: User, part: _Part) -> None:
+    notes = []
+    for each in part.taken:
+        entry = each.entry
         if each.is_to_be_held:
-            # Before it changes, so that no follower is sent the held words.
-            hold_entry(actor=actor, entry=entry)
-            entry.list = of
+            entry.is_held = True
+            notes.append(EntryChange(entry=entry, actor=actor, summary=HELD_BACK))
         entry.take(each.ruling).retired_at = entry.merged_into = None
         entry.is_overridden = entry.is_followed
         summary = "\n".join(["Imported", *each.news])
         notes.append(EntryChange(entry=entry, actor=actor, summary=summary))
-    altered = [each.entry for each in taken]
-    save_all(altered)
-    EntryChange.objects.bulk_create(notes, batch_size=500)
-    touched = sorted(added + altered, key=lambda entry: entry.list_id)
-    for of, entries in groupby(touched, lambda entry: entry.list):
-        changed(of, list(entries))
+    altered = [each.entry for each in part.taken]
+    part.insert = inserting(Entry, part.added, shared=["list"])
+    part.updates = [updating(Entry, altered, _CHANGED), inserting(EntryChange, notes)]
+
+
+def _save(part: _Part, of: DifficultyList) -> None:
+    assert part.insert is not None
+    newest = of.entries.aggregate(pk=Max("pk", default=0))["pk"]
+    part.insert.run(of.pk)
+    for statement in part.updates:
+        statement.run()
+    note_withdrawn(of, [each.entry.lasting_id for each in part.taken if each.is_to_be_held])
+    added = of.entries.filter(pk__gt=newest).order_by("pk")
+    altered = [each.entry for each in part.taken]
+    if len(part.added) + len(altered) <= ROWS_AT_ONCE:
+        changed(of, [*added, *altered])
+    else:
+        ids = [*added.values_list("pk", flat=True), *(entry.pk for entry in altered)]
+        changed_between(of, min(ids), max(ids))
 
 
 def _keep_ids(added: list[Entry], lines: list[Line]) -> None:

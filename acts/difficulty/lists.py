@@ -100,6 +100,10 @@ class Lists(Kind[DifficultyList]):
     def fill(self, source: DifficultyList, into: DifficultyList, actor: User) -> None:
         if into.is_followed:
             entries = source.entries.filter(is_held=False).order_by("pk")
+            ids = list(entries.values_list("pk", flat=True))
+            if len(ids) > following.ROWS_AT_ONCE:
+                following.mirror_later([into.pk], ids[0], ids[-1])
+                return
             following.mirror([following.SourceEntry.of(entry) for entry in entries], into)
             following.rejoin_moved(into)
         else:

@@ -31,6 +31,13 @@ def home_list(land: Land) -> DifficultyList:
     )[0]
 
 
+def home_list_or_unsaved(land: Land) -> DifficultyList:
+    """For an import, which saves it only if it goes ahead."""
+    lists = DifficultyList.objects.filter(land=land)
+    home = lists.filter(is_home=True).first()
+    return home or DifficultyList(land=land, is_home=True, name=free_name(lists, HOME_NAME))
+
+
 @transaction.atomic
 def add_entry(*, actor: User, into: DifficultyList, ruling: Ruling) -> Entry:
     require_creator(actor, into.land)
@@ -163,7 +170,7 @@ def tally(entry: Entry) -> None:
 
 
 def require_room(into: DifficultyList, more: int) -> None:
-    if into.entries.in_use().count() + more > MAX_ENTRIES:
+    if (into.entries.in_use().count() if into.pk else 0) + more > MAX_ENTRIES:
         raise ValidationError(f"A list holds {MAX_ENTRIES:,} entries at most. Start another.")
 
 

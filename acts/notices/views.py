@@ -20,6 +20,7 @@ from kh_site.web.http import (
     signed_in_page,
 )
 from kh_site.web.versions import lock_if_sent
+from kh_site.write_lock import without_waiting
 
 PAGE = 30
 
@@ -46,7 +47,7 @@ def inbox(request: SignedInRequest) -> HttpResponse:
 @signed_in_page
 def open_notice(request: SignedInRequest, public_id: str) -> HttpResponse:
     notice = get_object_or_404(notices_of(request.viewer), public_id=public_id)
-    Notice.objects.filter(pk=notice.pk).mark_read()
+    without_waiting(Notice.objects.filter(pk=notice.pk).mark_read)
     return redirect(link_of(notice))
 
 

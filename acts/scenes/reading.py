@@ -1,23 +1,26 @@
 """Posts as one reader may see them. Pages, previews, mail and exports all start here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from django.db.models import QuerySet, prefetch_related_objects
+from django.db.models import F, QuerySet, prefetch_related_objects
 
 from acts.links.anchors import addresses_in
 from acts.scenes.joining import Part, join, words_in
 from acts.scenes.joining import VisiblePassage as VisiblePassage
 from acts.scenes.models import Order, Passage, Post, Scene
+from acts.scenes.models.passage import PassageQuerySet
 from acts.scenes.participation import participation_in
 from characters.sheets.models import Character
 from kh_site import prose
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
+
+VERSIONS_READ_AT_ONCE = 12
 
 
 @dataclass
@@ -40,6 +43,7 @@ class Version:
     written_at: datetime
     written_by: str
     passages: list[VisiblePassage]
+    is_first: bool = False
 
 
 def entries(viewer: Viewer, posts: Iterable[Post], *, story_only: bool = False) -> list[Entry]:
@@ -48,10 +52,17 @@ def entries(viewer: Viewer, posts: Iterable[Post], *, story_only: bool = False) 
     With `story_only`, out-of-character talk is left out, and so is a post with nothing else.
     """
     found = {post.pk: Entry(post) for post in posts}
-    for pk, versions in _visible_passages(viewer, list(found), story_only=story_only).items():
+    latest = _by_version(viewer, _latest_passages(viewer, list(found)), story_only)
+    for pk, versions in latest.items():
         entry = found[pk]
+        if entry.post.version not in versions and entry.post.version < max(versions):
+            # It has been edited twice since the caller read it.
+            versions |= dict(_versions(viewer, entry.post, entry.post.version, story_only))
         entry.passages = versions.get(entry.post.version, [])
         entry.is_edited = any(older != entry.passages for older in versions.values())
+        if entry.passages and not entry.is_edited:
+            earlier = _versions(viewer, entry.post, min(versions) - 1, story_only)
+            entry.is_edited = any(older != entry.passages for _, older in earlier)
     followed = [entry for entry in found.values() if _follows_order(viewer, entry.post)]
     prefetch_related_objects(
         [e.post for e in followed if not Post.order.is_cached(e.post)], "order"
@@ -67,17 +78,22 @@ def entries(viewer: Viewer, posts: Iterable[Post], *, story_only: bool = False) 
 
 def history(viewer: Viewer, post: Post) -> list[Version]:
     """Each version that looked different to this reader, oldest first."""
+    return list(newest_first(viewer, post))[::-1]
+
+
+def newest_first(viewer: Viewer, post: Post) -> Iterator[Version]:
+    """The same from the other end, reading no further back than is asked for."""
     revisions = post.revisions.select_related("written_by").defer("source")
     by_number = {revision.version: revision for revision in revisions}
-    versions: list[Version] = []
-    for number, passages in _visible_passages(viewer, [post.pk])[post.pk].items():
-        if not versions:
-            # The date of an edit that they could not see would tell them of it.
-            versions.append(Version(post.posted_at, str(post.author), passages))
-        elif passages != versions[-1].passages:
-            revision = by_number[number]
-            versions.append(Version(revision.written_at, str(revision.written_by), passages))
-    return versions
+    later: Version | None = None
+    for number, passages in _versions(viewer, post, max(by_number)):
+        if later and later.passages != passages:
+            yield later
+        revision = by_number[number]
+        later = Version(revision.written_at, str(revision.written_by), passages)
+    if later:
+        # The date of an edit that they could not see would tell them of it.
+        yield Version(post.posted_at, str(post.author), later.passages, is_first=True)
 
 
 def cast_for(viewer: Viewer, scene: Scene) -> list[Character]:
@@ -92,12 +108,20 @@ def _follows_order(viewer: Viewer, post: Post) -> bool:
     return is_theirs or land_id in viewer.creator_of
 
 
-def _visible_passages(
-    viewer: Viewer, post_ids: Sequence[int], *, story_only: bool = False
+def _versions(
+    viewer: Viewer, post: Post, newest: int, story_only: bool = False
+) -> Iterator[tuple[int, list[VisiblePassage]]]:
+    """Back from `newest`, each version of which the viewer may read anything, with its number."""
+    for last in range(newest, 0, -VERSIONS_READ_AT_ONCE):
+        rows = _passages_between(viewer, post.pk, last - VERSIONS_READ_AT_ONCE, last)
+        yield from reversed(_by_version(viewer, rows, story_only)[post.pk].items())
+
+
+def _by_version(
+    viewer: Viewer, every_row: Sequence[Any], story_only: bool
 ) -> dict[int, dict[int, list[VisiblePassage]]]:
     """What the viewer may read of each post, by version."""
     parts: dict[tuple[int, int], list[Part]] = defaultdict(list)
-    every_row = _passages(viewer, post_ids)
     addresses = _addresses(viewer, every_row)
     # A passage comes once for each Character that it names.
     for (post_id, version, pk), same in groupby(every_row, key=lambda row: row[:3]):
@@ -129,13 +153,22 @@ def _addresses(viewer: Viewer, rows: Sequence[Any]) -> dict[int, dict[int, str]]
 
 
 @prepared
-def _passages(viewer: Viewer, post_ids: Sequence[int]) -> QuerySet[Passage, Any]:
-    return (
-        Passage.objects.filter(post__in=post_ids)
-        .addressed_to(viewer)
-        .values_list(
-            *("post_id", "version", "pk"),
-            *("html", "story_html", "is_current", "is_private", "language", "insertions"),
-            *("audience__land", "audience__name", "audience__is_known"),
-        )
+def _latest_passages(viewer: Viewer, post_ids: Sequence[int]) -> QuerySet[Passage, Any]:
+    """Of the current version and the one before, which as a rule shows whether it was edited."""
+    latest = Passage.objects.filter(post__in=post_ids, version__gte=F("post__version") - 1)
+    return _rows(viewer, latest)
+
+
+@prepared
+def _passages_between(
+    viewer: Viewer, post_id: int, after: int, last: int
+) -> QuerySet[Passage, Any]:
+    return _rows(viewer, Passage.objects.filter(post=post_id, version__gt=after, version__lte=last))
+
+
+def _rows(viewer: Viewer, passages: PassageQuerySet) -> QuerySet[Passage, Any]:
+    return passages.addressed_to(viewer).values_list(
+        *("post_id", "version", "pk"),
+        *("html", "story_html", "is_current", "is_private", "language", "insertions"),
+        *("audience__land", "audience__name", "audience__is_known"),
     )

@@ -1,17 +1,22 @@
 """A scene in pages. The cursor is a time, taken after the audience filter."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import accumulate, islice
 
 from django.db.models import QuerySet
 
 from acts.scenes.models import Post, Scene
 from acts.scenes.models.post import PostQuerySet
-from acts.scenes.reading import Entry, entries
+from acts.scenes.reading import Entry, Version, VisiblePassage, entries, newest_first
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 
 PAGE_SIZE = 25
+HISTORY_PAGE_SIZE = 10
+#: The HTML that one page's posts may come to. A post that is larger has a page to itself.
+PAGE_CHARACTERS = 400_000
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -53,13 +58,15 @@ class Thread:
         """The page that follows `moment`, or the first."""
         found = self._posts(after=moment)
         has_earlier = moment is not None and self.holds(before=moment + _MICROSECOND)
-        return self._page(found[:PAGE_SIZE], has_earlier, len(found) > PAGE_SIZE)
+        posts, shown = _fitting(self.viewer, found, self.story_only)
+        return Page(posts, shown, has_earlier, len(found) > len(posts))
 
     def before(self, moment: datetime | None = None) -> Page:
         """The page that ends before `moment`, or the last."""
         found = self._posts(before=moment, backwards=True)
         has_later = moment is not None and self.holds(after=moment - _MICROSECOND)
-        return self._page(found[:PAGE_SIZE][::-1], len(found) > PAGE_SIZE, has_later)
+        posts, shown = _fitting(self.viewer, found, self.story_only)
+        return Page(posts[::-1], shown[::-1], len(found) > len(posts), has_later)
 
     def holds(self, after: datetime | None = None, before: datetime | None = None) -> bool:
         return bool(_any_post(self.viewer, self.scene, self.story_only, after, before))
@@ -72,10 +79,6 @@ class Thread:
             post.scene = self.scene
         return found
 
-    def _page(self, posts: list[Post], has_earlier: bool, has_later: bool) -> Page:
-        shown = entries(self.viewer, posts, story_only=self.story_only)
-        return Page(posts, shown, has_earlier, has_later)
-
 
 def posts_of(viewer: Viewer, scene: Scene) -> PostQuerySet:
     return scene.posts.visible_to(viewer).in_thread().select_related("author", "character")
@@ -85,8 +88,14 @@ def page_before(viewer: Viewer, posts: PostQuerySet, moment: datetime | None = N
     """The same for posts of several scenes, which have come through `visible_to`."""
     earlier = posts.filter(posted_at__lt=moment) if moment else posts
     found = list(earlier.order_by("-posted_at", "-pk")[: PAGE_SIZE + 1])
-    shown = found[:PAGE_SIZE][::-1]
-    return Page(shown, entries(viewer, shown), len(found) > PAGE_SIZE, moment is not None)
+    kept, shown = _fitting(viewer, found)
+    return Page(kept[::-1], shown[::-1], len(found) > len(kept), moment is not None)
+
+
+def page_of_history(viewer: Viewer, post: Post, skipped: int) -> list[Version]:
+    """Newest first. `skipped` counts only versions that this reader sees, so it betrays none."""
+    found = list(islice(newest_first(viewer, post), skipped, skipped + HISTORY_PAGE_SIZE))
+    return found[: _how_many_fit(version.passages for version in found)]
 
 
 def address_of(viewer: Viewer, post: Post) -> str:
@@ -95,9 +104,28 @@ def address_of(viewer: Viewer, post: Post) -> str:
     if post.kind in (Post.Kind.SUMMARY, Post.Kind.LORE):
         return path
     later = posts_of(viewer, post.scene).filter(posted_at__gt=post.posted_at)
-    if later[PAGE_SIZE - 1 :].exists():
+    count = later[:PAGE_SIZE].count()
+    if count == PAGE_SIZE or (count and post not in Thread(viewer, post.scene).before().posts):
         return f"{path}?after={to_cursor(post.posted_at - _MICROSECOND)}#post-{post.public_id}"
     return f"{path}?page=last#post-{post.public_id}"
+
+
+def _fitting(
+    viewer: Viewer, found: list[Post], story_only: bool = False
+) -> tuple[list[Post], list[Entry]]:
+    """The first of `found` that make a page, and their entries."""
+    posts = found[:PAGE_SIZE]
+    shown = entries(viewer, posts, story_only=story_only)
+    count = _how_many_fit(entry.passages for entry in shown)
+    if count < len(shown):
+        posts = posts[: posts.index(shown[count].post)]
+    return posts, shown[:count]
+
+
+def _how_many_fit(texts: Iterable[list[VisiblePassage]]) -> int:
+    """By what this reader sees, so that the end of a page says nothing of a hidden passage."""
+    totals = accumulate(sum(len(passage.shown) for passage in text) for text in texts)
+    return max(1, sum(total <= PAGE_CHARACTERS for total in totals))
 
 
 def _between(

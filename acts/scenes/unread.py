@@ -10,6 +10,7 @@ from acts.scenes.models import Post, ReadMark, Scene
 from acts.scenes.models.read_mark import END, START, Span, Unread
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
+from kh_site.write_lock import without_waiting
 
 
 def mark_shown(viewer: Viewer, scene: Scene, posts: Sequence[Post], unread: Unread) -> Unread:
@@ -20,12 +21,19 @@ def mark_shown(viewer: Viewer, scene: Scene, posts: Sequence[Post], unread: Unre
     if unread.without(page) == unread:
         return unread
     left = _without_empty_gaps(viewer, scene, unread, [page])
-    # The usual case, reading on from the mark, is one statement.
-    mark = ReadMark.objects.filter(user=viewer.owner, scene=scene, read_to=unread.read_to)
-    if left.gaps == unread.gaps and unread.read_to != START and mark.update(read_to=left.read_to):
-        events.posts_read(viewer.owner, scene, page)
-        return left
-    return _mark(viewer, scene, [page])
+    owner = viewer.owner
+
+    def write() -> None:
+        # The usual case, reading on from the mark, is one statement.
+        mark = ReadMark.objects.filter(user=owner, scene=scene, read_to=unread.read_to)
+        is_usual = left.gaps == unread.gaps and unread.read_to != START
+        if is_usual and mark.update(read_to=left.read_to):
+            events.posts_read(owner, scene, page)
+        else:
+            _mark(viewer, scene, [page])
+
+    without_waiting(write)
+    return left
 
 
 def mark_read(viewer: Viewer, scene: Scene, *, since: datetime | None, until: datetime) -> None:
@@ -59,15 +67,14 @@ def first_unread(viewer: Viewer, scene: Scene, unread: Unread) -> Post | None:
     return None
 
 
-def _mark(viewer: Viewer, scene: Scene, read: Sequence[Span]) -> Unread:
+def _mark(viewer: Viewer, scene: Scene, read: Sequence[Span]) -> None:
     if viewer.owner is None:
-        return Unread()
-    left = ReadMark.objects.change(
+        return
+    ReadMark.objects.change(
         viewer.owner.pk, scene.pk, lambda unread: _without_empty_gaps(viewer, scene, unread, read)
     )
     for span in read:
         events.posts_read(viewer.owner, scene, span)
-    return left
 
 
 def _without_empty_gaps(

@@ -9,6 +9,7 @@ from acts.scenes.models import Passage, Post
 from acts.search.models import Wording
 from acts.search.text import plain_text
 from acts.search.words import stem, words_of
+from kh_site.unlocked import LONG_TEXT, unlocked
 
 BATCH = 500
 
@@ -44,15 +45,23 @@ def _wordings(passages: Iterable[Passage]) -> list[Wording]:
     documents: dict[tuple[int, int | None], list[Passage]] = defaultdict(list)
     for passage in passages:
         documents[passage.post_id, passage.pk if passage.is_private else None].append(passage)
-    return [_wording(document) for document in documents.values()]
+    texts = ["".join(passage.html for passage in document) for document in documents.values()]
+    is_long = sum(map(len, texts)) >= LONG_TEXT
+    read = unlocked(_words_and_stems, texts) if is_long else _words_and_stems(texts)
+    return [
+        Wording(
+            passage_id=first.pk,
+            post_id=first.post_id,
+            is_private=first.is_private,
+            stems=stems,
+            words=words,
+        )
+        for (first, *_), (words, stems) in zip(documents.values(), read, strict=True)
+    ]
 
 
-def _wording(passages: Sequence[Passage]) -> Wording:
-    words = words_of(plain_text("".join(passage.html for passage in passages)))
-    return Wording(
-        passage_id=passages[0].pk,
-        post_id=passages[0].post_id,
-        is_private=passages[0].is_private,
-        stems=" ".join(sorted(set(map(stem, set(words))))),
-        words=f" {' '.join(words)} ",
-    )
+def _words_and_stems(texts: Sequence[str]) -> list[tuple[str, str]]:
+    each = (words_of(plain_text(html)) for html in texts)
+    return [
+        (f" {' '.join(words)} ", " ".join(sorted(set(map(stem, set(words)))))) for words in each
+    ]

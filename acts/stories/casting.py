@@ -13,6 +13,7 @@ from characters.sheets.names import NAME_LIMIT
 from characters.sheets.writes import create_character
 from kh_site.lands.viewer import Role
 from kh_site.prose.names import fold
+from kh_site.write_lock import with_pauses
 
 
 def wanted_characters(cast: Cast) -> list[PlannedCharacter]:
@@ -40,7 +41,7 @@ def make_characters(story_import: StoryImport) -> None:
     hidden = story_import.land.imported_scenes.filter(scene__is_private=True)
     hidden_keys = set(hidden.values_list("key", flat=True))
     public = {number for number in public if cast.outline.scenes[number].key not in hidden_keys}
-    for planned in wanted_characters(cast):
+    for planned in with_pauses(wanted_characters(cast)):
         if planned.key not in cast.plan.character_ids:
             is_known = any(public.intersection(name.open_in) for name in planned.names)
             _make(story_import, planned, is_known=is_known)

@@ -18,6 +18,7 @@ from acts.stories.staging import stage
 from acts.stories.storing import store_batches
 from acts.stories.undoing import undo_batches
 from kh_site import clock
+from kh_site.write_lock import with_pauses
 
 FILES_GONE = (
     "The uploaded files are no longer on the server. Send them again: "
@@ -99,7 +100,7 @@ def work_for(story_import: StoryImport, seconds: float) -> bool:
     try:
         if is_writing and not story_import.folder.posts.exists():
             raise ValidationError(FILES_GONE)
-        for _ in (store_batches if is_writing else undo_batches)(story_import):
+        for _ in with_pauses((store_batches if is_writing else undo_batches)(story_import)):
             if time.monotonic() > deadline:
                 return True
     except PermissionDenied:

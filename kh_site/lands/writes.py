@@ -16,6 +16,7 @@ from kh_site.lands.standing import settle_standing
 from kh_site.lands.viewer import Role, Viewer
 from kh_site.moderation.log import record
 from kh_site.prose.names import fold
+from kh_site.unlocked import unlocked_if_long
 from kh_site.web.versions import CHANGED, check_version
 
 # These name pages under /lands/.
@@ -63,7 +64,7 @@ def describe_land(
     elif description != land.description:
         check_version(seen, land.description_version, CHANGED, now=land.description)
     try:
-        html = prose.render(description)
+        html = unlocked_if_long(prose.render, description)
     except prose.ProseError as error:
         raise ValidationError({"description": str(error)}) from error
     Land.objects.filter(pk=land.pk).update(

@@ -10,6 +10,7 @@ from kh_site.lands.access import require_member
 from kh_site.lands.models import Land
 from kh_site.pictures.encoding import LONGEST_SIDE, Encoded, encode
 from kh_site.pictures.models import Picture
+from kh_site.unlocked import unlocked
 
 ALT_LIMIT = 300
 PICTURES_PER_DAY = 200
@@ -31,7 +32,7 @@ def store_picture(
         cause = f"You have added {PICTURES_PER_DAY} pictures within a day, which is the limit."
         raise ValidationError({"picture": cause})
     try:
-        encoded = encode(file, longest_side)
+        encoded = unlocked(encode, file, longest_side)
     except ValidationError as error:
         raise ValidationError({"picture": error.messages}) from error
     return save_picture(land, actor, encoded, alt, at=clock.now())

@@ -2,7 +2,8 @@
 
 A write form carries a key (`{% write_form %}`), and its view redirects on success. The key is
 spent in the same transaction as the write, and a repeat gets the first one's redirect. Any other
-response, such as a preview or an error, leaves the key unspent.
+response, such as a preview or an error, leaves the key unspent. A view that meets slow work is
+rolled back and called again once that is done (`kh_site.unlocked`).
 """
 
 import hashlib
@@ -11,11 +12,12 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from kh_site.prepared import prepared
+from kh_site.unlocked import atomically
 from kh_site.web.models import SpentKey
 
 FIELD = "once"
@@ -43,17 +45,21 @@ class OnceMiddleware:
         if not (request.user.is_authenticated and request.POST.get(FIELD)):
             return None
         digest = _digest(request)
-        try:
-            with transaction.atomic():
+
+        def carry_out() -> HttpResponse:
+            if not _spent(digest):
+                response = view(request, *args, **kwargs)
+                if isinstance(response, HttpResponseRedirect):
+                    SpentKey.objects.create(digest=digest, location=response.url)
+                    for finish in request.META.get(_WHEN_SENT, ()):
+                        finish()
+                    return response
                 if not _spent(digest):
-                    response = view(request, *args, **kwargs)
-                    if isinstance(response, HttpResponseRedirect):
-                        SpentKey.objects.create(digest=digest, location=response.url)
-                        for finish in request.META.get(_WHEN_SENT, ()):
-                            finish()
-                        return response
-                    if not _spent(digest):
-                        return response
+                    return response
+            return HttpResponseRedirect(_spent(digest)[0])
+
+        try:
+            return atomically(carry_out)
         except IntegrityError:
             # On PostgreSQL two clicks can run side by side. The later one is undone here.
             if not _spent(digest):

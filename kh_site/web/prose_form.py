@@ -3,6 +3,7 @@
 from django import forms
 
 from kh_site import prose
+from kh_site.unlocked import unlocked_if_long
 from kh_site.web.versions import VersionedForm
 
 
@@ -25,7 +26,9 @@ class ProseForm(VersionedForm):
                 del self.errors[name]
         try:
             typed = self.cleaned_data.get(self.prose_name, "")
-            self.preview = prose.render(typed, is_confidential=self.is_confidential)
+            self.preview = unlocked_if_long(
+                prose.render, typed, is_confidential=self.is_confidential
+            )
         except prose.ProseError as error:
             self.add_error(self.prose_name, str(error))
         return False

@@ -11,6 +11,7 @@ from acts.difficulty.access import list_to_run
 from acts.difficulty.browsing import entries_matching, page_of
 from acts.difficulty.duplicates import likely_duplicates
 from acts.difficulty.finding import Finder
+from acts.difficulty.following import is_behind
 from acts.difficulty.models import DifficultyList, Entry, Use
 from kh_site.lands.access import land_to_play, land_to_run
 from kh_site.lands.models import Land
@@ -37,7 +38,8 @@ def entries(request: SignedInRequest, slug: str) -> HttpResponse:
 @signed_in_page
 def one_list(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     of = list_to_run(request.viewer, slug, public_id)
-    return render(request, "acts/difficulty/entries.html", _browsed(request, of.land, of))
+    context = _browsed(request, of.land, of) | {"is_behind": is_behind(of)}
+    return render(request, "acts/difficulty/entries.html", context)
 
 
 @signed_in_page

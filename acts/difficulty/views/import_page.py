@@ -1,10 +1,11 @@
 """The import page of a list, or of a Land: upload, settle, confirm."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -13,65 +14,83 @@ from acts.difficulty.exchange import COLUMNS
 from acts.difficulty.import_preview import Preview
 from acts.difficulty.importing import ListOutcome, check_file, import_lines
 from acts.difficulty.models import DifficultyList
-from acts.difficulty.writes import home_list
+from acts.difficulty.writes import home_list_or_unsaved
 from kh_site.lands.models import Land
 from kh_site.sharing.files.grid import Refused
 from kh_site.sharing.files.pages import LISTED, ImportForm, seal, unseal
+from kh_site.unlocked import unlocked
 from kh_site.web.forms import posted
 from kh_site.web.http import SignedInRequest
 from kh_site.web.versions import shown_in
 
 
 def import_page(request: SignedInRequest, land: Land, work: DifficultyList | None) -> HttpResponse:
-    sealed = request.POST.get("table")
-    data = request.POST if sealed else QueryDict()
-    form = ImportForm() if sealed else ImportForm(posted(request), request.FILES or None)
-    file, rows = form.fields["file"], form.fields["rows"]
-    file.help_text = "CSV, XLSX, JSON, Markdown or a web page, of up to 10,000 rows and 5 MB."
-    rows.label = "Or a table, pasted"
-    rows.help_text = "From a spreadsheet, a web page, a document or a chat."
-    back = work.get_absolute_url() if work else reverse("difficulty", args=[land.slug])
-    shown: dict[str, Any] = {"land": land, "tab": "difficulty", "work": work, "form": form}
-    try:
-        source = unseal(sealed) if sealed else form.source(COLUMNS) if form.is_valid() else None
-        if source is not None:
-            preview = Preview(source, data, by_list=not work)
-            check_file(preview.table, land)
-            shown |= {"preview": preview, "sealed": sealed or seal(source)}
-            saw = shown_in(data)
-            is_sent = bool(sealed) and not ("turn" in data or "again" in data)
-            is_ready = is_sent and preview.is_settled and saw.get("read") == preview.version
-            with transaction.atomic():
-                outcome = _run(request, work or home_list(land), preview, data, is_ready, work)
-                if is_ready and outcome.version == saw.get("outcome"):
-                    messages.success(request, f"Imported: {outcome}.")
-                    return redirect(back)
-                transaction.set_rollback(True)
-            shown |= _shown(outcome, preview, data)
-            shown |= {"is_stale": is_ready, "is_altered": is_sent and not is_ready}
-    except Refused as refusal:
-        shown["faults"] = refusal.faults
-    except ValidationError as refusal:
-        shown["faults"] = refusal.messages
-    return render(request, "acts/difficulty/import.html", shown | {"back": back})
+    page = unlocked(_ImportPage, request, land, work)
+    if page.preview and page.is_ready:
+        # The preview then meets the same refusal, and shows it.
+        with suppress(Refused, ValidationError):
+            outcome = page.run(page.preview, for_real=True)
+            messages.success(request, f"Imported: {outcome}.")
+            return redirect(page.back)
+    return unlocked(page.draw)
 
 
-def _run(
-    request: SignedInRequest,
-    into: DifficultyList,
-    preview: Preview,
-    data: QueryDict,
-    for_real: bool,
-    work: DifficultyList | None,
-) -> ListOutcome:
-    return import_lines(
-        actor=request.user,
-        into=into,
-        lines=preview.lines,
-        for_real=for_real,
-        across_lists=not work,
-        replacing=None if "take-all" in data else set(data.getlist("take")),
-    )
+class _ImportPage:
+    """What was sent, read as a table."""
+
+    def __init__(self, request: SignedInRequest, land: Land, work: DifficultyList | None) -> None:
+        self.request, self.land, self.work = request, land, work
+        sealed = request.POST.get("table")
+        self.data = data = request.POST if sealed else QueryDict()
+        form = ImportForm() if sealed else ImportForm(posted(request), request.FILES or None)
+        file, rows = form.fields["file"], form.fields["rows"]
+        file.help_text = "CSV, XLSX, JSON, Markdown or a web page, of up to 10,000 rows and 5 MB."
+        rows.label = "Or a table, pasted"
+        rows.help_text = "From a spreadsheet, a web page, a document or a chat."
+        self.back = work.get_absolute_url() if work else reverse("difficulty", args=[land.slug])
+        self.context: dict[str, Any] = {"land": land, "tab": "difficulty", "work": work}
+        self.context |= {"form": form, "back": self.back}
+        self.preview: Preview | None = None
+        self.is_sent = bool(sealed) and not ("turn" in data or "again" in data)
+        self.is_ready = False
+        with self._faults_shown():
+            source = unseal(sealed) if sealed else form.source(COLUMNS) if form.is_valid() else None
+            if source is not None:
+                preview = Preview(source, data, by_list=not work)
+                check_file(preview.table, land)
+                self.context |= {"preview": preview, "sealed": sealed or seal(source)}
+                self.preview = preview
+                is_as_shown = shown_in(data).get("read") == preview.version
+                self.is_ready = self.is_sent and preview.is_settled and is_as_shown
+
+    def run(self, preview: Preview, *, for_real: bool) -> ListOutcome:
+        return import_lines(
+            actor=self.request.user,
+            into=self.work or home_list_or_unsaved(self.land),
+            lines=preview.lines,
+            for_real=for_real,
+            across_lists=not self.work,
+            replacing=None if "take-all" in self.data else set(self.data.getlist("take")),
+            shown=shown_in(self.data).get("outcome", "") if for_real else None,
+        )
+
+    def draw(self) -> HttpResponse:
+        if self.preview:
+            with self._faults_shown():
+                outcome = self.run(self.preview, for_real=False)
+                self.context |= _shown(outcome, self.preview, self.data)
+                is_altered = self.is_sent and not self.is_ready
+                self.context |= {"is_stale": self.is_ready, "is_altered": is_altered}
+        return render(self.request, "acts/difficulty/import.html", self.context)
+
+    @contextmanager
+    def _faults_shown(self) -> Iterator[None]:
+        try:
+            yield
+        except Refused as refusal:
+            self.context["faults"] = refusal.faults
+        except ValidationError as refusal:
+            self.context["faults"] = refusal.messages
 
 
 def _shown(outcome: ListOutcome, preview: Preview, data: QueryDict) -> dict[str, Any]:

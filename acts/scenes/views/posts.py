@@ -44,8 +44,17 @@ def quote(request: Request, public_id: str) -> HttpResponse:
 @require_safe
 def history(request: Request, public_id: str) -> HttpResponse:
     post = post_to_read(request.viewer, public_id)
-    versions = reading.history(request.viewer, post)[::-1]
-    return render(request, "acts/scenes/history.html", _about(post) | {"versions": versions})
+    asked = request.GET.get("skip", "")
+    skipped = int(asked) if asked.isdecimal() and len(asked) < 10 else 0
+    versions = thread.page_of_history(request.viewer, post, skipped)
+    if skipped and not versions:
+        return redirect(request.path)
+    context = {
+        "versions": versions,
+        "skipped": skipped,
+        "earlier": skipped + len(versions) if versions and not versions[-1].is_first else None,
+    }
+    return render(request, "acts/scenes/history.html", _about(post) | context)
 
 
 @signed_in_form

@@ -1,6 +1,7 @@
 """Writes that edit a post, and seal earlier versions that leaked a secret."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 from django.core.exceptions import PermissionDenied
@@ -102,7 +103,7 @@ def _replace_text(
     kept: Sequence[prose.Passage],
 ) -> None:
     post.passages.filter(version__in=_versions_that_leak(post, passages)).update(is_sealed=True)
-    post.passages.update(is_current=False)
+    post.passages.filter(is_current=True).update(is_current=False)
     post.version += 1
     post.is_open = any(passage.audience is None for passage in passages)
     post.save(update_fields=["version", "is_open"])
@@ -134,12 +135,22 @@ def _versions_that_leak(post: Post, passages: Sequence[prose.Passage]) -> set[in
             kept_from[reader] = everything.difference(*shown)
         return kept_from[reader]
 
+    unsealed = post.passages.filter(is_sealed=False)
+    audiences = defaultdict(list)
+    for pk, reader in unsealed.filter(is_private=True).values_list("pk", "audience"):
+        audiences[pk].append(reader)
+    # Versions share most of their sentences, and each is searched once.
+    harmless: dict[int | None, set[str]] = defaultdict(set)
     leaking = set()
-    for old in post.passages.filter(is_sealed=False).prefetch_related("audience"):
-        readers = [one.pk for one in old.audience.all()] if old.is_private else [None]
-        had = _words_in(old.text, old.source)
-        if any(had & secret_from(reader) for reader in readers):
-            leaking.add(old.version)
+    rows = unsealed.order_by().values_list("pk", "version", "is_private", "text", "source")
+    for pk, version, is_private, text, source in rows.iterator(chunk_size=20):
+        sentences = set(f"{text}\n{source}".replace(". ", "\n").split("\n"))
+        for reader in filter(None, audiences[pk]) if is_private else [None]:
+            new = sentences - harmless[reader]
+            if _words_in(*new) & secret_from(reader):
+                leaking.add(version)
+            else:
+                harmless[reader] |= new
     return leaking
 
 

@@ -21,6 +21,7 @@ from kh_site import clock, prose
 from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
+from kh_site.unlocked import unlocked_if_long
 from kh_site.web.forms import check_length
 
 TICK = timedelta(microseconds=1)
@@ -60,7 +61,7 @@ def parse_body(
         names = dict(lookups.names(viewer, scene.land_id))
         voices = lookups.voices(viewer, scene.land_id, body)
         languages = lookups.languages(viewer, scene.land_id, body, edited)
-        passages = prose.parse(body, names, voices, *languages)
+        passages = unlocked_if_long(prose.parse, body, names, voices, *languages)
     except prose.ProseError as error:
         raise ValidationError({"body": str(error)}) from error
     except ValidationError as error:

@@ -10,6 +10,7 @@ from characters.sheets.models.character import Character
 from kh_site import prose
 from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
+from kh_site.unlocked import unlocked_if_long
 from kh_site.web.versions import CHANGED, check_version
 
 
@@ -34,7 +35,7 @@ class Written(models.Model):
             return False
         check_version(version_opened, self.version, CHANGED, now=self.source)
         try:
-            self.html = prose.render(body, is_confidential=self.is_confidential)
+            self.html = unlocked_if_long(prose.render, body, is_confidential=self.is_confidential)
         except prose.ProseError as error:
             raise ValidationError({"body": str(error)}) from error
         self.source, self.renderer = body, prose.RENDERER_VERSION

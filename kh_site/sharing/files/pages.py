@@ -17,6 +17,7 @@ from django.utils.text import slugify
 from kh_site.sharing.files.grid import MAX_BYTES, TOO_BIG, Grid, Refused, Source
 from kh_site.sharing.files.reading import Columns, Table, read_source, table_in
 from kh_site.sharing.files.writing import TYPES, Lines, write_table
+from kh_site.unlocked import unlocked
 from kh_site.web.forms import posted
 from kh_site.web.http import Request
 from kh_site.web.versions import shown_in, version_of
@@ -68,7 +69,8 @@ class ImportForm(forms.Form):
         file = self.cleaned_data["file"]
         if file and file.size > MAX_BYTES:
             raise Refused(TOO_BIG)
-        return read_source(file.read() if file else self.cleaned_data["rows"].encode(), columns)
+        sent = b"".join(file.chunks()) if file else self.cleaned_data["rows"].encode()
+        return unlocked(read_source, sent, columns)
 
 
 def import_page(
@@ -87,7 +89,7 @@ def import_page(
     try:
         source = unseal(sealed) if sealed else form.source(columns) if form.is_valid() else None
         if source is not None:
-            table = table_in(source, columns)
+            table = unlocked(table_in, source, columns)
             with transaction.atomic():
                 outcome = run(table, bool(sealed))
                 if sealed and outcome.version == shown_in(request.POST).get("outcome"):

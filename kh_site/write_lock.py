@@ -1,0 +1,88 @@
+"""SQLite has one write lock. These keep readers from waiting for it, and jobs from keeping it."""
+
+import logging
+import queue
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+from typing import TypeVar
+
+from django.db import OperationalError, connection, transaction
+
+logger = logging.getLogger(__name__)
+
+MOST_PUT_OFF = 1_000
+#: Waiting writers form no queue. Each tries again every 0.1 seconds, so a pause must be longer.
+PAUSE_SECONDS = 0.11
+WORK_SECONDS = 0.25
+
+Step = TypeVar("Step")
+
+put_off: queue.Queue[Callable[[], object]] = queue.Queue(MOST_PUT_OFF)
+
+
+def without_waiting(write: Callable[[], object]) -> None:
+    """Write now if the lock is free, and otherwise from a thread that waits for it.
+
+    Only for what may be lost, such as a read mark: a kill or a full queue drops it.
+    """
+    if not _would_take_the_lock():
+        write()
+    elif not _write_if_free(write):
+        _start_writer()
+        with suppress(queue.Full):
+            put_off.put_nowait(write)
+
+
+def with_pauses(steps: Iterable[Step]) -> Iterator[Step]:
+    """For a run of short transactions, which would otherwise pass over every waiting writer."""
+    paused_at = time.monotonic()
+    for step in steps:
+        yield step
+        if _would_take_the_lock() and time.monotonic() - paused_at > WORK_SECONDS:
+            time.sleep(PAUSE_SECONDS)
+            paused_at = time.monotonic()
+
+
+def _would_take_the_lock() -> bool:
+    return connection.vendor == "sqlite" and not connection.in_atomic_block
+
+
+def _write_if_free(write: Callable[[], object]) -> bool:
+    _wait_at_most(0)
+    try:
+        with transaction.atomic():
+            write()
+    except OperationalError as error:
+        if getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_BUSY:
+            raise
+        return False
+    finally:
+        _wait_at_most(connection.settings_dict["OPTIONS"]["timeout"])
+    return True
+
+
+def _wait_at_most(seconds: int) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(f"PRAGMA busy_timeout = {seconds * 1000}")
+
+
+@cache
+def _start_writer() -> None:
+    threading.Thread(target=_write_put_off, name="put-off-writes", daemon=True).start()
+
+
+def _write_put_off() -> None:
+    while True:
+        write = put_off.get()
+        try:
+            with transaction.atomic():
+                write()
+        except Exception as error:
+            logger.warning("A write that was put off failed (%s).", type(error).__name__)
+        finally:
+            connection.close()
+            put_off.task_done()
