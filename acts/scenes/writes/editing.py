@@ -137,8 +137,8 @@ def _versions_that_leak(post: Post, passages: Sequence[prose.Passage]) -> set[in
 
     unsealed = post.passages.filter(is_sealed=False)
     audiences = defaultdict(list)
-    for pk, reader in unsealed.filter(is_private=True).values_list("pk", "audience"):
-        audiences[pk].append(reader)
+    for pk, named in unsealed.filter(is_private=True).values_list("pk", "audience"):
+        audiences[pk].append(named)
     # Versions share most of their sentences, and each is searched once.
     harmless: dict[int | None, set[str]] = defaultdict(set)
     leaking = set()
