@@ -43,7 +43,7 @@ def add_long_scene(length: int) -> Scene:
     for start in range(len(originals) + 1, length, BATCH):
         batch = list(islice(supply, min(BATCH, length - start)))
         posts = [
-            _copy(post, public_id=new_public_id(), posted_at=moment + APART * number)
+            copy_of(post, public_id=new_public_id(), posted_at=moment + APART * number)
             for number, post in enumerate(batch, start)
         ]
         _store(batch, create_all(Post, posts))
@@ -89,12 +89,12 @@ def _play(land: Land, pair: list[Character], length: int) -> Scene:
 def _store(originals: list[Post], posts: list[Post]) -> None:
     pairs = list(zip(originals, posts, strict=True))
     Revision.objects.bulk_create(
-        _copy(revision, post_id=post.pk, written_at=post.posted_at)
+        copy_of(revision, post_id=post.pk, written_at=post.posted_at)
         for original, post in pairs
         for revision in original.revisions.all()
     )
     old = [(passage, post) for original, post in pairs for passage in original.passages.all()]
-    Passage.objects.bulk_create(_copy(passage, post_id=post.pk) for passage, post in old)
+    Passage.objects.bulk_create(copy_of(passage, post_id=post.pk) for passage, post in old)
     stored = list(Passage.objects.filter(post__in=posts))
     index_passages(stored)
     named = Passage.audience.through
@@ -110,10 +110,10 @@ def _store(originals: list[Post], posts: list[Post]) -> None:
         else:
             status = Order.Status.ANSWERED if answer else Order.Status.WAITING
             changes = {"sent_at": post.posted_at, "result_id": answer, "status": status}
-            orders.append(_copy(original.order, post_id=post.pk, **changes))
+            orders.append(copy_of(original.order, post_id=post.pk, **changes))
     Order.objects.bulk_create(orders)
 
 
-def _copy(row: Row, **changes: object) -> Row:
+def copy_of(row: Row, **changes: object) -> Row:
     fields = (field for field in row._meta.concrete_fields if not field.primary_key)
     return type(row)(**{field.attname: getattr(row, field.attname) for field in fields} | changes)

@@ -15,6 +15,8 @@ from kh_site.lands.models import Land
 from kh_site.lands.writes import describe_land
 
 ACCOUNTS = ["creator", "player1", "player2", "player3", "player4", "creator2", "stranger"]
+#: The Player who is in many Lands of the wide site, and has read nothing.
+BUSY = "busy"
 
 
 def unwrap(text: str) -> str:

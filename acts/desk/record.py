@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Avg, Count, Min, Prefetch
+from django.core.paginator import Page
+from django.db.models import Avg, Count, Exists, Min, OuterRef, Prefetch
+from django.http import QueryDict
 
 from acts.desk.models import Act, ActChange, Mark
 from acts.desk.models.act import ActQuerySet
 from acts.games.base import game_of
-from kh_site.accounts.models import User
+from kh_site.accounts.models import User, shown_name
 from kh_site.lands.models import Land
+from kh_site.web.paging import paged
 
 PAGE = 25
+PLAYERS = 20
 #: The chart reaches at least this far either side of nought.
 LEAST_REACH = 3
 
@@ -63,11 +67,18 @@ class Average:
 class Fairness:
     modifiers: list[str]
     #: Each Player, their number of Acts, and their average for each modifier.
-    players: list[tuple[str, int, list[Average | None]]]
+    players: "Page[tuple[str, int, list[Average | None]]]"
 
 
-def fairness(land: Land) -> Fairness:
-    marks = Mark.objects.filter(act__land=land, act__player__isnull=False)
+def fairness(land: Land, query: QueryDict) -> Fairness:
+    """Averages are worked out only for the page of Players that `query` asks for."""
+    marks = Mark.objects.filter(act__land=land)
+    marked = User.objects.filter(Exists(marks.filter(act__player=OuterRef("pk"))))
+    marked = marked.filter(pk__in=land.acts.order_by().values("player").distinct())
+    columns = marked.order_by("pk").values_list("pk", "username", "guest_name")
+    names = {pk: shown_name(*name) for pk, *name in columns}
+    page = paged(sorted(names, key=lambda pk: names[pk].casefold()), query, PLAYERS, "fairness")
+    marks = marks.filter(act__player__in=list(page))
     rows = marks.values_list("act__player", "name").annotate(
         mean=Avg("value"), count=Count("pk"), first=Min("pk")
     )
@@ -76,8 +87,8 @@ def fairness(land: Land) -> Fairness:
     modifiers = list(dict.fromkeys(row[1] for row in found))
     averages = {(who, name): Average(mean, count, reach) for who, name, mean, count, _ in found}
     players = []
-    everyone = User.objects.filter(pk__in={row[0] for row in found})
-    for who in sorted(everyone, key=lambda player: str(player).casefold()):
-        own = [averages.get((who.pk, name)) for name in modifiers]
-        players.append((str(who), max(one.count for one in own if one), own))
-    return Fairness(modifiers, players)
+    for pk in page:
+        own = [averages.get((pk, name)) for name in modifiers]
+        players.append((names[pk], max((one.count for one in own if one), default=0), own))
+    page.object_list = players
+    return Fairness(modifiers, page)

@@ -5,8 +5,10 @@ Lands on other sites, and whoever a list is credited to, are read from this Land
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from statistics import median
 
 from django.db.models import F, Q, QuerySet
@@ -18,6 +20,8 @@ from acts.difficulty.matching.words import likeness_of
 from acts.difficulty.models import DifficultyList, Entry, EntryQuerySet
 from acts.difficulty.ruling import Ruling
 from kh_site.lands.models import Land
+
+LANDS_KEPT = 4
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,17 @@ class Comparison:
         return sorted(Counter(values).items())
 
 
+@dataclass(frozen=True)
+class Standing:
+    """The figures of a `Comparison`, without its entries."""
+
+    subject: Ruling
+    quantity: Decimal | None
+    own: int
+    others: list[int]
+    gap: float
+
+
 def shared_entries(land: Land) -> EntryQuerySet:
     """What other Lands of the same game share with this one."""
     lists = _offered(land).filter(is_credited=False).exclude(land=land)
@@ -83,20 +98,40 @@ def rulings_on(land: Land, situation: str) -> list[LandRuling]:
     return _by_situation(land, Q(likeness__in=alike), names)[likeness]
 
 
-def standing(land: Land) -> list[Comparison]:
+def standing(land: Land) -> list[Standing]:
     """Each situation that this Land and another both rule on, the widest gap first.
 
     An entry that it only follows is no ruling of its own, and would always agree with its source.
+    The widest gaps can only be found by working out all of them, so the answer is kept for as long
+    as nothing that it was read from has changed.
     """
+    return _standing(land, _state_of_lists(land), tuple(_other_names(land).items()))
+
+
+def _state_of_lists(land: Land) -> Hashable:
+    """Of the Land's own lists, those offered to it and those that follow them."""
+    offered = _offered(land).values("pk")
+    lists = DifficultyList.objects.filter(Q(land=land) | Q(pk__in=offered) | Q(source__in=offered))
+    facts = ["stamp", "is_credited", "credit", "source", "remote", "source_key", "lasting_id"]
+    marked = lists.annotate(is_offered=Q(pk__in=offered)).order_by("pk")
+    return tuple(marked.values_list("pk", "is_offered", *facts))
+
+
+@lru_cache(LANDS_KEPT)
+def _standing(land: Land, state: Hashable, pairs: tuple[tuple[str, str], ...]) -> list[Standing]:
     own = _ruled(land).values("likeness")
     theirs = (_elsewhere(land) | _outside(land)).values("likeness")
-    names = _other_names(land)
+    names = dict(pairs)
     in_common = Q(likeness__in=own) & Q(likeness__in=theirs)
     renamed = Q(likeness__in={*names, *names.values()})
     groups = _by_situation(land, in_common | renamed, names).values()
     ruled = (group for group in groups if not any(each.is_only_followed for each in group))
-    compared = [each for each in map(compare, ruled) if each.gap is not None]
-    return sorted(compared, key=lambda each: (-abs(each.gap or 0), each.subject.key))
+    compared = [
+        Standing(each.subject, each.quantity, each.own or 0, each.others, gap)
+        for each in map(compare, ruled)
+        if (gap := each.gap) is not None
+    ]
+    return sorted(compared, key=lambda each: (-abs(each.gap), each.subject.key))
 
 
 def subject_of(rulings: list[LandRuling]) -> Ruling:

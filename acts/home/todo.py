@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
-from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet
+from django.core.paginator import Page
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.http import QueryDict
 
 from acts.care.models import Pause
 from acts.games.base import Owed, owed_by
-from acts.scenes.listing import SceneLine, lines_of, with_news
+from acts.scenes.listing import SceneLine, has_unread, latest_first, lines_by_id
 from acts.scenes.models import Order, Presence, Scene
 from acts.turns.models import Absence
 from acts.turns.pace import patience
@@ -19,9 +20,11 @@ from kh_site import clock
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
+from kh_site.web.paging import paged
 
 #: A scene's last result often closes it, and is still news.
 LATELY_CLOSED = timedelta(days=30)
+ORDERS_SHOWN, QUEUES_SHOWN, UNREAD_SHOWN, RESTING_SHOWN, LANDS_SHOWN = 20, 8, 20, 10, 20
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,13 @@ class Queue:
 @dataclass(frozen=True)
 class Todo:
     lands: list[Land]
+    land_page: "Page[Land]"
     #: The viewer's Characters that owe an order, the most pressing first.
-    orders: list[tuple[Scene, TurnStatus]]
+    orders: "Page[tuple[Scene, TurnStatus]]"
     choices: list[Owed]
+    #: Those that have waited longest. The desk has them all.
     queues: list[Queue]
+    queue_count: int
     concepts: list[Concept]
     #: The viewer's own Concepts that are with the Creators.
     applications: list[Concept]
@@ -50,35 +56,43 @@ class Todo:
     #: Where the viewer is a Player with neither a Character nor a Concept.
     uncast: list[Land]
     pauses: list[Scene]
-    unread: list[SceneLine]
+    unread: "Page[SceneLine]"
     #: The viewer's other scenes in play, where the move is someone else's.
-    resting: list[Turn]
+    resting: "Page[Turn]"
     absence: Absence | None
     #: The viewer's Characters whose standing order takes the place of one that is owed.
     standing_in: list[str]
 
 
-def todo(viewer: Viewer) -> Todo:
+def todo(viewer: Viewer, query: QueryDict | None = None) -> Todo:
+    """`query` chooses the page of each list. Only what is on those pages is read whole."""
     assert viewer.user is not None
+    query = query or QueryDict()
     lands = {land.pk: land for land in _lands(viewer)}
-    lines = lines_of(_scenes(viewer, clock.now() - LATELY_CLOSED))
-    for line in lines:
-        line.scene.land = lands[line.scene.land_id]
-    in_play = [line.scene for line in lines if line.scene.is_story and not line.scene.closed_at]
-    turns = {turn.scene.pk: turn for turn in turns_in(viewer, in_play)}
+    in_play = _in_play(viewer)
+    for scene in in_play:
+        scene.land = lands[scene.land_id]
+    seated = [scene for scene in in_play if vars(scene)["is_played"]]
     own = [
         (turn.scene, status)
-        for turn in turns.values()
+        for turn in turns_in(viewer, seated, [viewer.user.pk])
         for status in turn.statuses
-        if status.character.player_id == viewer.user.pk
     ]
     awaited = [(scene, status) for scene, status in own if status.is_owed]
     orders = [(scene, status) for scene, status in awaited if not status.standing_order]
     orders.sort(key=lambda pair: (pair[1].due_at is None, pair[1].due_at or pair[1].since))
-    queues = _queues(viewer, turns)
     choices = owed_by(viewer, lands.values())
-    busy = {scene for scene, _ in orders} | {queue.turn.scene for queue in queues}
-    busy |= {choice.scene for choice in choices}
+    queued = [scene for scene in in_play if vars(scene).get("oldest")]
+    queued.sort(key=lambda scene: vars(scene)["oldest"])
+    busy = {scene for scene, _ in orders} | {*queued} | {choice.scene for choice in choices}
+    others = [scene for scene in in_play if scene not in busy]
+    resting = paged(others, query, RESTING_SHOWN, "others")
+    turns = {turn.scene: turn for turn in turns_in(viewer, [*queued[:QUEUES_SHOWN], *resting])}
+    resting.object_list = [turns[scene] for scene in resting]
+    unread = paged(_unread(viewer, clock.now() - LATELY_CLOSED), query, UNREAD_SHOWN, "unread")
+    unread.object_list = list(lines_by_id(viewer, list(unread)).values())
+    for line in unread:
+        line.scene.land = lands[line.scene.land_id]
     played = {scene for scene, _ in own}
     idle = sorted(set(viewer.player_in) - {scene.land_id for scene in played})
     sceneless = _characters(viewer, idle) if idle else []
@@ -91,29 +105,24 @@ def todo(viewer: Viewer) -> Todo:
     begun = {one.land_id for one in sceneless} | {one.land_id for one in concepts}
     return Todo(
         lands=list(lands.values()),
-        orders=orders,
+        land_page=paged(list(lands.values()), query, LANDS_SHOWN, "your-lands"),
+        orders=paged(orders, query, ORDERS_SHOWN, "turn"),
         choices=choices,
-        queues=queues,
+        queues=[
+            Queue(turns[scene], vars(scene)["queued"], vars(scene)["oldest"])
+            for scene in queued[:QUEUES_SHOWN]
+        ],
+        queue_count=len(queued),
         concepts=[concept for concept in concepts if concept not in applications],
         applications=applications,
         sceneless=sceneless,
         uncast=[land for pk, land in lands.items() if pk in idle and pk not in begun],
         pauses=list({pause.scene: None for pause in _pauses(viewer)}),
-        unread=[line for line in lines if line.unread],
-        resting=[
-            turn
-            for turn in turns.values()
-            if turn.scene not in busy and (turn.scene in played or viewer.runs(turn.scene.land))
-        ],
+        unread=unread,
+        resting=resting,
         absence=next(iter(_absence(viewer, clock.now())), None),
         standing_in=sorted({one.character.name for _, one in awaited if one.standing_order}),
     )
-
-
-def _queues(viewer: Viewer, turns: dict[int, Turn]) -> list[Queue]:
-    counted = _waiting_orders(viewer)
-    queues = [Queue(turns[pk], count, oldest) for pk, count, oldest in counted if pk in turns]
-    return sorted(queues, key=lambda queue: queue.oldest)
 
 
 @prepared
@@ -131,17 +140,26 @@ def _lands(viewer: Viewer) -> QuerySet[Land]:
 
 
 @prepared
-def _scenes(viewer: Viewer, closed_since: datetime) -> QuerySet[Scene]:
-    current = Q(closed_at=None) | Q(closed_at__gt=closed_since)
-    return with_news(
-        viewer, Scene.objects.visible_to(viewer).filter(current, land__in=viewer.member_of)
-    )
+def _in_play(viewer: Viewer) -> QuerySet[Scene]:
+    """Those that the viewer plays in or runs. A Creator's have their queue's length and age."""
+    own = Character.objects.played_by(viewer).active()
+    here = Presence.objects.filter(character__in=own, left_at=None).values("scene")
+    played = Q(pk__in=here)
+    scenes = Scene.objects.visible_to(viewer).in_play().filter(land__in=viewer.member_of)
+    scenes = scenes.filter(played | Q(land__in=viewer.creator_of)).annotate(is_played=played)
+    if viewer.creator_of:
+        queue = Order.objects.run_by(viewer).waiting().filter(scene=OuterRef("pk"))
+        length = queue.order_by().values("scene").annotate(length=Count("pk")).values("length")
+        oldest = queue.values("sent_at")[:1]
+        scenes = scenes.annotate(queued=Subquery(length), oldest=Subquery(oldest))
+    return latest_first(viewer, scenes)
 
 
 @prepared
-def _waiting_orders(viewer: Viewer) -> QuerySet[Order, Any]:
-    waiting = Order.objects.run_by(viewer).waiting().order_by()
-    return waiting.values_list("scene").annotate(Count("pk"), Min("sent_at"))
+def _unread(viewer: Viewer, closed_since: datetime) -> QuerySet[Scene, int]:
+    current = Q(closed_at=None) | Q(closed_at__gt=closed_since)
+    scenes = Scene.objects.visible_to(viewer).filter(current, land__in=viewer.member_of)
+    return latest_first(viewer, scenes.filter(has_unread(viewer))).values_list("pk", flat=True)
 
 
 @prepared

@@ -19,7 +19,7 @@ def home(request: Request) -> HttpResponse:
     viewer = request.viewer
     if (user := viewer.user) is None:
         return _front(request)
-    context = {"todo": todo(viewer), "misses_mail": misses_mail(user)}
+    context = {"todo": todo(viewer, request.GET), "misses_mail": misses_mail(user)}
     if not viewer.member_of:
         context |= {
             "readable": _readable(viewer),

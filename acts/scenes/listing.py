@@ -4,10 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import IntegerField, OuterRef, QuerySet, Subquery, Value
+from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
 from acts.scenes.models import Post, ReadGap, ReadMark, Scene
+from acts.scenes.models.post import PostQuerySet
 from acts.scenes.models.read_mark import START
 from acts.scenes.models.scene import SceneQuerySet
 from kh_site.lands.viewer import Viewer
@@ -42,27 +43,35 @@ class _Total(Subquery):
     output_field = IntegerField()
 
 
+def latest_first(viewer: Viewer, scenes: SceneQuerySet) -> SceneQuerySet:
+    """In the order of `lines_of`."""
+    last = Subquery(_latest(viewer).values("posted_at")[:1])
+    return scenes.order_by(Coalesce(last, "opened_at").desc(), "-pk")
+
+
+def has_unread(viewer: Viewer) -> Q:
+    """For a filter of scenes: whether `with_news` would count any post."""
+    return Q(Exists(_after_mark(viewer))) | Q(Exists(_gaps(viewer).filter(Exists(_in_gap(viewer)))))
+
+
 def with_news(viewer: Viewer, scenes: SceneQuerySet) -> SceneQuerySet:
     """For `lines_of`. `scenes` have come through `visible_to`."""
-    posts = Post.objects.visible_to(viewer).in_thread().standing()
-    latest = posts.filter(scene=OuterRef("pk")).order_by("-posted_at")
-    scenes = scenes.annotate(last_id=Subquery(latest.values("pk")[:1]))
+    scenes = scenes.annotate(last_id=Subquery(_latest(viewer).values("pk")[:1]))
     if viewer.owner is None:
         return scenes
-    marks = ReadMark.objects.filter(user=viewer.owner, scene=OuterRef(OuterRef("pk")))
-    since = Coalesce(Subquery(marks.values("read_to")), OuterRef("read_by_all_to"), Value(START))
-    others = posts.exclude(author=viewer.owner).values("pk")
     # Without an order, PostgreSQL reads the whole table in the hope of an early hundred.
-    later = others.filter(scene=OuterRef("pk"), posted_at__gt=since).order_by("posted_at")
+    later = _after_mark(viewer).values("pk").order_by("posted_at")
     # Counted gap by gap, each a range of the index. With an order, it would sort the whole gap.
-    in_gap = others.filter(
-        scene=OuterRef("mark__scene"),
-        posted_at__gt=OuterRef("after"),
-        posted_at__lte=OuterRef("until"),
-    )
-    gaps = ReadGap.objects.filter(mark__user=viewer.owner, mark__scene=OuterRef("pk"))
-    passed_over = gaps.annotate(held=_Count(in_gap[:MOST_UNREAD])).values("held")
+    in_gap = _in_gap(viewer).values("pk")
+    passed_over = _gaps(viewer).annotate(held=_Count(in_gap[:MOST_UNREAD])).values("held")
     return scenes.annotate(unread=_Count(later[:MOST_UNREAD]) + _Total(passed_over))
+
+
+def lines_by_id(viewer: Viewer, ids: list[int]) -> dict[int, SceneLine]:
+    """For the scenes on one page of a list."""
+    # A prepared query is compiled for each length of list, so the lengths are rounded up.
+    padded = ids + ids[:1] * (-len(ids) % 30)
+    return {line.scene.pk: line for line in lines_of(_scenes(viewer, padded))}
 
 
 def lines_of(scenes: Iterable[Scene]) -> list[SceneLine]:
@@ -71,6 +80,39 @@ def lines_of(scenes: Iterable[Scene]) -> list[SceneLine]:
     last = {post.pk: post for post in _posts([pk for _, pk, _ in found if pk])}
     lines = [SceneLine(scene, last.get(pk), unread) for scene, pk, unread in found]
     return sorted(lines, key=lambda line: (line.written_at, line.scene.pk), reverse=True)
+
+
+def _readable(viewer: Viewer) -> PostQuerySet:
+    return Post.objects.visible_to(viewer).in_thread().standing()
+
+
+def _latest(viewer: Viewer) -> PostQuerySet:
+    return _readable(viewer).filter(scene=OuterRef("pk")).order_by("-posted_at")
+
+
+def _after_mark(viewer: Viewer) -> PostQuerySet:
+    marks = ReadMark.objects.filter(user=viewer.owner, scene=OuterRef(OuterRef("pk")))
+    since = Coalesce(Subquery(marks.values("read_to")), OuterRef("read_by_all_to"), Value(START))
+    others = _readable(viewer).exclude(author=viewer.owner)
+    return others.filter(scene=OuterRef("pk"), posted_at__gt=since)
+
+
+def _gaps(viewer: Viewer) -> QuerySet[ReadGap]:
+    return ReadGap.objects.filter(mark__user=viewer.owner, mark__scene=OuterRef("pk"))
+
+
+def _in_gap(viewer: Viewer) -> PostQuerySet:
+    others = _readable(viewer).exclude(author=viewer.owner)
+    return others.filter(
+        scene=OuterRef("mark__scene"),
+        posted_at__gt=OuterRef("after"),
+        posted_at__lte=OuterRef("until"),
+    )
+
+
+@prepared
+def _scenes(viewer: Viewer, ids: list[int]) -> QuerySet[Scene]:
+    return with_news(viewer, Scene.objects.visible_to(viewer).filter(pk__in=ids))
 
 
 @prepared

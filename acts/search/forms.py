@@ -14,6 +14,7 @@ from characters.sheets.models import Character
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 from kh_site.web.forms import LineField
+from kh_site.web.options import LongSelect
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MICROSECOND = timedelta(microseconds=1)
@@ -54,8 +55,8 @@ class SearchForm(forms.Form):
         required=False,
         widget=forms.SearchInput({"placeholder": "Words, or “an exact phrase”"}),
     )
-    land = _choice("Land", "slug", "Every Land")
-    character = _choice("Character", "public_id", "Anyone")
+    land = _choice("Land", "slug", "Every Land", widget=LongSelect)
+    character = _choice("Character", "public_id", "Anyone", widget=LongSelect)
     scene = _choice("scene", "public_id", "", widget=forms.HiddenInput)
     kind = forms.ChoiceField(
         label="Kind of post", choices=[("", "Every kind"), *Post.Kind.choices], required=False
@@ -96,4 +97,8 @@ class SearchForm(forms.Form):
         )
 
     def _offer(self, name: str, choices: QuerySet[Any]) -> None:
-        cast("forms.ModelChoiceField[Any]", self.fields[name]).queryset = choices
+        field = cast("forms.ModelChoiceField[Any]", self.fields[name])
+        field.queryset = choices
+        if isinstance(field.widget, LongSelect):
+            named = choices.values_list(str(field.to_field_name), "name")
+            field.widget.pairs = [("", str(field.empty_label)), *named]

@@ -33,7 +33,7 @@ def pulse(request: SignedInRequest, slug: str) -> HttpResponse:
     context = {
         "land": land,
         "tab": "pulse",
-        "pulse": pulse_of(request.viewer, land),
+        "pulse": pulse_of(request.viewer, land, request.GET),
         "quiet_days": quiet_after(land).days,
     }
     return render(request, "acts/turns/pulse.html", context)

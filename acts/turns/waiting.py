@@ -106,15 +106,20 @@ def turn_in(viewer: Viewer, scene: Scene) -> Turn:
     return turns_in(viewer, [scene])[0]
 
 
-def turns_in(viewer: Viewer, scenes: Iterable[Scene]) -> list[Turn]:
-    """A turn is empty to anyone outside the Land. More scenes take no more queries."""
+def turns_in(
+    viewer: Viewer, scenes: Iterable[Scene], players: list[int] | None = None
+) -> list[Turn]:
+    """A turn is empty to anyone outside the Land. More scenes take no more queries.
+
+    With `players`, it has only the Characters of those users. A Player must be among them.
+    """
     turns = [Turn(scene) for scene in scenes]
     in_play = [
         turn.scene.pk
         for turn in turns
         if turn.scene.land_id in viewer.roles and turn.scene.is_story and not turn.scene.closed_at
     ]
-    found = _rows(viewer, in_play) if in_play else []
+    found = _rows(viewer, in_play, players) if in_play and players != [] else []
     private = {turn.scene.pk for turn in turns if _is_private_to(viewer, turn.scene)}
     _forget_unreadable(viewer, [row for row in found if row.scene_id in private])
     rows, characters = defaultdict(list), {}
@@ -185,7 +190,7 @@ def _status(row: Any, reads_from: datetime | None) -> TurnStatus:
     )
 
 
-def _rows(viewer: Viewer, scene_ids: list[int]) -> list[Any]:
+def _rows(viewer: Viewer, scene_ids: list[int], players: list[int] | None) -> list[Any]:
     assert viewer.user is not None
     knows = f"(c.player_id = %(viewer)s OR s.land_id IN ({_listed(viewer.creator_of or [0])}))"
     now = connection.ops.adapt_datetimefield_value(clock.now())
@@ -195,6 +200,9 @@ def _rows(viewer: Viewer, scene_ids: list[int]) -> list[Any]:
             addressed=ADDRESSED.format(knows=knows),
             is_away=IS_AWAY,
             scenes=_listed(scene_ids),
+            players=f"c.player_id IN ({_listed(players)})"
+            if players
+            else "c.player_id IS NOT NULL",
         )
         cursor.execute(query, {"viewer": viewer.user.pk, "now": now})
         names = [column[0] for column in cursor.description]

@@ -50,15 +50,28 @@ SELECT
         ORDER BY a.land_id IS NOT NULL LIMIT 1
     ) END AS standing_order,
     CASE WHEN {knows} THEN nudge.nudged_at END AS nudged_at
-FROM scenes_scene s
-JOIN lands_membership m ON m.land_id = s.land_id
+FROM (
+    -- The rows are chosen first, so that the cost follows the scenes' casts and not their Lands.
+    SELECT p.scene_id, p.id AS presence_id, c.player_id AS user_id
+    FROM scenes_presence p
+    JOIN sheets_character c ON c.id = p.character_id
+    WHERE p.scene_id IN ({scenes}) AND p.left_at IS NULL AND c.retired_at IS NULL AND {players}
+    UNION ALL
+    SELECT s.id, NULL, m.user_id
+    FROM scenes_scene s
+    JOIN lands_membership m ON m.land_id = s.land_id
+    WHERE s.id IN ({scenes}) AND m.role = 'creator' AND m.user_id IN (
+        SELECT a.user_id FROM turns_absence a WHERE a.starts_at <= %(now)s AND a.ends_at > %(now)s
+    )
+) chosen
+JOIN scenes_scene s ON s.id = chosen.scene_id
+JOIN lands_membership m ON m.land_id = s.land_id AND m.user_id = chosen.user_id
 JOIN accounts_user u ON u.id = m.user_id AND u.is_active
 LEFT JOIN turns_absence away ON away.id = (
     SELECT a.id FROM turns_absence a WHERE {is_away} ORDER BY a.ends_at DESC, a.id LIMIT 1
 )
-LEFT JOIN sheets_character c
-    ON c.land_id = s.land_id AND c.player_id = u.id AND c.retired_at IS NULL
-LEFT JOIN scenes_presence p ON p.scene_id = s.id AND p.character_id = c.id AND p.left_at IS NULL
+LEFT JOIN scenes_presence p ON p.id = chosen.presence_id
+LEFT JOIN sheets_character c ON c.id = p.character_id
 LEFT JOIN scenes_post result ON result.id = (
     SELECT r.id FROM scenes_post r
     WHERE p.id IS NOT NULL AND r.scene_id = s.id AND r.kind = 'result'
@@ -101,5 +114,5 @@ LEFT JOIN turns_deadline deadline ON deadline.result_id = (
     ORDER BY r.posted_at DESC LIMIT 1
 )
 LEFT JOIN turns_nudge nudge ON nudge.scene_id = s.id AND nudge.user_id = u.id
-WHERE s.id IN ({scenes}) AND (p.id IS NOT NULL OR m.role = 'creator' AND away.id IS NOT NULL)
+WHERE p.id IS NOT NULL OR away.id IS NOT NULL
 ORDER BY c.name, c.id

@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
+from django.db.models import Case, When
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
@@ -12,6 +13,9 @@ from kh_site.lands.access import land_to_play, land_to_read, land_to_run
 from kh_site.lands.models import Invitation
 from kh_site.lands.viewer import Role
 from kh_site.web.http import Request, SignedInRequest, signed_in_action, signed_in_form
+from kh_site.web.paging import paged
+
+MEMBERS_SHOWN = 50
 
 
 @require_safe
@@ -19,6 +23,9 @@ def members(request: Request, slug: str) -> HttpResponse:
     viewer = request.viewer
     land = land_to_read(viewer, slug)
     memberships = land.memberships.visible_to(viewer).select_related("user")
+    # First among their role, so that "Leave" is not on some later page.
+    own_first = Case(When(user=viewer.user.pk if viewer.user else 0, then=0), default=1)
+    memberships = memberships.order_by("role", own_first, "joined_at", "pk")
     invitations = (
         land.invitations.visible_to(viewer).live().filter(is_personal=False).order_by("-pk")
     )
@@ -27,7 +34,7 @@ def members(request: Request, slug: str) -> HttpResponse:
         "tab": "members",
         "runs": viewer.runs(land),
         "keeps": viewer.user is not None and viewer.user.pk == land.keeper_id,
-        "memberships": memberships.order_by("role", "joined_at", "pk"),
+        "memberships": paged(memberships, request.GET, MEMBERS_SHOWN),
         "invitations": [(i, request.build_absolute_uri(i.get_absolute_url())) for i in invitations],
     }
     return render(request, "kh_site/lands/members.html", context)

@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from django import forms
+from django.core.paginator import Page
 from django.http import QueryDict
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from kh_site.prose.names import fold
 from kh_site.web.forms import LineField, check_length
+from kh_site.web.paging import paged
 
 GROUP_LIMIT = 80
 #: A list this short needs no filter.
@@ -54,6 +56,12 @@ class Group(Generic[Item]):
     #: Empty for those in no group.
     name: str
     items: list[Item]
+    #: How many more it has on other pages.
+    elsewhere: int = 0
+
+    @property
+    def size(self) -> int:
+        return len(self.items) + self.elsewhere
 
 
 def grouped(items: Iterable[Item], group_of: Callable[[Item], str]) -> list[Group[Item]]:
@@ -62,6 +70,22 @@ def grouped(items: Iterable[Item], group_of: Callable[[Item], str]) -> list[Grou
     for item in items:
         found.setdefault(group_of(item), []).append(item)
     return [Group(*pair) for pair in found.items()]
+
+
+def page_of_groups(
+    groups: list[Group[Any]],
+    query: QueryDict,
+    size: int,
+    key: str = "page",
+    *,
+    load: Callable[[list[int]], dict[int, Item]],
+) -> "Page[Group[Item]]":
+    """One page of the groups' items, which need only a `pk`. `load` gives them whole, by id."""
+    page = paged([item for group in groups for item in group.items], query, size, key)
+    whole = load([item.pk for item in page])
+    parts = ((group, [whole[one.pk] for one in group.items if one.pk in whole]) for group in groups)
+    page.object_list = [Group(one.name, own, one.size - len(own)) for one, own in parts if own]
+    return page
 
 
 @dataclass(frozen=True)

@@ -107,6 +107,8 @@ class Act(PublicModel):
         ordering = ["pk"]
         indexes = [
             models.Index(fields=["land", "id"], name="acts_of_a_land"),
+            models.Index(fields=["land", "player"], name="acts_by_player"),
+            models.Index(fields=["land", "skill"], name="acts_by_skill"),
             models.Index(fields=["scene", "is_revealed", "rolled_at"], name="revealed_acts"),
         ]
 

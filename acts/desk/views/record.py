@@ -29,6 +29,7 @@ def record(request: SignedInRequest, slug: str) -> HttpResponse:
     if "changed" in request.GET:
         acts = acts.filter(Exists(ActChange.objects.filter(act=OuterRef("pk"))), version__gt=1)
     skills = every.exclude(skill="").order_by("skill").values_list("skill", flat=True)
+    rolled_for = land.characters.filter(Exists(Act.objects.filter(character=OuterRef("pk"))))
     shown, has_more = page_of(acts, land, request.GET.get("before", ""))
     context = {
         "land": land,
@@ -37,9 +38,9 @@ def record(request: SignedInRequest, slug: str) -> HttpResponse:
         "acts": shown,
         "has_more": has_more,
         "asked": asked,
-        "characters": land.characters.filter(Exists(Act.objects.filter(character=OuterRef("pk")))),
+        "characters": list(rolled_for.values_list("public_id", "name")),
         "skills": skills.distinct(),
-        "fairness": None if request.GET.get("before") else fairness(land),
+        "fairness": None if request.GET.get("before") else fairness(land, request.GET),
     }
     return render(request, "acts/desk/record.html", context)
 

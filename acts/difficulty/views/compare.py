@@ -1,7 +1,7 @@
 """Views that compare rulings across Lands, and find duplicates within one."""
 
 from collections import Counter
-from statistics import mean
+from statistics import fmean
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -71,18 +71,18 @@ def _land(land: Land, query: QueryDict) -> dict[str, Any]:
     every = comparing.standing(land)
     apart = [each for each in every if each.gap]
     page = Paginator(apart, PAGE_SIZE).get_page(query.get("page"))
-    axis = Axis(value for each in page for value in [each.own or 0, *each.others])
+    axis = Axis(value for each in page for value in [each.own, *each.others])
     rows = [
         {
             "compared": each,
             "label": each.subject.label_at(each.quantity),
-            "own": axis.spot(each.own or 0),
+            "own": axis.spot(each.own),
             "others": [(axis.spot(v), n) for v, n in sorted(Counter(each.others).items())],
-            "gap": abs(each.gap or 0),
+            "gap": abs(each.gap),
         }
         for each in page
     ]
-    lean = round(mean(each.gap or 0 for each in every), 1) if every else 0
+    lean = round(fmean(each.gap for each in every), 1) if every else 0
     return {
         "page": page,
         "rows": rows,

@@ -20,10 +20,13 @@ from characters.sheets.models import Character
 from kh_site.accounts.models import User
 from kh_site.lands.access import land_to_play, land_to_run
 from kh_site.web.forms import posted, refusal_as_message
+from kh_site.web.grouping import filtered, page_of_groups
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
+from kh_site.web.paging import paged
 from kh_site.web.refusals import form_is_at
 from kh_site.web.versions import check_version, lock_if_sent, shown_in
 
+CAST_SHOWN = 50
 #: What a link to a new thread may ask for.
 AUDIENCES = {"announcement": "announcement", "private": "cast"}
 ALREADY_OPENED = (
@@ -94,20 +97,28 @@ def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
         writes.revise_scene(actor=request.user, scene=scene, **form.cleaned_data)
         messages.success(request, "Saved.")
         return redirect("manage_scene", public_id)
-    cast = list(scene.cast())
     others = scene.land.characters.active().filter(is_throwaway=False).exclude(pk__in=scene.cast())
+    names = sorted(others.values_list("pk", "name", "player", named=True), key=_is_npc)
+    listed = filtered(names, request.GET, group_of=lambda row: "", text_of=lambda row: row.name)
     context = {
         "land": scene.land,
         "tab": scene.kind,
         "scene": scene,
         "form": form,
-        "cast": cast,
+        "cast": paged(scene.cast().order_by("name", "pk"), request.GET, CAST_SHOWN, "here"),
         "members": members_of(scene),
-        "others": sorted(others, key=lambda character: character.is_npc),
+        "listed": listed,
+        "others": page_of_groups(
+            listed.groups, request.GET, CAST_SHOWN, "elsewhere", load=others.in_bulk
+        ),
         "has_been": set(scene.presences.values_list("character", flat=True)),
         "waiting": scene.orders.waiting().count(),
     }
     return render(request, "acts/scenes/manage.html", context)
+
+
+def _is_npc(row: Any) -> bool:
+    return row.player is None
 
 
 @form_is_at("/scenes/{public_id}/manage/")

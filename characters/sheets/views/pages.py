@@ -12,10 +12,13 @@ from characters.sheets.forms import ConditionForm, PossessionForm
 from characters.sheets.models import Character, SheetChange
 from characters.sheets.reading import sheet_for
 from kh_site.lands.access import land_to_read
-from kh_site.web.grouping import filtered
+from kh_site.web.grouping import Group, filtered, page_of_groups
 from kh_site.web.http import Request
+from kh_site.web.paging import paged
 
 HISTORY_PAGE = 50
+#: On a page of each of the roster's lists.
+CARDS = 60
 
 
 def show(request: Request, character: Character, page: str, **context: object) -> HttpResponse:
@@ -43,23 +46,28 @@ def roster(request: Request, slug: str) -> HttpResponse:
     viewer = request.viewer
     land = land_to_read(viewer, slug)
     known = Character.objects.visible_to(viewer).filter(land=land, is_throwaway=False)
-    everyone = list(known.with_players().order_by(Lower("name")))
-    active = [character for character in everyone if not character.retired_at]
-    played = [character for character in active if not character.is_npc or character.awaits_player]
+    columns = ["name", "tagline", "player", "awaits_player", "group", "is_group_known"]
+    by_name, runs = known.order_by(Lower("name"), "pk"), viewer.runs(land)
+    active = by_name.active().values_list("pk", *columns, named=True)
+    own = viewer.user.pk if viewer.user and viewer.belongs_to(land) else 0
+    party = [row for row in active if row.player or row.awaits_player]
+    party.sort(key=lambda row: row.player != own)
     npcs = filtered(
-        [character for character in active if character.is_npc and not character.awaits_player],
+        [row for row in active if not (row.player or row.awaits_player)],
         request.GET,
-        group_of=lambda npc: npc.group if npc.is_group_known or viewer.runs(land) else "",
+        group_of=lambda npc: npc.group if npc.is_group_known or runs else "",
         text_of=lambda npc: f"{npc.name} {npc.tagline}",
     )
+    load, retired = known.with_players().in_bulk, by_name.with_players().exclude(retired_at=None)
     context = {
         "land": land,
         "tab": "characters",
         "is_creator": viewer.runs(land),
         "is_member": viewer.belongs_to(land),
-        "played": sorted(played, key=lambda character: not character.is_played_by(viewer)),
+        "played": page_of_groups([Group("", party)], request.GET, CARDS, "played", load=load),
         "npcs": npcs,
-        "retired": [character for character in everyone if character.retired_at],
+        "retired": paged(retired, request.GET, CARDS, "retired"),
+        "npc_page": page_of_groups(npcs.groups, request.GET, CARDS, "npcs", load=load),
     }
     return render(request, "characters/sheets/roster.html", context)
 

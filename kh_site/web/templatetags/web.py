@@ -4,9 +4,11 @@ import secrets
 from datetime import date, datetime, tzinfo
 from functools import cache, lru_cache
 from pkgutil import resolve_name
+from typing import Any
 
 from django import template
 from django.conf import settings
+from django.core.paginator import Page
 from django.template import Context
 from django.templatetags.static import static
 from django.utils import dateformat, timezone
@@ -14,7 +16,7 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from kh_site import clock, numbers
-from kh_site.web import once, versions
+from kh_site.web import once, options, versions
 
 _function = cache(resolve_name)
 
@@ -23,6 +25,7 @@ register.filter("signed", numbers.signed)
 register.filter("plain", numbers.plain)
 register.filter("version", versions.version_of)
 register.simple_tag(versions.shown_field, name="shown")
+register.simple_tag(options.options)
 
 # A page names a dozen files, and working out each hashed address anew is a twentieth of its time.
 register.simple_tag(cache(static), name="static")
@@ -86,3 +89,11 @@ def age(when: datetime) -> str:
     if minutes < 48 * 60:
         return f"{minutes // 60} h"
     return f"{minutes // (24 * 60)} days"
+
+
+@register.simple_tag(takes_context=True)
+def page_address(context: Context, page: "Page[Any]", number: int) -> str:
+    """Another page of one list, with the other lists left where they are."""
+    key, query = getattr(page.paginator, "key", "page"), context["request"].GET.copy()
+    query[key] = number
+    return f"?{query.urlencode()}" + ("" if key == "page" else f"#{key}")

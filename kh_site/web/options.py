@@ -1,0 +1,32 @@
+"""A `<select>` of thousands of choices. Django's widget renders a template for each of them."""
+
+from collections.abc import Iterable
+from html import escape
+from typing import Any
+
+from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+
+def options(choices: Iterable[tuple[str, str]], chosen: object) -> SafeString:
+    return SafeString(
+        "".join(
+            f'<option value="{escape(value)}"{" selected" * (value == chosen)}>'
+            f"{escape(label)}</option>"
+            for value, label in choices
+        )
+    )
+
+
+class LongSelect(forms.Select):
+    """Its choices are plain pairs of strings."""
+
+    pairs: Iterable[tuple[str, str]] = ()
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        shown = flatatt(self.build_attrs(self.attrs, attrs))
+        return format_html(
+            '<select name="{}"{}>{}</select>', name, shown, options(self.pairs, value or "")
+        )
