@@ -4,7 +4,6 @@ import argparse
 import json
 import os
 import platform
-import random
 import subprocess
 import sys
 import tempfile
@@ -12,50 +11,15 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
-from tests.bench import contender, whole_server
-from tests.support.site import ROOT, Site
+from tests.bench import contender, whole_server, wide
+from tests.bench.turns import TEXTS, Contender, take_turns
+from tests.support.site import Site
 
+PARTS = ["forums", "wide", "load"]
 PEERS = {
     "machina": ("machina_forum", "django-machina==1.3.1"),
     "Spirit": ("spirit_forum", "django-spirit==0.14.3"),
 }
-TEXTS = """
-import json
-from acts.scenes.models import Passage
-found = Passage.objects.filter(post__scene__title="The Long Night", is_private=False)[:60]
-print(json.dumps([(passage.source, passage.html) for passage in found]))
-"""
-
-
-class Contender:
-    def __init__(self, python, module, folder, sizes, environment):
-        folder.mkdir(exist_ok=True)
-        self.process = subprocess.Popen(
-            [python, "-m", f"tests.bench.{module}", folder, json.dumps(sizes)],
-            cwd=ROOT,
-            env=environment,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-        facts = json.loads(self.read())
-        self.queries, self.weight = facts["queries"], facts["weight"]
-        self.times = {case: [] for case in self.queries}
-
-    def read(self):
-        return self.process.stdout.readline() or sys.exit("A contender failed: see above.")
-
-    def time(self, case):
-        print(case, file=self.process.stdin, flush=True)
-        self.times[case].append(float(self.read()))
-
-    def stop(self):
-        self.process.communicate()
-
-    def cell(self, case):
-        if case not in self.times:
-            return ""
-        return f"{median(self.times[case]) * 1000:.1f} ms, {self.queries[case]}"
 
 
 def peer_python(folder, requirement):
@@ -80,13 +44,8 @@ def report(field):
     print(f"| {contender.WEIGHT} | {weights} | |\n", flush=True)
 
 
-def main():
-    parser = argparse.ArgumentParser(prog="bin/bench", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=60, help="times to run each case")
-    parser.add_argument("--quick", action="store_true", help="stop at 2,000 posts")
-    options = parser.parse_args()
+def beside_other_forums(options):
     sizes = [1_000, 2_000] if options.quick else [1_000, 10_000, 100_000]
-    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     with tempfile.TemporaryDirectory() as temporary, ExitStack() as stack:
         folder = Path(temporary)
         site = Site(folder / "ours", KH_DEMO=1, KH_POSTS_PER_HOUR=100_000)
@@ -102,14 +61,29 @@ def main():
         for name, (python, module) in entrants.items():
             field[name] = Contender(python, module, folder / module, sizes, site.environment)
             stack.callback(field[name].stop)
-        turns = [(one, case) for one in field.values() for case in one.times]
-        for number in range(options.rounds):
-            random.Random(number).shuffle(turns)
-            for one, case in turns:
-                one.time(case)
+        take_turns(field.values(), options.rounds)
         stack.close()
         report(field)
         whole_server.report(site, dict(zip(sizes, paths, strict=True)))
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="bin/bench", description=__doc__)
+    add = parser.add_argument
+    add("--rounds", type=int, default=60, help="times to run each case")
+    add("--quick", action="store_true", help="stop at 2,000 posts")
+    add("--only", nargs="+", choices=PARTS, default=PARTS, help="the parts to run")
+    add("--beside", metavar="COMMIT", help="measure this release too, in wide and load")
+    add("--postgres", action="store_true", help="time the wide pages on PostgreSQL too")
+    add("--times", type=int, default=10, help="how much wider the wide site is")
+    add("--users", type=int, nargs="+", default=[100, 150, 200, 300, 450, 600], help="load steps")
+    add("--seconds", type=int, default=60, help="the length of each step")
+    options = parser.parse_args()
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
+    if "forums" in options.only:
+        beside_other_forums(options)
+    if {"wide", "load"} & set(options.only):
+        wide.report(options)
 
 
 main()

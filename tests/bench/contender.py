@@ -62,6 +62,10 @@ def page_case(client, url, post_marker):
     return lambda: lambda: expect(200, client.get(url))
 
 
+def get(client, url, status=200, **options):
+    return lambda: lambda: expect(status, client.get(url, **options))
+
+
 def send_case(client, url, texts, fields):
     numbers = count()
 

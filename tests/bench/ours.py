@@ -8,6 +8,7 @@ from itertools import cycle
 import django
 
 from tests.bench import contender
+from tests.bench.contender import get
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "kh_site.settings"
 django.setup()
@@ -27,10 +28,6 @@ from tests.support.tab import Tab  # noqa: E402
 FOLDER, TEXTS, SIZES = contender.given()
 HTMX = {"HX-Request": "true"}
 ENTRIES = 10_000
-
-
-def get(client, url, status=200, **options):
-    return lambda: lambda: contender.expect(status, client.get(url, **options))
 
 
 def reading_cases():

@@ -3,7 +3,7 @@
 Each list is sorted on a few columns, and only the scenes on the page shown are read whole.
 """
 
-from functools import partial
+from functools import lru_cache, partial
 from operator import attrgetter
 from typing import Any
 
@@ -28,6 +28,8 @@ from kh_site.web.paging import paged
 IN_PLAY_SHOWN, CLOSED_SHOWN, TALK_SHOWN, LORE_SHOWN, PARTY_SHOWN = 30, 60, 50, 150, 24
 
 _group_of = attrgetter("group")
+# Folding every title anew would be a quarter of a long list's time.
+_folded = lru_cache(20_000)(fold)
 
 
 @require_safe
@@ -67,7 +69,7 @@ def threads(request: Request, slug: str, kind: Scene.Kind) -> HttpResponse:
     if kind == Scene.Kind.TALK:
         context["page"] = _page(request, _talk(viewer, land), TALK_SHOWN, "page")
     else:
-        titles = sorted(_lore(viewer, land), key=lambda row: fold(row.title))
+        titles = sorted(_lore(viewer, land), key=lambda row: _folded(row.title))
         listed = filtered(titles, request.GET, group_of=_group_of, text_of=attrgetter("title"))
         load = partial(lines_by_id, viewer)
         page = page_of_groups(listed.groups, request.GET, LORE_SHOWN, load=load)

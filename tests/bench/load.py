@@ -1,0 +1,151 @@
+"""The mixed load, through `kh serve` on loopback, with more users at each step.
+
+Each user polls every 15 s and opens a page every 30 s. One in ten previews and posts each minute.
+A Creator works the desk, someone searches every 5 s, and an export runs.
+"""
+
+import html
+import json
+import random
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
+
+from tests.support.tab import Tab
+from tests.support.wire import NO_ANSWER, Wire
+
+#: The 95th percentile, in seconds, past which the site no longer holds its users.
+LIMIT = 0.5
+WORDS = ["ford", "rope", "the", "toll house", "zeppelin"]
+POLL = re.compile(r'id="poll"[^>]*? hx-get="([^"]+)"')
+HTMX = {"HX-Request": "true"}
+
+SEATS = """
+import json
+from django.test import Client
+from acts.scenes.models import Presence, Scene
+from kh_site.accounts.models import User
+
+def cookies(user):
+    client = Client()
+    client.force_login(user)
+    return {name: cookie.value for name, cookie in client.cookies.items()}
+
+scenes = Scene.objects.in_play().filter(is_private=False)
+stays = Presence.objects.filter(scene__in=scenes, character__player__username__startswith="writer")
+own = {stay.character.player: stay.scene for stay in stays.order_by("pk")}
+print(json.dumps({
+    "players": [(cookies(user), one.public_id, one.land.slug) for user, one in own.items()],
+    "creator": cookies(User.objects.get(username="creator")),
+    "desks": [one.public_id for one in scenes.filter(land__slug="big", orders__status="waiting")],
+}))
+"""
+
+
+class TimedWire(Wire):
+    """It connects anew for each request, and notes how long each took."""
+
+    def __init__(self, origin, cookies, times):
+        super().__init__(origin)
+        self.cookies.load(cookies)
+        self.times = times
+
+    def request(self, *args, **options):
+        start = time.perf_counter()
+        try:
+            response = super().request(*args, **options)
+        finally:
+            self.times.append(time.perf_counter() - start)
+            self.connection.close()
+        assert response.status_code < 400, f"{response.status_code} from {args[:2]}"
+        return response
+
+
+def player(wire, scene, land, writes):
+    """This and the others give their actions, each with the seconds between two of them."""
+    last = f"/scenes/{scene}/?page=last"
+    pages, poll = [last, last, "/", f"/lands/{land}/"], [""]
+
+    def open_page(url=None):
+        if found := POLL.search(wire.get(url or random.choice(pages)).content.decode()):
+            poll[0] = html.unescape(found[1])
+
+    def ask_for_news():
+        if wire.get(poll[0], headers=HTMX).status_code == 200:
+            open_page(last)
+
+    def write():
+        tab, body = Tab(client=wire, url=last), f"She counts {random.random()} stones. " * 30
+        wire.post(*tab.fill("Preview", body=body)[1:], headers=HTMX)
+        tab.submit("Send order", body=body)
+
+    open_page(last)
+    return [(15, ask_for_news), (30, open_page), *[(60, write)] * writes]
+
+
+def creator(wire, desks):
+    def work():
+        tab = Tab(client=wire, url=f"/desk/scenes/{next(desks)}/")
+        tab.submit("Roll").submit("Publish", body=f"The rope holds for {random.random()} more.")
+
+    return [(20, work)]
+
+
+def searcher(wire):
+    return [(5, lambda: wire.get("/search/", {"q": random.choice(WORDS)}))]
+
+
+def act(actions, start, seconds, failures):
+    """Each action starts at a random point of its period, so that users are not in step."""
+    due = [
+        (random.uniform(0, period) + period * number, place)
+        for place, (period, _) in enumerate(actions)
+        for number in range(seconds // period + 1)
+    ]
+    for after, place in sorted(one for one in due if one[0] < seconds):
+        time.sleep(max(0, start + after - time.monotonic()))
+        if time.monotonic() > start + seconds:
+            return
+        try:
+            actions[place][1]()
+        except (AssertionError, TimeoutError, *NO_ANSWER) as failure:
+            failures.append(failure)
+
+
+def step(site, seats, desks, users, seconds):
+    """The time of each request, and what failed."""
+    times, failures = [], []
+
+    def wire(cookies):
+        return TimedWire(site.url, cookies, times)
+
+    crowd = [
+        player(wire(cookies), scene, land, writes=number % 10 == 0)
+        for number, (cookies, scene, land) in enumerate(islice(cycle(seats["players"]), users))
+    ]
+    crowd += [creator(wire(seats["creator"]), desks), searcher(wire(seats["players"][0][0]))]
+    exporting = Tab(client=wire(seats["creator"]), url="/lands/big/chronicle/")
+    times.clear()
+    exporting.submit("Download")
+    start = time.monotonic()
+    with ThreadPoolExecutor(len(crowd)) as pool:
+        list(pool.map(lambda actions: act(actions, start, seconds, failures), crowd))
+    return sorted(times), failures
+
+
+def report(sites, steps, seconds):
+    print("| Mixed load | Users | Requests | Median | p95 | Failed |\n" + "|---" * 6 + "|")
+    for name, site in sites.items():
+        seats = json.loads(site.python(SEATS))
+        desks = cycle(dict.fromkeys(seats["desks"]))
+        with site.serve("--demo"):
+            for users in steps:
+                times, failures = step(site, seats, desks, users, seconds)
+                middle, p95 = (times[int(len(times) * share)] for share in (0.5, 0.95))
+                failed = f"{len(failures)}: {failures[0]!r}" if failures else "0"
+                cells = f"{len(times):,} | {middle * 1000:,.0f} ms | {p95 * 1000:,.0f} ms"
+                print(f"| {name} | {users} | {cells} | {failed} |", flush=True)
+                if p95 > LIMIT:
+                    break
+    print()
