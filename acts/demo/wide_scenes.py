@@ -68,7 +68,7 @@ def _posts(plan: PlannedScene) -> Iterator[Post]:
             scene_id=scene.pk,
             kind=Post.Kind.ORDER if character else OPENINGS[scene.kind],
             author_id=(character and character.player_id) or scene.opened_by_id,
-            character_id=character and character.pk,
+            character_id=character.pk if character else None,
             posted_at=scene.opened_at + APART * number,
             is_open=True,
         )

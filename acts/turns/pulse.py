@@ -90,8 +90,8 @@ def _quiet_scenes(viewer: Viewer, land: Land, query: QueryDict) -> "Page[QuietSc
     last = Subquery(played.order_by("-posted_at").values("posted_at")[:1])
     queued = Exists(Order.objects.waiting().filter(scene=OuterRef("pk")))
     scenes = Scene.objects.run_by(viewer).filter(land=land).in_play()
-    scenes = scenes.annotate(since=Coalesce(last, "opened_at"), queued=queued)
-    quiet = scenes.filter(since__lt=clock.now() - quiet_after(land)).order_by("since", "pk")
+    dated = scenes.annotate(since=Coalesce(last, "opened_at"), queued=queued)
+    quiet = dated.filter(since__lt=clock.now() - quiet_after(land)).order_by("since", "pk")
     page = paged(quiet, query, SCENES_SHOWN, "quiet")
     page.object_list = [
         QuietScene(turn, vars(turn.scene)["since"], vars(turn.scene)["queued"])

@@ -26,10 +26,13 @@ def copy_of_site(site, code, settings):
     copy.kh("demo")
     with closing(sqlite3.connect(_database(copy))) as database, database:
         database.execute("ATTACH ? AS ours", [str(_database(site))])
+        [details] = database.execute("SELECT details FROM main.desk_act ORDER BY id").fetchone()
         tables = database.execute("SELECT name FROM main.sqlite_master WHERE type = 'table'")
         for (table,) in tables.fetchall():
             if not table.startswith(NOT_COPIED):
                 _copy_table(database, table)
+        # Our Acts have details that the release cannot read.
+        database.execute("UPDATE main.desk_act SET details = ? WHERE game = 'kingdoms'", [details])
     return copy
 
 

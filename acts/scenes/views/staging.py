@@ -98,7 +98,8 @@ def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
         messages.success(request, "Saved.")
         return redirect("manage_scene", public_id)
     others = scene.land.characters.active().filter(is_throwaway=False).exclude(pk__in=scene.cast())
-    names = sorted(others.values_list("pk", "name", "player", named=True), key=_is_npc)
+    names: list[Any] = list(others.values_list("pk", "name", "player", named=True))
+    names.sort(key=lambda row: row.player is None)
     listed = filtered(names, request.GET, group_of=lambda row: "", text_of=lambda row: row.name)
     context = {
         "land": scene.land,
@@ -115,10 +116,6 @@ def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
         "waiting": scene.orders.waiting().count(),
     }
     return render(request, "acts/scenes/manage.html", context)
-
-
-def _is_npc(row: Any) -> bool:
-    return row.player is None
 
 
 @form_is_at("/scenes/{public_id}/manage/")
