@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from django.core.paginator import Page
-from django.db.models import Avg, Count, Exists, Min, OuterRef, Prefetch
+from django.db.models import Avg, Count, Min, OuterRef, Prefetch, Subquery
+from django.db.models.lookups import IsNull
 from django.http import QueryDict
 
 from acts.desk.models import Act, ActChange, Mark
@@ -73,8 +74,10 @@ class Fairness:
 def fairness(land: Land, query: QueryDict) -> Fairness:
     """Averages are worked out only for the page of Players that `query` asks for."""
     marks = Mark.objects.filter(act__land=land)
-    marked = User.objects.filter(Exists(marks.filter(act__player=OuterRef("pk"))))
-    marked = marked.filter(pk__in=land.acts.order_by().values("player").distinct())
+    everyone = User.objects.filter(pk__in=land.acts.order_by().values("player").distinct())
+    # For an EXISTS, PostgreSQL would read every mark of the Land.
+    any_mark = Subquery(marks.filter(act__player=OuterRef("pk")).values("pk")[:1])
+    marked = everyone.filter(IsNull(any_mark, False))
     columns = marked.order_by("pk").values_list("pk", "username", "guest_name")
     names = {pk: shown_name(*name) for pk, *name in columns}
     page = paged(sorted(names, key=lambda pk: names[pk].casefold()), query, PLAYERS, "fairness")

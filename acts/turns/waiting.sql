@@ -8,7 +8,7 @@
 -- Post.visible_to.
 SELECT
     c.id, c.public_id, c.name, c.land_id, c.voice, c.portrait_id, c.is_known, c.player_id,
-    s.id AS scene_id, m.user_id, u.username, m.role,
+    s.id AS scene_id, chosen.user_id, u.username, chosen.role,
     p.id AS presence_id, p.entered_at, p.reads_from,
     result.id AS result_id, result.posted_at AS asked_at, deadline.due_at,
     deadline.result_id AS deadline_id,
@@ -52,12 +52,13 @@ SELECT
     CASE WHEN {knows} THEN nudge.nudged_at END AS nudged_at
 FROM (
     -- The rows are chosen first, so that the cost follows the scenes' casts and not their Lands.
-    SELECT p.scene_id, p.id AS presence_id, c.player_id AS user_id
+    SELECT p.scene_id, p.id AS presence_id, m.user_id, m.role
     FROM scenes_presence p
     JOIN sheets_character c ON c.id = p.character_id
+    JOIN lands_membership m ON m.land_id = c.land_id AND m.user_id = c.player_id
     WHERE p.scene_id IN ({scenes}) AND p.left_at IS NULL AND c.retired_at IS NULL AND {players}
     UNION ALL
-    SELECT s.id, NULL, m.user_id
+    SELECT s.id, NULL, m.user_id, m.role
     FROM scenes_scene s
     JOIN lands_membership m ON m.land_id = s.land_id
     WHERE s.id IN ({scenes}) AND m.role = 'creator' AND m.user_id IN (
@@ -65,8 +66,7 @@ FROM (
     )
 ) chosen
 JOIN scenes_scene s ON s.id = chosen.scene_id
-JOIN lands_membership m ON m.land_id = s.land_id AND m.user_id = chosen.user_id
-JOIN accounts_user u ON u.id = m.user_id AND u.is_active
+JOIN accounts_user u ON u.id = chosen.user_id AND u.is_active
 LEFT JOIN turns_absence away ON away.id = (
     SELECT a.id FROM turns_absence a WHERE {is_away} ORDER BY a.ends_at DESC, a.id LIMIT 1
 )

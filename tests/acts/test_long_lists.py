@@ -3,6 +3,7 @@
 from urllib.parse import urljoin
 
 import pytest
+from django.db import connection
 
 from acts.scenes import writes
 from acts.scenes.models import Scene
@@ -122,3 +123,10 @@ def test_a_turn_narrowed_to_one_player_says_the_same_of_their_characters(cast):
     whole = [status for turn in turns_in(viewer, scenes) for status in turn.statuses]
     own = [one for turn in turns_in(viewer, scenes, [cast.player1.pk]) for one in turn.statuses]
     assert own == [status for status in whole if status.character == cast.isolde]
+
+
+def test_postgresql_does_not_compile_queries(db):
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SHOW jit")
+            assert cursor.fetchone() == ("off",)

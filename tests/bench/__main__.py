@@ -75,7 +75,7 @@ def main():
     add("--only", nargs="+", choices=PARTS, default=PARTS, help="the parts to run")
     add("--beside", metavar="COMMIT", help="measure this release too, in wide and load")
     add("--postgres", action="store_true", help="time the wide pages on PostgreSQL too")
-    add("--times", type=int, default=10, help="how much wider the wide site is")
+    add("--times", type=int, choices=range(2, 21), metavar="N", default=10, help="the width")
     add("--users", type=int, nargs="+", default=[100, 150, 200, 300, 450, 600], help="load steps")
     add("--seconds", type=int, default=60, help="the length of each step")
     options = parser.parse_args()
