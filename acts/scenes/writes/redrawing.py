@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from operator import attrgetter
 
 from django.db import DatabaseError, transaction
 
@@ -57,7 +58,8 @@ def _redraw(post: Post) -> None:
         stored = store_passages(post, version, new, pictures, is_sealed=is_sealed)
         store_links(stored, new, _targets(post, old, new))
         # A Character who has been renamed is no longer found by the name that was typed.
-        for was, row in zip(old, stored, strict=False):
+        by_privacy = (sorted(each, key=attrgetter("is_private")) for each in (old, stored))
+        for was, row in zip(*by_privacy, strict=False):
             if was.is_private == row.is_private and len(old) == len(stored):
                 row.mentions.add(*was.mentions.all())
         if version == post.version:

@@ -113,3 +113,18 @@ def test_a_long_story_is_redrawn_in_batches_and_then_left_alone(cast, upgrade):
     upgrade()
     assert Passage.objects.filter(html__contains="<u>").count() == REDRAWN_AT_ONCE + 2
     assert not redraw_some(1)
+
+
+def test_secrets_that_stood_apart_go_back_in_their_sentence_for_the_same_readers(
+    cast, upgrade, monkeypatch
+):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("kh_site.prose.arranging.find_spots", lambda *given: {})
+        cast.result("[private=Isolde]@Isolde[/private] [private=Bram]@Bram[/private] and @Bram go.")
+    before = readable(cast)
+    upgrade()
+    assert {user: set(rows) for user, rows in readable(cast).items()} == {
+        user: set(rows) for user, rows in before.items()
+    }
+    his = Tab(cast.player2, cast.scene.get_absolute_url()).page.select(".post > .prose")[-1]
+    assert his.p.get_text() == "[Private to Bram: @Bram] and @Bram go."
