@@ -143,8 +143,13 @@ class _Statement:
         except EmptyResultSet:
             sql, params = "", ()
         # By name, or for SQLite Django searches the whole statement with a pattern on every run.
-        self.params = {f"p{number}": param for number, param in enumerate(params)}
-        self.sql = sql.replace("%%", "%%%%") % tuple(f"%({name})s" for name in self.params)
+        # An argument has one name wherever it stands, as SQLite finds each name by a linear search.
+        names = [
+            f"a{param.number}" if isinstance(param, _Placeholder) else f"p{number}"
+            for number, param in enumerate(params)
+        ]
+        self.params = dict(zip(names, params, strict=True))
+        self.sql = sql.replace("%%", "%%%%") % tuple(f"%({name})s" for name in names)
         columns = self.compiler.select[: self.compiler.col_count]
         self.converters = self.compiler.get_converters([column[0] for column in columns])
 

@@ -200,7 +200,8 @@ def _rows(viewer: Viewer, scene_ids: list[int], players: list[int] | None) -> li
             addressed=ADDRESSED.format(knows=knows),
             is_away=IS_AWAY,
             scenes=_listed(scene_ids),
-            players=f"c.player_id IN ({_listed(players)})"
+            # The sum keeps SQLite from trying each of their Characters in each scene.
+            players=f"c.player_id + 0 IN ({_listed(players)})"
             if players
             else "c.player_id IS NOT NULL",
         )
