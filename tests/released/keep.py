@@ -79,6 +79,7 @@ def keep(clone, scratch):
     site.python(LEFT_UNFINISHED)
     site.python(DOWNLOADS.format(paths=export_paths(site), into=str(into)))
     (into / "readings.json").write_text(json.dumps(json.loads(site.python(READINGS)), indent=1))
+    site.kh("land", "export", "saltmere", into / "land.zip")
     site.kh("backup", into / "backup.zip")
     site.python(SIGNED_IN)
     shutil.rmtree(site.data / "static")  # made again at every start
