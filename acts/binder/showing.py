@@ -5,22 +5,20 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.shortcuts import get_object_or_404
-from django.utils.safestring import mark_safe
 
 from acts.binder.finding import FEW, pictures_in
 from acts.binder.items import Kind, Section, hit_item
 from acts.desk.models import SceneNotes
-from acts.links.anchors import linked_plain_text, with_links
+from acts.links.anchors import linked_plain_text
 from acts.links.mentions import mentioning, mentions_in, target_for
 from acts.links.targets import Targets
 from acts.preparing.models import PreparedScene
-from acts.preparing.opening import parse_opening
+from acts.preparing.opening import drawn
 from acts.scenes.models import Post, Scene
 from acts.scenes.reading import VisiblePassage, entries
 from acts.scenes.thread import posts_of
 from characters.sheets.models import Character
 from characters.sheets.reading import sheet_for
-from kh_site import prose
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 
@@ -86,19 +84,9 @@ def _prepared(viewer: Viewer, land: Land, public_id: str) -> Context:
 def _opening(viewer: Viewer, prepared: PreparedScene) -> list[VisiblePassage]:
     """Nothing if it no longer parses, as when it names a Character who has been renamed."""
     try:
-        passages = parse_opening(viewer, prepared)
+        return drawn(viewer, prepared)
     except ValidationError:
         return []
-    names = dict(prepared.land.characters.values_list("pk", "name"))
-    known = Targets(viewer, prepared.land_id)
-    return [
-        VisiblePassage(
-            mark_safe(prose.without_links(one.html)),
-            None if one.audience is None else tuple(sorted(names[pk] for pk in one.audience)),
-            with_links(known, one),
-        )
-        for one in passages
-    ]
 
 
 def _post(viewer: Viewer, land: Land, public_id: str) -> Context:

@@ -4,6 +4,7 @@ from acts.desk.writes import save_notes
 from acts.preparing.writes import save_prepared
 from acts.scenes import writes
 from characters.sheets.writes import create_character, write_note
+from characters.sheets.writes.languages import add_language
 from tests.support.downloads import picture_markup
 from tests.support.tab import Tab
 
@@ -77,6 +78,18 @@ def test_half_a_word_finds_every_kind_of_thing_and_each_opens_whole(binder):
     ]
     assert listed(binder.submit("Search", q="smuggli", only="post")) == {"Posts": ["The Tide Gate"]}
     assert listed(binder.submit("Search", q="bar sal", only="")) == {"Characters": ["Baron Aldous"]}
+
+
+def test_an_opening_reads_as_it_will_in_the_scene(binder, cast):
+    by = {"actor": cast.creator, "land": cast.land}
+    add_language(**by, name="Elvish", speakers=[cast.isolde])
+    body = "The door is [private=Bram]not[/private] locked.\n\n[language=Elvish]Enter.[/language]"
+    key = save_prepared(**by, title="The Door", body=body).public_id
+    binder.get(f"/desk/scenes/{cast.scene.public_id}/binder/?show=prepared:{key}")
+    assert [one.get_text() for one in binder.page.select(".binder-whole .prose p")] == [
+        "The door is [Private to Bram: not] locked.",
+        "[In Elvish: Enter.]",
+    ]
 
 
 def test_bad_input_is_named_and_another_lands_things_are_missing(binder, cast):
