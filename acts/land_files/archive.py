@@ -5,14 +5,14 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any, cast
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZipFile
 
 from acts.land_files.tables import GAMES, LAND, PEOPLE_TABLE, TABLES, tables_of
 from acts.land_format import limits
 from acts.land_format.limits import Refused, size_in_words
 from acts.land_format.table import Table
-from kh_site.backups.reading import DAMAGE
 from kh_site.pictures.limits import BYTES_LIMIT
+from kh_site.zips import DAMAGE, folder_of, is_plainly_packed
 
 MANIFEST = "land-file.json"
 MANIFEST_BYTES = 2**16
@@ -75,14 +75,11 @@ class Archive:
             ) from None
         members = self._zip.infolist()
         check_size("It unpacks to", sum(one.file_size for one in members), limits.UNPACKED_BYTES)
-        # The other methods unpack without a bound.
-        if any(one.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for one in members):
+        if not all(map(is_plainly_packed, members)):
             raise Refused("That ZIP is packed in an unusual way. Use the file as it was exported.")
-        # Unpacked and zipped again, it has often gained a folder on top.
-        found = [one.filename for one in members if f"/{one.filename}".endswith(f"/{MANIFEST}")]
-        if not found:
+        if (top := folder_of(self._zip, MANIFEST)) is None:
             raise Refused(f"That ZIP has no {MANIFEST}, so it is not a Land file.")
-        self._top = min(found, key=len).removesuffix(MANIFEST)
+        self._top = top
         self.game, self.counts = self._read_manifest()
 
     def lines(self, table: Table) -> Iterator[tuple[int, int, Any]]:

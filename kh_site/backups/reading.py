@@ -1,29 +1,25 @@
 """Opening a backup. It is checked from end to end before anyone may read from it."""
 
 import hashlib
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
-from zipfile import BadZipFile, ZipFile
+from zipfile import ZipFile
 
 from kh_site.backups import schema
 from kh_site.backups.manifest import NAME, Manifest, Refused, table_member, upload_member
+from kh_site.zips import DAMAGE, folder_of
 
 MAX_MANIFEST_BYTES = 64 * 2**20
-#: What zipfile raises for bytes that are not as they were written.
-DAMAGE = (BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, RuntimeError, ValueError)
 
 
 class Backup:
     def __init__(self, archive: ZipFile) -> None:
         self._archive = archive
-        # Unpacked and zipped again, it has often gained a folder on top.
-        found = [name for name in archive.namelist() if f"/{name}".endswith(f"/{NAME}")]
-        if not found:
+        if (top := folder_of(archive, NAME)) is None:
             raise Refused(f"That ZIP file has no {NAME}: it is not a backup, or it is damaged.")
-        self._top = min(found, key=len).removesuffix(NAME)
+        self._top = top
         with self._checking(NAME) as member:
             raw = member.read(MAX_MANIFEST_BYTES + 1)
         if len(raw) > MAX_MANIFEST_BYTES:

@@ -15,6 +15,7 @@ from urllib.parse import unquote
 
 from acts.stories.reading import limits
 from acts.stories.reading.records import UnreadableStory
+from kh_site.zips import is_plainly_packed
 
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftypavi|BM....\0\0", re.S)
 _LEFT_BY_THE_SYSTEM = re.compile(r"(?:^|/)(?:__MACOSX/|\._|\.DS_Store$|Thumbs\.db$|\.git/|~\$)")
@@ -122,8 +123,7 @@ class Upload:
                 continue
             if member.flag_bits & 1:
                 raise UnreadableStory(f"{file.name} has a password. Make a ZIP without one.")
-            # Other methods unpack without bound, whatever size is stated.
-            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            if not is_plainly_packed(member):
                 raise UnreadableStory(f"{file.name} is packed in a rare way. Make a plain ZIP.")
             self._add(File(f"{name}/{inner}", member.file_size, partial(_unpack, archive, member)))
 

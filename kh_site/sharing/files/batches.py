@@ -29,13 +29,16 @@ class NoHeader(Refused):
 
 
 def file_batches(stream: IO[bytes], size: int, columns: Columns, most_rows: int) -> Iterator[Table]:
-    """For CSV and XLSX. Where a workbook has several sheets, `about` names each batch's own."""
+    """For CSV and XLSX. Where a workbook has several sheets, `about` names each batch's own.
+
+    No read asks for more than `size`, since a ZIP's member may hold far more than it states.
+    """
     signature = stream.read(4)
     stream.seek(0)
     if signature == b"PK\x03\x04":
         if size > MAX_UNPACKED:
             raise Refused(TOO_FULL)
-        yield from _sheet_batches(sheets_of(stream.read(), most_rows), columns)
+        yield from _sheet_batches(sheets_of(stream.read(size), most_rows), columns)
     elif signature == b"\xd0\xcf\x11\xe0":
         read_source(signature, columns)
     else:
@@ -50,7 +53,7 @@ def _text_batches(text: IO[str], size: int, columns: Columns, most_rows: int) ->
             yield from _batches(Grid([]), streamed_rows(text, columns.fitness), columns)
         else:
             # A short file may have been typed by hand, and its quotation marks can be tried again.
-            whole = text.read().lstrip("\ufeff").rstrip("\x1a\0")
+            whole = text.read(size).lstrip("\ufeff").rstrip("\x1a\0")
             yield from _batches(
                 Grid([]), delimited_rows(whole, columns.fitness, most_rows), columns
             )

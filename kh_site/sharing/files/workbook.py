@@ -18,6 +18,7 @@ from kh_site.sharing.files.grid import (
     quoted,
     too_long,
 )
+from kh_site.zips import read_member
 
 #: Room for a full list whose every entry has the longest keywords and notes.
 MAX_UNPACKED = 40 * 1024 * 1024
@@ -48,7 +49,7 @@ def sheets_of(data: bytes, most_rows: int = MAX_ROWS) -> list[Grid]:
                 raise Refused(TOO_FULL)
             if "xl/workbook.xml" not in archive.namelist():
                 raise Refused(NOT_XLSX)
-            parts = {name: archive.read(name) for name in archive.namelist()}
+            parts = {part.filename: read_member(archive, part) for part in archive.infolist()}
             if sum(part.count(b"<") for part in parts.values()) > MAX_TAGS:
                 raise Refused(TOO_FULL)
             grids = _sheets({name: _usual(part) for name, part in parts.items()}, most_rows)

@@ -17,6 +17,7 @@ from kh_site.sharing.files.grid import Refused
 from kh_site.sharing.files.reading import read_table
 from kh_site.sharing.files.text import decode
 from kh_site.sharing.files.writing import write_table
+from tests.support.zips import in_little_memory, with_understated_member
 
 CLEAN = "situation,modifier,per,unit\nCafé brawl,2,,\nRunning jump,-1,2.5,feet\n"
 MEANT = [Ruling("Café brawl", 2), Ruling("Running jump", -1, Decimal("2.5"), "feet")]
@@ -169,6 +170,13 @@ def test_five_megabytes_is_the_limit_and_a_workbook_may_not_unpack_to_any_size()
             archive.writestr(name, padding)
         with pytest.raises(Refused, match="once unpacked"):
             read(packed.getvalue())
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
+def test_a_workbook_is_unpacked_no_further_than_its_stated_size(method):
+    data = with_understated_member("xl/padding.xml", method=method, into=workbook(*TABLE))
+    with in_little_memory(), pytest.raises(Refused, match="damaged"):
+        read(data)
 
 
 def test_a_category_merged_down_a_column_belongs_to_each_row():

@@ -12,6 +12,7 @@ from acts.stories.reading.records import Privacy, UnreadableStory
 from acts.stories.reading.story import read_story
 from tests.acts.stories.reading import sources as s
 from tests.acts.stories.reading.sources import PNG, SECRET, read, shown, write
+from tests.support.zips import in_little_memory, with_understated_member
 
 
 def zipped(files) -> bytes:
@@ -68,6 +69,13 @@ def test_an_upload_past_a_limit_is_refused(tmp_path, monkeypatch, limit, value, 
     monkeypatch.setattr(limits, limit, value)
     with pytest.raises(UnreadableStory, match=words):
         read(tmp_path, {"a.zip": zipped(inside)})
+
+
+@pytest.mark.parametrize("start", [b"PK\x03\x04", "author,text\nZoë,Hello\n".encode()])
+def test_a_table_in_a_zip_is_unpacked_no_further_than_its_stated_size(tmp_path, start):
+    data = with_understated_member("posts", start)
+    with in_little_memory(), pytest.raises(UnreadableStory, match="damaged"):
+        read(tmp_path, {"a.zip": data})
 
 
 @pytest.mark.parametrize(
