@@ -13,7 +13,6 @@ from acts.guests.models import Guest
 from acts.scenes.models import Post
 from characters.sheets.access import character_to_run
 from kh_site.lands.access import land_to_run
-from kh_site.lands.viewer import Role
 from kh_site.web.forms import posted, refusal_as_message, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
 
@@ -102,7 +101,6 @@ def _guest_page(request: SignedInRequest, guest: Guest, **refused: forms.Form) -
         "land": guest.land,
         "tab": "members",
         "guest": guest,
-        "was_creator": guest.role == Role.CREATOR,
         "posts": posts.count(),
         "latest": posts.order_by("-posted_at").first(),
         "characters": characters,

@@ -1,7 +1,7 @@
 """Adding and removing guest writers, for the importers."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -10,10 +10,8 @@ from django.db.models import ForeignObjectRel, QuerySet
 
 from acts.guests.models import Guest
 from acts.notices.models import Notice
-from characters.sheets import writes as sheets
 from characters.sheets.models import Character
 from characters.sheets.writes.common import open_as_creator, record_change
-from characters.species.models import Species
 from kh_site.accounts.models import User
 from kh_site.ids import new_public_id
 from kh_site.lands.access import require_creator
@@ -65,15 +63,6 @@ def guests_named(*, actor: User, land: Land, roles: Mapping[str, str]) -> dict[s
 
 
 @transaction.atomic
-def create_guest_character(
-    *, actor: User, guest: Guest, name: str, species: Species | None = None
-) -> Character:
-    character = sheets.create_character(actor=actor, land=guest.land, name=name, species=species)
-    give_to_guest(actor=actor, character=character, guest=guest)
-    return character
-
-
-@transaction.atomic
 def give_to_guest(*, actor: User, character: Character, guest: Guest) -> None:
     """Make an NPC the guest's. Whoever claims the guest then plays them."""
     open_as_creator(actor, character)
@@ -85,12 +74,11 @@ def give_to_guest(*, actor: User, character: Character, guest: Guest) -> None:
 
 
 @transaction.atomic
-def remove_unused_guests(*, actor: User, land: Land, among: Iterable[int] | None = None) -> int:
-    """Those to whom nothing points any more, of all the Land's or of the ids in `among`."""
+def remove_unused_guests(*, actor: User, land: Land) -> int:
+    """Those to whom nothing points any more."""
     require_creator(actor, land)
     lock_guests(land)
-    guests = land.guests.all() if among is None else land.guests.filter(pk__in=list(among))
-    unused = set(guests.values_list("user", flat=True))
+    unused = set(land.guests.values_list("user", flat=True))
     for rows, field in links_to_users():
         unused -= set(
             rows.filter(**{f"{field}__in": unused}).values_list(field, flat=True).distinct()

@@ -78,7 +78,6 @@ def notify_creators(
     url: str,
     text: str = "",
     scene: Scene | None = None,
-    post: Post | None = None,
     but: User | None = None,
     key: str = "",
 ) -> None:
@@ -89,7 +88,6 @@ def notify_creators(
         text=text,
         land=land,
         scene=scene,
-        post=post,
         needs=Needs.CREATOR,
         key=key,
     )

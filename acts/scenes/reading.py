@@ -76,13 +76,8 @@ def entries(viewer: Viewer, posts: Iterable[Post], *, story_only: bool = False) 
     ]
 
 
-def history(viewer: Viewer, post: Post) -> list[Version]:
-    """Each version that looked different to this reader, oldest first."""
-    return list(newest_first(viewer, post))[::-1]
-
-
 def newest_first(viewer: Viewer, post: Post) -> Iterator[Version]:
-    """The same from the other end, reading no further back than is asked for."""
+    """Each version that looked different to this reader, read no further back than is asked."""
     revisions = post.revisions.select_related("written_by").defer("source")
     by_number = {revision.version: revision for revision in revisions}
     later: Version | None = None

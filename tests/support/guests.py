@@ -2,9 +2,10 @@
 
 from acts.guests.claiming import accept_place
 from acts.guests.inviting import invite_guest
-from acts.guests.writes import add_guest, create_guest_character
+from acts.guests.writes import add_guest, give_to_guest
 from acts.scenes.models import Post, Revision
 from acts.scenes.writes import publish_result
+from characters.sheets.writes import create_character
 from kh_site.lands.viewer import Role
 
 
@@ -16,7 +17,9 @@ def claim_guest(guest, user):
 
 def guest_playing(land, name, character):
     guest = add_guest(actor=land.keeper, land=land, name=name, role=Role.PLAYER)
-    return guest, create_guest_character(actor=land.keeper, guest=guest, name=character)
+    played = create_character(actor=land.keeper, land=land, name=character)
+    give_to_guest(actor=land.keeper, character=played, guest=guest)
+    return guest, played
 
 
 def guest_post(guest, scene, body):

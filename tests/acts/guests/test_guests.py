@@ -129,12 +129,11 @@ def test_a_land_holds_only_so_many_guests(cast, mira, monkeypatch):
 
 
 def test_only_guests_with_nothing_left_are_removed_and_their_links_go_too(cast, mira):
-    wrote, unused, spared = (add_guest(actor=cast.creator, land=cast.land, name=n) for n in "abc")
+    wrote, unused = (add_guest(actor=cast.creator, land=cast.land, name=n) for n in "ab")
     guest_post(wrote, cast.scene, "Hello.")
     invite_guest(actor=cast.creator, guest=unused)
-    among = [mira.pk, wrote.pk, unused.pk]
-    assert remove_unused_guests(actor=cast.creator, land=cast.land, among=among) == 1
-    assert set(Guest.objects.all()) == {mira, wrote, spared}
+    assert remove_unused_guests(actor=cast.creator, land=cast.land) == 1
+    assert set(Guest.objects.all()) == {mira, wrote}
     assert not User.objects.filter(pk=unused.user_id).exists()
     assert not Invitation.objects.exists()
 

@@ -1,7 +1,7 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from acts.scenes.reading import entries, history
+from acts.scenes.reading import entries, newest_first
 from acts.scenes.writes import edit_post
 from kh_site.lands.viewer import Viewer
 from kh_site.prose import to_text
@@ -9,7 +9,7 @@ from tests.support.tab import Tab
 
 
 def versions(user, post):
-    found = history(Viewer(user), post)
+    found = list(newest_first(Viewer(user), post))[::-1]
     return [" ".join(to_text(part.html) for part in version.passages) for version in found]
 
 
@@ -46,7 +46,7 @@ def test_a_secret_that_was_let_out_and_then_hidden_is_not_in_the_history(cast, s
     post = cast.result(slip)
     edit_post(actor=cast.creator, post=post, body="Hush. [private=Isolde]Abbot.[/private]")
     assert versions(cast.player2, post) == ["Hush."]
-    assert len(history(Viewer(cast.creator), post)) == 2
+    assert len(list(newest_first(Viewer(cast.creator), post))) == 2
 
 
 def test_an_editor_can_keep_earlier_versions_from_other_readers(cast):

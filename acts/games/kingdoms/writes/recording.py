@@ -87,8 +87,7 @@ def record_of(rolled: RollBreakdown, *, marks_writing: bool) -> dict[str, Any]:
     }
 
 
-def note_uses(viewer: Viewer, act: Act, attempt: Attempt, occasion: str = "") -> None:
-    """`occasion` joins more Acts than those of one group, such as all of a fight's round."""
+def note_uses(viewer: Viewer, act: Act, attempt: Attempt) -> None:
     assert viewer.user is not None
     record_uses(
         actor=viewer.user,
@@ -99,7 +98,7 @@ def note_uses(viewer: Viewer, act: Act, attempt: Attempt, occasion: str = "") ->
         question=act.question,
         order=act.order,
         text="\n".join(_words(viewer, act.order_id)) if act.order_id else "",
-        occasion=occasion or act.group,
+        occasion=act.group,
     )
 
 
