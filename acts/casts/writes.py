@@ -32,7 +32,7 @@ from characters.sheets import writes
 from characters.sheets.models import Character, Condition, Description, Note, Possession
 from characters.sheets.writes.common import open_as_creator, record_changes
 from kh_site.accounts.models import User
-from kh_site.lands.access import require_creator
+from kh_site.lands.access import lock_land, require_creator
 from kh_site.lands.models import Land
 from kh_site.sharing.files.grid import Source
 from kh_site.web.versions import Stale
@@ -51,7 +51,7 @@ def import_cast(
     require_creator(actor, land)
     # In the order that renaming a Character takes them.
     lock_sheets(*land.characters.filter(is_throwaway=False).only("pk"))
-    Land.objects.select_for_update(no_key=True).values("pk").get(pk=land.pk)
+    lock_land(land)
     preview = Preview(land, source, answers)
     if not preview.is_settled:
         raise ValidationError(

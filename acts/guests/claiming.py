@@ -9,12 +9,12 @@ from django.utils.text import get_text_list
 from acts.desk.models import Handling, SceneNotes
 from acts.guests.models import Guest, PersonalInvitation
 from acts.guests.reading import first_scene
-from acts.guests.writes import links_to_users, lock_guests, require_unclaimed
+from acts.guests.writes import links_to_users, require_unclaimed
 from acts.notices.sending import notify_creators, settle
 from characters.sheets.models import Character
 from characters.sheets.writes import hand_over_character
 from kh_site.accounts.models import User
-from kh_site.lands.access import require_creator
+from kh_site.lands.access import lock_land, require_creator
 from kh_site.lands.models import Land
 from kh_site.lands.standing import settle_standing
 from kh_site.lands.viewer import Role, Viewer
@@ -37,7 +37,7 @@ def accept_place(*, actor: User, invitation: PersonalInvitation) -> list[Charact
     if invitation.offered_to_id not in (None, actor.pk):
         raise PermissionDenied("That offer was made to someone else.")
     _lock_characters(Q(pk=invitation.character_id) | (Q(player=guest.user_id) if guest else Q()))
-    lock_guests(land)
+    lock_land(land)
     if not PersonalInvitation.objects.usable().filter(pk=invitation.pk).exists():
         raise ValidationError("This invitation no longer works. Ask a Creator for a new one.")
     characters, creator = invitation.characters(), invitation.created_by

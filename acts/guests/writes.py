@@ -1,4 +1,4 @@
-"""Adding and removing guest writers, for the importers."""
+"""Adding and removing guest writers. Whatever adds, claims or removes one locks the Land."""
 
 import unicodedata
 from collections.abc import Iterator, Mapping
@@ -14,7 +14,7 @@ from characters.sheets.models import Character
 from characters.sheets.writes.common import open_as_creator, record_change
 from kh_site.accounts.models import User
 from kh_site.ids import new_public_id
-from kh_site.lands.access import require_creator
+from kh_site.lands.access import lock_land, require_creator
 from kh_site.lands.models import Land
 
 GUEST_LIMIT = 2_000
@@ -54,7 +54,7 @@ def guests_named(*, actor: User, land: Land, roles: Mapping[str, str]) -> dict[s
     Call it in each transaction that writes as them: nobody can claim them until that ends.
     """
     require_creator(actor, land)
-    lock_guests(land)
+    lock_land(land)
     known = {guest.name: guest for guest in land.guests.select_related("user").order_by("-pk")}
     for typed, role in roles.items():
         if (name := clean_guest_name(typed)) not in known:
@@ -77,7 +77,7 @@ def give_to_guest(*, actor: User, character: Character, guest: Guest) -> None:
 def remove_unused_guests(*, actor: User, land: Land) -> int:
     """Those to whom nothing points any more."""
     require_creator(actor, land)
-    lock_guests(land)
+    lock_land(land)
     unused = set(land.guests.values_list("user", flat=True))
     for rows, field in links_to_users():
         unused -= set(
@@ -102,12 +102,7 @@ def links_to_users() -> Iterator[tuple[QuerySet[Any], str]]:
             yield link.field.model._base_manager.order_by(), link.field.name
 
 
-def lock_guests(land: Land) -> None:
-    """Whatever adds, claims or removes a Land's guests queues behind the Land's row."""
-    Land.objects.select_for_update(no_key=True).values("pk").get(pk=land.pk)
-
-
 def require_unclaimed(guest: Guest) -> None:
-    lock_guests(guest.land)
+    lock_land(guest.land)
     if not Guest.objects.filter(pk=guest.pk).exists():
         raise ValidationError(f"{guest} has been claimed already.")

@@ -10,7 +10,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import Count, F, Max, Q
 
-from acts.guests.writes import GUEST_LIMIT, lock_guests
+from acts.guests.writes import GUEST_LIMIT
 from acts.scenes.models import Post, Scene
 from acts.scenes.writes import lock, reopen_scene
 from acts.stories.casting import give_to_player, wanted_characters
@@ -23,7 +23,7 @@ from characters.sheets.writes.casting import ROSTER_LIMIT
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.jobs.outbox import Lane, enqueue
-from kh_site.lands.access import require_creator
+from kh_site.lands.access import lock_land, require_creator
 from kh_site.lands.models import Land
 from kh_site.prose.names import fold
 from kh_site.web.grouping import group_name
@@ -232,7 +232,7 @@ def _open_preview(actor: User, story_import: StoryImport) -> Cast:
 
 
 def _require_no_other(story_import: StoryImport) -> None:
-    lock_guests(story_import.land)
+    lock_land(story_import.land)
     others = story_import.land.story_imports.brief().exclude(pk=story_import.pk)
     for other in others.filter(state__in=[State.WRITING, State.UNDOING]):
         if other.state == State.UNDOING or other.folder.posts.exists():

@@ -5,7 +5,7 @@ from django.db import transaction
 
 from kh_site.accounts.models import User
 from kh_site.banners.models import Banner
-from kh_site.lands.access import require_creator
+from kh_site.lands.access import lock_land, require_creator
 from kh_site.lands.models import Land
 from kh_site.pictures.models import Picture
 from kh_site.pictures.writes import checked_alt
@@ -39,7 +39,7 @@ def describe_banner(*, actor: User, land: Land, alt: str, shown: str | None = No
 
 def _open(actor: User, land: Land, shown: str | None) -> Banner | None:
     require_creator(actor, land)
-    Land.objects.select_for_update(no_key=True).get(pk=land.pk)
+    lock_land(land)
     banner = Banner.objects.select_related("picture").filter(land=land).first()
     check_version(shown, banner.version if banner else "", CHANGED)
     return banner

@@ -38,3 +38,8 @@ def require_active_creator(land: Land, advice: str) -> None:
     """For what only a Creator would read."""
     if not land.memberships.active_creators().exists():
         raise ValidationError(f"{land} has no Creator at the moment, so nothing was sent. {advice}")
+
+
+def lock_land(land: Land) -> None:
+    """Queue behind other writers who count or name the Land's rows."""
+    Land.objects.select_for_update(no_key=True).values("pk").get(pk=land.pk)

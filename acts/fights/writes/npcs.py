@@ -19,7 +19,7 @@ from acts.scenes.writes import move_in
 from characters.sheets.models import Character
 from characters.sheets.terms import Term, write_terms
 from kh_site.accounts.models import User
-from kh_site.lands.access import require_creator
+from kh_site.lands.access import lock_land, require_creator
 from kh_site.lands.models import Land
 from kh_site.prose.names import fold
 
@@ -43,7 +43,7 @@ def save_stock_npc(*, actor: User, character: Character) -> StockNpc:
     """Keep their kind under their name without its number, in place of any of that name."""
     land = character.land
     require_creator(actor, land)
-    Land.objects.select_for_update(no_key=True).values("pk").get(pk=land.pk)
+    lock_land(land)
     name = split_number(character.name)[0][:NAME_LIMIT]
     stock = _stock_called(land, name) or StockNpc(land=land)
     if stock.pk is None and land.stock_npcs.count() >= MOST_STOCK:

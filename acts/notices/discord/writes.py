@@ -8,7 +8,7 @@ from acts.notices.models import Announcement, Webhook, WebhookPolicy
 from acts.notices.sending import settle
 from kh_site.accounts.models import User
 from kh_site.jobs.outbox import Lane, enqueue
-from kh_site.lands.access import require_creator
+from kh_site.lands.access import lock_land, require_creator
 from kh_site.lands.models import Land
 from kh_site.moderation.access import require_administrator
 from kh_site.moderation.log import record
@@ -85,7 +85,7 @@ def connection_version(webhook: Webhook | None) -> str:
 
 
 def _lock_as_shown(land: Land, shown: str | None) -> None:
-    Land.objects.select_for_update(no_key=True).get(pk=land.pk)
+    lock_land(land)
     current = Webhook.objects.filter(land=land).first()
     change = "Another channel was connected" if current else "The channel was disconnected"
     message = f"{change} after you opened this page, so nothing was changed."

@@ -16,7 +16,7 @@ from characters.sheets.writes.common import (
 from characters.species.models import Species
 from kh_site import clock
 from kh_site.accounts.models import User
-from kh_site.lands.access import require_creator
+from kh_site.lands.access import lock_land, require_creator
 from kh_site.lands.models import Land
 from kh_site.lands.standing import settle_standing
 from kh_site.prose.names import fold
@@ -127,7 +127,7 @@ def _claim_name(land: Land, typed: str, bearer: Character | None = None) -> str:
     name = a_name(typed, names.NAME_LIMIT)
     if fault := names.fault_in(name):
         raise ValidationError({"name": fault})
-    Land.objects.select_for_update(no_key=True).values("pk").get(pk=land.pk)
+    lock_land(land)
     others = land.characters.filter(is_throwaway=False).exclude(pk=bearer.pk if bearer else 0)
     taken = list(others.values_list("name", flat=True))
     if len(taken) >= ROSTER_LIMIT:

@@ -9,7 +9,7 @@ from characters.sheets.models import Character, Language
 from characters.sheets.models.language import MOST_LANGUAGES
 from characters.sheets.writes.common import a_name, record_changes
 from kh_site.accounts.models import User
-from kh_site.lands.access import require_creator
+from kh_site.lands.access import lock_land, require_creator
 from kh_site.lands.models import Land
 from kh_site.prose import LANGUAGE_LIMIT
 from kh_site.prose.names import fold
@@ -34,7 +34,7 @@ def revise_language(
     require_creator(actor, land)
     if any(one.land_id != land.pk for one in knowing):
         raise PermissionDenied("That Character belongs to another Land.")
-    Land.objects.select_for_update(no_key=True).get(pk=land.pk)
+    lock_land(land)
     language.name = _free_name(language, name)
     language.save()
     knew = set(language.speakers.all())
