@@ -26,7 +26,7 @@ def at_hand(viewer: Viewer, scene: Scene) -> list[Section]:
         scene.posts.standing().order_by("-posted_at").only("scene", "character")[:POSTS_READ]
     )
     is_here = Q(pk__in=scene.cast()) | Q(pk__in=[post.character_id for post in latest], player=None)
-    cast = Character.objects.visible_to(viewer).filter(is_here, is_throwaway=False)
+    cast = Character.objects.visible_to(viewer).on_roster().filter(is_here)
     own = _own(viewer, scene)
     npcs = [items.character_item(one) for one in cast if one.is_npc]
     played = [items.character_item(one) for one in cast if not one.is_npc]

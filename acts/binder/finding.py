@@ -66,7 +66,7 @@ def pictures_in(viewer: Viewer, land: Land) -> QuerySet[Picture]:
 
 def _characters(query: Query) -> Found:
     viewer, terms = query.viewer, query.terms
-    cast = Character.objects.visible_to(viewer).filter(land=query.land, is_throwaway=False)
+    cast = Character.objects.visible_to(viewer).on_roster().filter(land=query.land)
     texts: dict[str, list[SearchedNote]] = defaultdict(list)
     if terms:
         for text in (*character_notes(viewer, [query.land.pk]), *_descriptions(query)):

@@ -30,7 +30,7 @@ class CopyForm(forms.Form):
 def _next_name(character: Character) -> str:
     """A second Guard is Guard 2."""
     base, number = split_number(character.name)
-    roster = character.land.characters.filter(is_throwaway=False)
+    roster = character.land.characters.on_roster()
     taken = set(map(fold, [character.name, *roster.values_list("name", flat=True)]))
     name = character.name
     while fold(name) in taken:

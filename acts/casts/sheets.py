@@ -119,7 +119,7 @@ class Sheets:
         return cells | {c: sheet.scores.numbers.get(name, "") for c, name in self.numbers.items()}
 
     def roster(self) -> list[Character]:
-        listed = self.land.characters.filter(is_throwaway=False)
+        listed = self.land.characters.on_roster()
         return list(listed.select_related("species", "player"))
 
 

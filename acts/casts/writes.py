@@ -50,7 +50,7 @@ def import_cast(
     """All of a table or none of it. `shown` has the version of each row that was previewed."""
     require_creator(actor, land)
     # In the order that renaming a Character takes them.
-    lock_sheets(*land.characters.filter(is_throwaway=False).only("pk"))
+    lock_sheets(*land.characters.on_roster().only("pk"))
     lock_land(land)
     preview = Preview(land, source, answers)
     if not preview.is_settled:

@@ -150,7 +150,7 @@ class Edition:
     @cached_property
     def cast(self) -> list[Character]:
         """The Players' Characters, then the NPCs."""
-        known = Character.objects.visible_to(self.viewer).filter(land=self.land, is_throwaway=False)
+        known = Character.objects.visible_to(self.viewer).on_roster().filter(land=self.land)
         if self.scene:
             here = [one.pk for one in cast_for(self.viewer, self.scene)]
             known = known.filter(Q(pk__in=here) | Q(pk__in=self.posts.values("character")))

@@ -43,7 +43,7 @@ def names(request: SignedInRequest, slug: str) -> HttpResponse:
         raise Http404
     here = set(cast_for(viewer, scene)) if scene else set()
     inside = set(scene.members.values_list("user", flat=True)) if scene else set()
-    known = Character.objects.visible_to(viewer).active().filter(land=land, is_throwaway=False)
+    known = Character.objects.visible_to(viewer).active().on_roster().filter(land=land)
     found = [
         {
             "name": one.name,

@@ -187,5 +187,5 @@ class PossessionForm(forms.Form):
 
 @prepared
 def _named(land: Land) -> QuerySet[Character, tuple[str, str, int | None]]:
-    named = Character.objects.active().filter(land=land, is_throwaway=False)
+    named = Character.objects.active().on_roster().filter(land=land)
     return named.values_list("public_id", "name", "player")

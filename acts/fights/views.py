@@ -168,7 +168,7 @@ def _show(request: SignedInRequest, seat: Seat, refusal: object = "") -> HttpRes
 
 def _draw(request: SignedInRequest, seat: Seat, template: str, **given: Any) -> HttpResponse:
     land = seat.scene.land
-    npcs = land.characters.active().filter(player=None, is_throwaway=False)
+    npcs = land.characters.active().on_roster().filter(player=None)
     return render_desk(
         request,
         seat,

@@ -116,7 +116,7 @@ def _stands_alone(name: str) -> bool:
 
 @prepared
 def _characters(viewer: Viewer, land_id: int) -> QuerySet[Character, Any]:
-    known = Character.objects.visible_to(viewer).filter(land=land_id, is_throwaway=False)
+    known = Character.objects.visible_to(viewer).on_roster().filter(land=land_id)
     return known.order_by("pk").values_list("pk", "name", "public_id", "is_known")
 
 

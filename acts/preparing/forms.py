@@ -66,7 +66,7 @@ class PreparedForm(VersionedForm):
     def __init__(self, data: QueryDict | None, land: Land, prepared: PreparedScene | None) -> None:
         super().__init__(data)
         self.land = land
-        offered = land.characters.active().filter(is_throwaway=False).order_by(Lower("name"), "pk")
+        offered = land.characters.active().on_roster().order_by(Lower("name"), "pk")
         played = offered.exclude(player=None)
         self.fields["body"].required = False
         self.fields["is_private"].label = "Who may read it, once it is open?"

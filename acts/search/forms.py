@@ -69,7 +69,7 @@ class SearchForm(forms.Form):
     def __init__(self, viewer: Viewer, data: QueryDict) -> None:
         # No database takes a NUL.
         super().__init__({name: str(data[name]).replace("\x00", " ") for name in data})
-        known = Character.objects.visible_to(viewer).filter(is_throwaway=False)
+        known = Character.objects.visible_to(viewer).on_roster()
         slug = self.data.get("land")
         offered = Q(land__slug=slug) if slug else Q(land__in=viewer.member_of)
         offered |= Q(public_id=self.data.get("character", ""))

@@ -40,7 +40,7 @@ def find_pages(viewer: Viewer, search: Search) -> list[Page]:
 
 def _named(viewer: Viewer, search: Search) -> Iterator[Page]:
     here = {"land": search.land} if search.land else {}
-    cast = Character.objects.visible_to(viewer).filter(is_throwaway=False, **here)
+    cast = Character.objects.visible_to(viewer).on_roster().filter(**here)
     for key, name, tagline, land in cast.values_list(
         "public_id", "name", "tagline", "land__name"
     ).iterator():

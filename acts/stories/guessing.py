@@ -27,7 +27,7 @@ SHORTEST = 3
 
 def roster_of(land: Land) -> dict[str, Character]:
     """By folded name."""
-    named = land.characters.filter(is_throwaway=False).select_related("player")
+    named = land.characters.on_roster().select_related("player")
     return {fold(character.name): character for character in named}
 
 

@@ -87,7 +87,7 @@ class _Writer:
     def __init__(self, story_import: StoryImport) -> None:
         self.story_import, self.land = story_import, story_import.land
         self.cast, self.plan = story_import.cast, story_import.cast.plan
-        self.roster = self.land.characters.filter(is_throwaway=False).in_bulk()
+        self.roster = self.land.characters.on_roster().in_bulk()
         self.parser = Parser(list(self.roster.values()))
         self.pictures = Pictures(story_import)
         self.party = defaultdict(list)

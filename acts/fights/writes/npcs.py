@@ -63,7 +63,7 @@ def remove_stock_npc(*, actor: User, stock: StockNpc) -> None:
 
 def _add_batch(actor: User, scene: Scene, batch: Batch) -> list[Character]:
     land, kind = scene.land, fold(batch.name)
-    roster = list(land.characters.active().filter(is_throwaway=False))
+    roster = list(land.characters.active().on_roster())
     named = next((one for one in roster if fold(one.name) == kind), None)
     if named and batch.size is None:
         if batch.terms:

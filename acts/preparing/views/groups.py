@@ -68,7 +68,7 @@ def arrange(request: SignedInRequest, slug: str, kind: str) -> HttpResponse:
 
 def _items(viewer: Viewer, land: Land, kind: str) -> list[Any]:
     if kind == NPCS:
-        npcs = Character.objects.run_by(viewer).active().filter(player=None, is_throwaway=False)
+        npcs = Character.objects.run_by(viewer).active().on_roster().filter(player=None)
         return list(npcs.filter(land=land).order_by(Lower("name"), "pk"))
     scenes = Scene.objects.run_by(viewer).filter(land=land, kind=kind)
     return list(scenes.order_by("opened_at" if kind == Scene.Kind.STORY else Lower("title"), "pk"))

@@ -97,7 +97,7 @@ def manage(request: SignedInRequest, public_id: str) -> HttpResponse:
         writes.revise_scene(actor=request.user, scene=scene, **form.cleaned_data)
         messages.success(request, "Saved.")
         return redirect("manage_scene", public_id)
-    others = scene.land.characters.active().filter(is_throwaway=False).exclude(pk__in=scene.cast())
+    others = scene.land.characters.active().on_roster().exclude(pk__in=scene.cast())
     names: list[Any] = list(others.values_list("pk", "name", "player", named=True))
     names.sort(key=lambda row: row.player is None)
     listed = filtered(names, request.GET, group_of=lambda row: "", text_of=lambda row: row.name)

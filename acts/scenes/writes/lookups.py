@@ -29,7 +29,7 @@ def last_moment(scene: Scene) -> QuerySet[Post, datetime]:
 
 @prepared
 def names(viewer: Viewer, land_id: int) -> QuerySet[Character, tuple[str, int]]:
-    known = Character.objects.visible_to(viewer).filter(land=land_id, is_throwaway=False)
+    known = Character.objects.visible_to(viewer).on_roster().filter(land=land_id)
     return known.values_list("name", "pk")
 
 
@@ -38,7 +38,7 @@ def voices(viewer: Viewer, land_id: int, body: str) -> dict[str, int]:
     if not prose.has_npc_lines(body):
         return {}
     npcs = Character.objects.visible_to(viewer).filter(land=land_id, player=None)
-    return dict(npcs.filter(is_throwaway=False).values_list("name", "voice"))
+    return dict(npcs.on_roster().values_list("name", "voice"))
 
 
 def languages(

@@ -36,6 +36,9 @@ class CharacterQuerySet(models.QuerySet["Character"]):
     def active(self) -> Self:
         return self.filter(retired_at=None)
 
+    def on_roster(self) -> Self:
+        return self.filter(is_throwaway=False)
+
     def with_players(self) -> Self:
         """With all that `played_by_line` needs."""
         here = Membership.objects.filter(

@@ -45,7 +45,7 @@ def show_sheet(request: Request, character: Character, **refused: Form) -> HttpR
 def roster(request: Request, slug: str) -> HttpResponse:
     viewer = request.viewer
     land = land_to_read(viewer, slug)
-    known = Character.objects.visible_to(viewer).filter(land=land, is_throwaway=False)
+    known = Character.objects.visible_to(viewer).on_roster().filter(land=land)
     columns = ["name", "tagline", "player", "awaits_player", "group", "is_group_known"]
     by_name, runs = known.order_by(Lower("name"), "pk"), viewer.runs(land)
     active = by_name.active().values_list("pk", *columns, named=True)

@@ -128,7 +128,7 @@ def _claim_name(land: Land, typed: str, bearer: Character | None = None) -> str:
     if fault := names.fault_in(name):
         raise ValidationError({"name": fault})
     lock_land(land)
-    others = land.characters.filter(is_throwaway=False).exclude(pk=bearer.pk if bearer else 0)
+    others = land.characters.on_roster().exclude(pk=bearer.pk if bearer else 0)
     taken = list(others.values_list("name", flat=True))
     if len(taken) >= ROSTER_LIMIT:
         raise ValidationError({"name": f"A Land holds {ROSTER_LIMIT:,} Characters at most."})
