@@ -1,6 +1,5 @@
 """Views behind the composer: a writer's drafts, names to address, and pictures."""
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -19,6 +18,7 @@ from kh_site.pictures.responses import picture_response
 from kh_site.pictures.writes import store_picture
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import Request, SignedInRequest, signed_in_form, signed_in_page
+from kh_site.web.paging import paged
 
 RECENT_PICTURES = 12
 DRAFTS_ON_A_PAGE = 20
@@ -27,8 +27,7 @@ DRAFTS_ON_A_PAGE = 20
 @signed_in_page
 def drafts(request: SignedInRequest) -> HttpResponse:
     """Every unsent text, even one whose scene has closed and has no box left to show it."""
-    pages = Paginator(Draft.objects.visible_to(request.viewer), DRAFTS_ON_A_PAGE)
-    unsent = pages.get_page(request.GET.get("page"))
+    unsent = paged(Draft.objects.visible_to(request.viewer), request.GET, DRAFTS_ON_A_PAGE)
     places = places_of(request.viewer, [draft.key for draft in unsent]) if unsent else {}
     context = {"drafts": [(draft, places.get(draft.key)) for draft in unsent], "page": unsent}
     return render(request, "acts/composer/drafts.html", context)

@@ -1,6 +1,6 @@
 """Searching and paging entries for a page."""
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.db.models import Q
 from django.db.models.functions import Lower
 from django.http import QueryDict
@@ -8,6 +8,7 @@ from django.http import QueryDict
 from acts.difficulty.matching.words import stem
 from acts.difficulty.models import Entry, EntryQuerySet
 from acts.difficulty.ruling import key_of
+from kh_site.web.paging import paged
 
 PAGE_SIZE = 100
 MAX_WORDS = 8
@@ -30,7 +31,7 @@ def entries_matching(
 def page_of(entries: EntryQuerySet, query: QueryDict, *order: str) -> "Page[Entry]":
     """Categories that differ only in case are one, and are shown in one spelling."""
     ordered = entries.order_by(*order, Lower("category"), "key", "pk")
-    page = Paginator(ordered, PAGE_SIZE).get_page(query.get("page"))
+    page = paged(ordered, query, PAGE_SIZE)
     found = list(page.object_list)
     spellings = {key_of(name): name for name in sorted({e.category for e in found}, reverse=True)}
     for entry in found:

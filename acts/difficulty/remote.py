@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import QueryDict
 from django.template.defaultfilters import pluralize
 
@@ -22,6 +21,7 @@ from kh_site.sharing.documents import Document, Item, id_for, id_in, line_in, te
 from kh_site.sharing.files.grid import Refused, quoted
 from kh_site.sharing.files.writing import Lines
 from kh_site.sharing.kinds import Exchange
+from kh_site.web.paging import paged
 
 #: A change waits if it retires this many entries, or more than one and over a third of them.
 MANY = 50
@@ -79,7 +79,7 @@ class ListExchange(Exchange[DifficultyList, Contents]):
             texts = ((r, key_of(f"{r.situation} {r.category} {r.keywords}")) for r in rulings)
             rulings = [ruling for ruling, text in texts if all(word in text for word in words)]
         rulings.sort(key=lambda ruling: (ruling.category.casefold(), ruling.key))
-        page = Paginator(rulings, PAGE_SIZE).get_page(query.get("page"))
+        page = paged(rulings, query, PAGE_SIZE)
         return {
             "page": page,
             "rows": [(Entry().take(ruling), 0) for ruling in page],

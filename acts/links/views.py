@@ -1,6 +1,5 @@
 """Views behind links: names to complete, the card of a target, and where it is mentioned."""
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -18,6 +17,7 @@ from kh_site.lands.access import land_to_play
 from kh_site.lands.viewer import Viewer
 from kh_site.prose.page_links import LORE
 from kh_site.web.http import Request, SignedInRequest, signed_in_page
+from kh_site.web.paging import paged
 
 
 @signed_in_page
@@ -64,7 +64,7 @@ def lore_mentions(request: Request, public_id: str) -> HttpResponse:
 
 
 def _mentions(request: Request, subject: Character | Scene, *, tab: str) -> HttpResponse:
-    page = Paginator(mentioning(request.viewer, subject), PAGE).get_page(request.GET.get("page"))
+    page = paged(mentioning(request.viewer, subject), request.GET, PAGE)
     hits = mentions_in(request.viewer, subject, list(page))
     context = {"land": subject.land, "tab": tab, "subject": subject, "page": page, "hits": hits}
     return render(request, "acts/links/mentions.html", context)

@@ -2,7 +2,6 @@
 
 import re
 
-from django.core.paginator import Paginator
 from django.db.models import Q
 from django.db.models.functions import Lower
 from django.http import HttpResponse
@@ -14,6 +13,7 @@ from characters.concepts.models import Concept
 from kh_site.accounts.policy import may_found_land
 from kh_site.lands.models import Land, LandQuerySet
 from kh_site.web.http import Request
+from kh_site.web.paging import paged
 
 PAGE = 24
 OWN_CONCEPTS = 10
@@ -25,12 +25,12 @@ def directory(request: Request) -> HttpResponse:
     form.is_valid()
     lands = _narrow(Land.objects.listed_for(viewer).with_creator_flag(), **form.cleaned_data)
     cards = lands.select_related("banner__picture").defer("description", "description_html")
-    pages = Paginator(cards.order_by("-takes_players", Lower("name"), "slug"), PAGE)
+    page = paged(cards.order_by("-takes_players", Lower("name"), "slug"), request.GET, PAGE)
     own = Concept.objects.visible_to(viewer).filter(applicant=viewer.user)
     own = own.exclude(status=Concept.Status.APPROVED).for_lists().order_by("-waiting_since", "-pk")
     context = {
         "form": form,
-        "page": pages.get_page(request.GET.get("page")),
+        "page": page,
         "is_narrowed": any(form.cleaned_data.values()),
         "may_found": viewer.user is not None and may_found_land(viewer.user),
         "concepts": own[:OWN_CONCEPTS],

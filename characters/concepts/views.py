@@ -3,7 +3,6 @@ from collections.abc import Callable
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -14,6 +13,7 @@ from kh_site.lands.access import land_to_run
 from kh_site.lands.models import Land
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
+from kh_site.web.paging import paged
 from kh_site.web.versions import Stale, is_repeated, lock_if_sent, shown_in, shown_number
 
 PAGE = 50
@@ -100,9 +100,7 @@ def reconsider(request: SignedInRequest, public_id: str) -> HttpResponse:
 def of_land(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     found = Concept.objects.visible_to(request.viewer).filter(land=land).for_lists()
-    page = Paginator(found.order_by("-waiting_since", "-pk"), PAGE).get_page(
-        request.GET.get("page")
-    )
+    page = paged(found.order_by("-waiting_since", "-pk"), request.GET, PAGE)
     return _show(request, land, "of_land", concepts=page)
 
 

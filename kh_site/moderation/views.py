@@ -6,7 +6,6 @@ from allauth.mfa.utils import is_mfa_enabled
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Lower
@@ -28,6 +27,7 @@ from kh_site.moderation.forms import PolicyForm, RescueForm, RightsForm, SearchF
 from kh_site.moderation.log import PAGE, log_page
 from kh_site.web.forms import posted, refusal_as_message, refusals_on
 from kh_site.web.http import SignedInRequest
+from kh_site.web.paging import paged
 
 
 @administrator_form
@@ -58,7 +58,7 @@ def accounts(request: SignedInRequest) -> HttpResponse:
     found = standing_accounts().order_by(Lower("username"))
     if form.is_valid() and (words := form.cleaned_data["q"]):
         found = found.filter(Q(username__iregex=re.escape(words)) | Q(email__icontains=words))
-    page = Paginator(found, PAGE).get_page(request.GET.get("page"))
+    page = paged(found, request.GET, PAGE)
     context = {"tab": "accounts", "form": form, "page": page}
     return render(request, "kh_site/moderation/accounts.html", context)
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Count, Q
 from django.http import Http404, HttpResponse
@@ -22,6 +21,7 @@ from kh_site.sharing.links import link_of
 from kh_site.sharing.models import Audience
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
+from kh_site.web.paging import paged
 from kh_site.web.versions import lock_if_sent
 
 PAGE_SIZE = 24
@@ -44,7 +44,7 @@ def library(request: SignedInRequest) -> HttpResponse:
         works = works.filter(named | Q(land__name__icontains=words) | Q(pk__in=matches))
     counted = works.select_related("land").annotate(follower_count=Count("followers"))
     ordered = counted.order_by("-follower_count", "name", "pk")
-    page = Paginator(ordered, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = paged(ordered, request.GET, PAGE_SIZE)
     summaries = kind.summaries(list(page))
     followed = set(kind.works().run_by(request.viewer).values_list("source", flat=True))
     lands = Land.objects.run_by(request.viewer)

@@ -1,4 +1,4 @@
-"""Paging for a web page that holds several lists. `_pages.html` draws the links."""
+"""Paging for a web page, which may hold several lists. `_pages.html` draws the links."""
 
 from typing import Any
 

@@ -1,7 +1,6 @@
 """Reading and closing reports, for Creators and for the Administrator."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,6 +15,7 @@ from kh_site.pictures.models import Picture
 from kh_site.pictures.responses import picture_response
 from kh_site.web.forms import refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_form, signed_in_page
+from kh_site.web.paging import paged
 
 PAGE = 50
 
@@ -24,7 +24,7 @@ PAGE = 50
 def reports(request: SignedInRequest) -> HttpResponse:
     sent = Report.objects.visible_to(request.viewer).filter(to=Report.To.ADMINISTRATOR)
     ordered = sent.to_show().defer("snapshot").order_by(F("closed_at").desc(nulls_first=True), "pk")
-    page = Paginator(ordered, PAGE).get_page(request.GET.get("page"))
+    page = paged(ordered, request.GET, PAGE)
     return render(request, "acts/care/reports.html", {"reports": page, "tab": "reports"})
 
 

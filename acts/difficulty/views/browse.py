@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
@@ -16,6 +15,7 @@ from acts.difficulty.models import DifficultyList, Entry, Use
 from kh_site.lands.access import land_to_play, land_to_run
 from kh_site.lands.models import Land
 from kh_site.web.http import SignedInRequest, signed_in_page
+from kh_site.web.paging import paged
 
 USES_ON_A_PAGE = 50
 VIEWS = {
@@ -46,7 +46,7 @@ def one_list(request: SignedInRequest, slug: str, public_id: str) -> HttpRespons
 def history(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
     uses = Use.objects.visible_to(request.viewer).filter(land=land).select_related("entry", "actor")
-    page = Paginator(uses.defer("terms"), USES_ON_A_PAGE).get_page(request.GET.get("page"))
+    page = paged(uses.defer("terms"), request.GET, USES_ON_A_PAGE)
     context = {"land": land, "tab": "difficulty", "part": "history", "page": page}
     return render(request, "acts/difficulty/history.html", context)
 

@@ -4,7 +4,6 @@ from collections import Counter
 from statistics import fmean
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import prefetch_related_objects
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
@@ -19,6 +18,7 @@ from kh_site.lands.access import land_to_run
 from kh_site.lands.models import Land
 from kh_site.numbers import amount
 from kh_site.web.http import SignedInRequest, signed_in_page
+from kh_site.web.paging import paged
 
 PAGE_SIZE = 40
 NEAR = 8
@@ -70,7 +70,7 @@ def _situation(land: Land, situation: str, typed: str) -> dict[str, Any]:
 def _land(land: Land, query: QueryDict) -> dict[str, Any]:
     every = comparing.standing(land)
     apart = [each for each in every if each.gap]
-    page = Paginator(apart, PAGE_SIZE).get_page(query.get("page"))
+    page = paged(apart, query, PAGE_SIZE)
     axis = Axis(value for each in page for value in [each.own, *each.others])
     rows = [
         {

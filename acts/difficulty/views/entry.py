@@ -5,7 +5,6 @@ from decimal import Decimal
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Count
 from django.http import Http404, HttpResponse
@@ -20,6 +19,7 @@ from acts.difficulty.views.browse import USES_ON_A_PAGE
 from kh_site.lands.access import land_to_run
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
+from kh_site.web.paging import paged
 from kh_site.web.versions import lock_if_sent
 
 ROW = "acts/difficulty/_entry_row.html"
@@ -43,7 +43,7 @@ def show(request: SignedInRequest, slug: str, public_id: str) -> HttpResponse:
     source = entry.origin or entry
     abroad = Use.objects.filter(entry__in=[source, *source.mirrors.all()]).exclude(land=entry.land)
     details = {
-        "page": Paginator(listed, USES_ON_A_PAGE).get_page(request.GET.get("page")),
+        "page": paged(listed, request.GET, USES_ON_A_PAGE),
         "values": uses.values_list("value").annotate(Count("pk")).order_by("value"),
         "abroad": abroad.aggregate(uses=Count("pk"), lands=Count("land", distinct=True)),
         "steps": [(ruling.measure(size), ruling.value_at(size)) for size in steps],

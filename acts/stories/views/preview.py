@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Page
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -19,6 +19,7 @@ from acts.stories.previewing import Preview
 from acts.stories.work import FILES_GONE
 from kh_site.web.forms import posted, refusal_as_message, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form, signed_in_page
+from kh_site.web.paging import paged
 from kh_site.web.versions import lock_if_sent, shown_in
 
 ROWS_A_PAGE = 50
@@ -112,7 +113,7 @@ def read_again(request: SignedInRequest, found: StoryImport) -> HttpResponse:
 @while_previewed
 def names(request: SignedInRequest, found: StoryImport) -> HttpResponse:
     cast, roster = found.cast, Preview(found).roster
-    page = Paginator(cast.outline.names, ROWS_A_PAGE).get_page(request.GET.get("page"))
+    page = paged(cast.outline.names, request.GET, ROWS_A_PAGE)
     form = NamesForm(posted(request), cast, list(page), roster)
     if form.is_valid():
         with refusals_on(form):
@@ -127,7 +128,7 @@ def names(request: SignedInRequest, found: StoryImport) -> HttpResponse:
 def scenes(request: SignedInRequest, found: StoryImport) -> HttpResponse:
     # Those that the files mark as private need the most thought, so they come first.
     listed = sorted(Preview(found).scenes(), key=lambda one: one.outline.privacy == "open")
-    page = Paginator(listed, ROWS_A_PAGE).get_page(request.GET.get("page"))
+    page = paged(listed, request.GET, ROWS_A_PAGE)
     form = ScenesForm(posted(request), found.cast, [one.outline for one in page if not one.here])
     if form.is_valid():
         with refusals_on(form):
@@ -145,7 +146,7 @@ def scenes(request: SignedInRequest, found: StoryImport) -> HttpResponse:
 @while_previewed
 def secrets(request: SignedInRequest, found: StoryImport) -> HttpResponse:
     count, preview = found.cast.outline.posts_with_secrets, Preview(found)
-    page = Paginator(range(count), SECRETS_A_PAGE).get_page(request.GET.get("page"))
+    page = paged(range(count), request.GET, SECRETS_A_PAGE)
     posts = found.folder.posts_with_secrets(max(0, page.start_index() - 1), page.end_index())
     shown = [preview.post(post, secrets_only=True) for post in posts]
     return _page(request, found, "secrets", page=page, secrets=shown)

@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -15,6 +14,7 @@ from acts.stories.reviewing import keep_part, release_part
 from kh_site.lands.access import land_to_run
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_form
+from kh_site.web.paging import paged
 
 PARTS_A_PAGE = 25
 DONE = {
@@ -37,7 +37,7 @@ def review(request: SignedInRequest, slug: str) -> HttpResponse:
             done = DONE[form.cleaned_data["verdict"]]
             messages.success(request, f"{count} passage{pluralize(count)} {done}.")
             return redirect(request.get_full_path())
-    page = Paginator(held.order_by("pk"), PARTS_A_PAGE).get_page(request.GET.get("page"))
+    page = paged(held.order_by("pk"), request.GET, PARTS_A_PAGE)
     unread = land.scenes.filter(imported__was_open=False, is_private=True, presences=None)
     context = {
         "land": land,

@@ -1,6 +1,5 @@
 """Reading: the roster, a sheet and its history."""
 
-from django.core.paginator import Paginator
 from django.db.models.functions import Lower
 from django.forms import Form
 from django.http import HttpResponse
@@ -81,5 +80,5 @@ def sheet(request: Request, public_id: str) -> HttpResponse:
 def history(request: Request, public_id: str) -> HttpResponse:
     character = character_to_open(request.viewer, public_id)
     changes = SheetChange.objects.visible_to(request.viewer).filter(character=character)
-    pages = Paginator(changes.select_related("actor", "heir"), HISTORY_PAGE)
-    return show(request, character, "history", changes=pages.get_page(request.GET.get("page")))
+    page = paged(changes.select_related("actor", "heir"), request.GET, HISTORY_PAGE)
+    return show(request, character, "history", changes=page)
