@@ -20,7 +20,7 @@ from kh_site.dice import Dice
 from kh_site.lands.models import Land
 from kh_site.numbers import split_signed
 from kh_site.prepared import prepared
-from kh_site.web.forms import LineField, ParsedField, TextField, WholeNumberField
+from kh_site.web.forms import LineField, ParsedField, TextField, WholeNumberField, offer
 from kh_site.web.versions import shown_in, version_of
 
 ANSWER_LIMIT = 5_000
@@ -39,9 +39,7 @@ class ResultForm(forms.Form):
         self.npcs = tuple((key, name) for key, name, player in named if not player)
         self.players = tuple((key, name) for key, name, player in named if player)
         for name, choices in [("speaker", self.npcs), ("view_as", self.players)]:
-            field = self.fields[name]
-            assert isinstance(field, forms.ChoiceField)
-            field.choices = [("", "Myself"), *choices]
+            offer(self, name, [("", "Myself"), *choices])
         self.versions = shown_in(self.data)
 
     @property
@@ -92,9 +90,7 @@ class GoingForm(forms.Form):
         options["auto_id"] = "next_%s"
         super().__init__(*args, **options)
         self.here = {one.public_id: one for one in sorted(seat.cast, key=lambda c: c.is_npc)}
-        field = self.fields["going"]
-        assert isinstance(field, forms.MultipleChoiceField)
-        field.choices = [(key, one.name) for key, one in self.here.items()]
+        offer(self, "going", [(key, one.name) for key, one in self.here.items()])
 
     def clean_going(self) -> list[Character]:
         return [self.here[key] for key in dict.fromkeys(self.cleaned_data["going"])]
@@ -117,9 +113,7 @@ class SplitForm(GoingForm):
     def __init__(self, seat: Seat, *args: Any, **options: Any) -> None:
         super().__init__(seat, *args, **options)
         self.standing = {str(one): (one.label, one.value) for one in seat.scene_modifiers}
-        field = self.fields["modifiers"]
-        assert isinstance(field, forms.MultipleChoiceField)
-        field.choices = [(words, words) for words in self.standing]
+        offer(self, "modifiers", [(words, words) for words in self.standing])
 
     def clean_modifiers(self) -> list[tuple[str, int]]:
         return [self.standing[words] for words in dict.fromkeys(self.cleaned_data["modifiers"])]

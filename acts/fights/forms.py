@@ -7,7 +7,6 @@ from typing import Any, cast
 
 from django import forms
 from django.http import QueryDict
-from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
 from acts.fights.guessing import Option
@@ -17,8 +16,14 @@ from acts.fights.table import Row, Table
 from acts.fights.writes import save_choices
 from characters.sheets.models import Character
 from kh_site.accounts.models import User
-from kh_site.web.forms import LineField
-from kh_site.web.versions import Stale, VersionedForm, shown_field, shown_in, version_of
+from kh_site.web.forms import LineField, offer
+from kh_site.web.versions import (
+    Stale,
+    VersionedForm,
+    shown_fields,
+    shown_in,
+    version_of,
+)
 
 GONE = {"invalid_choice": "What you chose here is no longer to be had. Check this, and go on."}
 
@@ -33,8 +38,7 @@ class BeginForm(forms.Form):
         ticked = [one.public_id for one in at_hand if one.is_throwaway or not one.is_npc]
         super().__init__(data, initial={"fighters": ticked, "npcs": npcs})
         self.at_hand = at_hand
-        choices = [(one.public_id, one.name) for one in at_hand]
-        cast(forms.ChoiceField, self.fields["fighters"]).choices = choices
+        offer(self, "fighters", [(one.public_id, one.name) for one in at_hand])
 
     @property
     def ticked(self) -> list[Character]:
@@ -137,8 +141,7 @@ class TableForm(VersionedForm):
     def shown(self) -> SafeString:
         own = {"fight": self.table.fight.public_id, "round": str(self.table.number)}
         own |= {name: version for name, (version, _) in self.rests_on().items()}
-        fields = [super().shown(), *(shown_field(*pair) for pair in own.items())]
-        return format_html_join("", "{}", ([field] for field in fields))
+        return super().shown() + shown_fields(own.items())
 
     def check_nothing_changed(self) -> None:
         """Stop a roll that would use anything but what its page showed."""

@@ -20,7 +20,7 @@ from acts.fights.table import Table, at_hand, fight_at
 from acts.fights.writes.fighting import ENDED, check_round
 from acts.scenes.writes import lock
 from characters.sheets.models import Character
-from kh_site.web.forms import refusals_on
+from kh_site.web.forms import refusals_on, refused_under
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_page
 from kh_site.web.versions import shown_in, shown_number
 
@@ -188,10 +188,8 @@ def _form_for(table: Table, data: QueryDict | None = None, npcs: str = "") -> Ta
 
 
 def _add_npcs(request: SignedInRequest, seat: Seat, line: str) -> list[Character]:
-    try:
+    with refused_under("npcs"):
         return writes.add_npcs(actor=request.user, scene=seat.scene, line=line) if line else []
-    except ValidationError as error:
-        raise ValidationError({"npcs": error.messages}) from error
 
 
 def _character(seat: Seat, public_id: str) -> Character:

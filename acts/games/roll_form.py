@@ -10,7 +10,6 @@ from django.core.exceptions import ValidationError
 from django.db.models import Q
 from django.http import Http404, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import render
-from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
 from acts.desk.belongings import conditions_at_desk
@@ -22,12 +21,12 @@ from acts.difficulty.picker import Picker
 from acts.difficulty.whole_scene import after_whole_scene
 from acts.games.skill_chips import Chip, SkillChips, arrange, lately_used
 from characters.sheets.models import Character, CharacterQuerySet
-from kh_site.web.forms import LineField, WholeNumberField
+from kh_site.web.forms import LineField, WholeNumberField, offer
 from kh_site.web.http import Request, SignedInRequest
 from kh_site.web.versions import (
     Stale,
     VersionedForm,
-    shown_field,
+    shown_fields,
     shown_in,
     shown_number,
 )
@@ -39,10 +38,6 @@ def modifier_field(label: str, **options: Any) -> WholeNumberField:
     return WholeNumberField(
         label=label, least=-MOST_MODIFIER, most=MOST_MODIFIER, required=False, **options
     )
-
-
-def offer(form: forms.BaseForm, field: str, choices: Iterable[tuple[str, str]]) -> None:
-    cast(forms.ChoiceField, form.fields[field]).choices = list(choices)
 
 
 def seat_playing(request: Request, scene_id: str, game: str) -> Seat:
@@ -122,8 +117,7 @@ class RollForm(forms.Form):
         return {}
 
     def shown(self) -> SafeString:
-        fields = ([shown_field(*pair)] for pair in self.numbers_shown().items())
-        return format_html_join("", "{}", fields)
+        return shown_fields(self.numbers_shown().items())
 
     def check_number(self, name: str, label: str) -> None:
         """Stop a roll that would use one of `numbers_shown`, if it has changed."""

@@ -16,7 +16,7 @@ from characters.sheets.models import Character, CharacterQuerySet
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
-from kh_site.web.forms import LineField, TextField
+from kh_site.web.forms import LineField, TextField, offer
 from kh_site.web.grouping import GROUP_LIMIT, GroupField, grouped
 from kh_site.web.versions import VersionedForm
 
@@ -131,9 +131,7 @@ class HandoutForm(forms.Form):
             (group.name or "Lore", _lore_choices(group.items))
             for group in grouped(pages, lambda page: page.group)
         ]
-        field = self.fields["handout"]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = [("", "Choose…"), *(group for group in groups if group[1])]
+        offer(self, "handout", [("", "Choose…"), *(group for group in groups if group[1])])
 
 
 def _lore_choices(pages: Iterable[Scene]) -> list[tuple[str, str]]:
@@ -157,6 +155,4 @@ class RenameForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, names: Iterable[str]) -> None:
         super().__init__(data)
-        field = self.fields["old"]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = [(name, name) for name in names]
+        offer(self, "old", [(name, name) for name in names])

@@ -12,7 +12,7 @@ from kh_site import prose
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
-from kh_site.web.forms import LineField, TextField
+from kh_site.web.forms import LineField, TextField, offer
 from kh_site.web.grouping import GroupField
 from kh_site.web.versions import VersionedForm, shown_field, shown_number
 
@@ -66,9 +66,10 @@ class ReplyForm(forms.Form):
     def __init__(self, *args: Any, characters: Sequence[Character], **options: Any) -> None:
         super().__init__(*args, **options)
         self.characters = {character.public_id: character for character in characters}
+        offer(
+            self, "character", [(key, character.name) for key, character in self.characters.items()]
+        )
         field = self.fields["character"]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = [(key, character.name) for key, character in self.characters.items()]
         field.initial = next(iter(self.characters), None)
         if len(characters) < 2:
             field.widget = forms.HiddenInput()
@@ -146,19 +147,19 @@ class ThreadForm(forms.Form):
         audiences = {"land": "Everyone who can read the Land"}
         if viewer.runs(land):
             audiences["announcement"] = "Everyone, as an announcement: each member is told"
-        audience, members, cast = (self.fields[n] for n in ("is_private", "members", "cast"))
-        assert isinstance(audience, forms.ChoiceField)
-        assert isinstance(members, forms.MultipleChoiceField)
-        assert isinstance(cast, forms.ModelMultipleChoiceField)
-        audience.choices = [*audiences.items(), ("cast", "The Creators, or members that I choose")]
+        audiences["cast"] = "The Creators, or members that I choose"
+        offer(self, "is_private", audiences.items())
         played = defaultdict(list)
         for player, name in land.characters.active().values_list("player", "name"):
             played[player].append(name)
-        members.choices = [
+        members = [
             (key, f"{one} ({', '.join(played[one.pk])})" if played[one.pk] else str(one))
             for key, one in sorted(self.people.items(), key=lambda pair: pair[0].casefold())
         ]
+        offer(self, "members", members)
         if viewer.runs(land):
+            cast = self.fields["cast"]
+            assert isinstance(cast, forms.ModelMultipleChoiceField)
             cast.queryset = land.characters.active().exclude(player=None)
 
     def clean_members(self) -> list[User]:

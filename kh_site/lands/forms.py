@@ -5,7 +5,7 @@ from django.utils.html import format_html
 
 from kh_site import prose
 from kh_site.lands import games
-from kh_site.web.forms import LineField, TextField, WholeNumberField
+from kh_site.web.forms import LineField, TextField, WholeNumberField, offer
 from kh_site.web.prose_form import ProseForm
 
 
@@ -35,10 +35,9 @@ class FoundingForm(_CardForm):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        field = self.fields["game"]
-        assert isinstance(field, forms.ChoiceField)
         line = '<span>{}<span class="help">{}</span></span>'
-        field.choices = [(g.key, format_html(line, g.title, g.summary)) for g in games.every_game()]
+        choices = [(g.key, format_html(line, g.title, g.summary)) for g in games.every_game()]
+        offer(self, "game", choices)
 
 
 class LandForm(_CardForm, ProseForm):

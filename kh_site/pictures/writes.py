@@ -11,6 +11,7 @@ from kh_site.lands.models import Land
 from kh_site.pictures.encoding import LONGEST_SIDE, Encoded, encode
 from kh_site.pictures.models import Picture
 from kh_site.unlocked import unlocked
+from kh_site.web.forms import refused_under
 
 ALT_LIMIT = 300
 PICTURES_PER_DAY = 200
@@ -27,10 +28,8 @@ def store_picture(
     if lately.count() >= PICTURES_PER_DAY:
         cause = f"You have added {PICTURES_PER_DAY} pictures within a day, which is the limit."
         raise ValidationError({"picture": cause})
-    try:
+    with refused_under("picture"):
         encoded = unlocked(encode, file, longest_side)
-    except ValidationError as error:
-        raise ValidationError({"picture": error.messages}) from error
     return save_picture(land, actor, encoded, alt, at=clock.now())
 
 

@@ -1,8 +1,8 @@
 """Fields and helpers that every form shares."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib import messages
@@ -51,6 +51,20 @@ def refusal_as_message(request: HttpRequest) -> Iterator[None]:
 
 def was_refused(request: HttpRequest) -> bool:
     return _REFUSED in request.META
+
+
+@contextmanager
+def refused_under(field: str) -> Iterator[None]:
+    """Make any refusal from inside that field's."""
+    try:
+        yield
+    except ValidationError as refusal:
+        raise ValidationError({field: refusal.messages}) from None
+
+
+def offer(form: forms.BaseForm, field: str, choices: Iterable[tuple[str, Any]]) -> None:
+    """Give a choice field its choices."""
+    cast(forms.ChoiceField, form.fields[field]).choices = list(choices)
 
 
 class Textarea(forms.Textarea):

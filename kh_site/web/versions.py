@@ -46,6 +46,10 @@ def shown_field(name: str, version: object) -> SafeString:
     return format_html('<input type="hidden" name="{}" value="{}={}">', FIELD, name, version)
 
 
+def shown_fields(versions: Iterable[tuple[str, object]]) -> SafeString:
+    return format_html_join("", "{}", ([shown_field(*pair)] for pair in versions))
+
+
 def shown_in(data: Mapping[str, Any] | None) -> dict[str, str]:
     """The version of each thing that a sent form had shown, by name."""
     if not isinstance(data, QueryDict):
@@ -96,8 +100,7 @@ class VersionedForm(forms.Form):
     unversioned: Iterable[str] = ()
 
     def shown(self) -> SafeString:
-        versions = self._versions(self.get_initial_for_field)
-        return format_html_join("", "{}", ([shown_field(*pair)] for pair in versions.items()))
+        return shown_fields(self._versions(self.get_initial_for_field).items())
 
     def full_clean(self) -> None:
         clashes = self._merge() if self.is_bound else []

@@ -15,6 +15,7 @@ from characters.sheets.models import Character
 from characters.sheets.terms import Term
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land
+from kh_site.web.forms import refused_under
 
 EQUIPMENT = "equipment"
 FOR_COUNTERS = "for counters"
@@ -74,10 +75,8 @@ class KrendelSheets(SheetFormat):
                 raise ValidationError({pool: f"That is more than the full {numbers[full]}."})
         for key, item in wanted.lists[EQUIPMENT].items():
             if item != held.lists[EQUIPMENT].get(key):
-                try:
+                with refused_under(EQUIPMENT):
                     skills, is_for_counters = _uses(item)
-                except ValidationError as error:
-                    raise ValidationError({EQUIPMENT: error.messages}) from error
                 uses = ", ".join([*skills, *[FOR_COUNTERS] * is_for_counters])
                 wanted.add(EQUIPMENT, Term(item.name, item.number or 0, uses))
 

@@ -12,6 +12,7 @@ from kh_site.lands.access import lock_land, require_creator
 from kh_site.lands.models import Land
 from kh_site.moderation.access import require_administrator
 from kh_site.moderation.log import record
+from kh_site.web.forms import refused_under
 from kh_site.web.versions import check_version, version_of
 
 
@@ -25,10 +26,8 @@ def connect(
     current = Webhook.objects.filter(land=land)
     if (current.filter(url=url) if url else current).update(sends_prose=sends_prose):
         return
-    try:
+    with refused_under("url"):
         hosts.check_webhook_url(url)
-    except ValidationError as refusal:
-        raise ValidationError({"url": refusal.messages}) from None
     _let_go(land)
     webhook = Webhook.objects.create(land=land, url=url, sends_prose=sends_prose)
     Announcement.objects.filter(post__scene__land=land, webhook__url=url).update(webhook=webhook)
@@ -70,10 +69,8 @@ def forget_old_message(*, actor: User, told: Announcement) -> None:
 @transaction.atomic
 def allow_hosts(*, actor: User, names: Iterable[str]) -> None:
     require_administrator(actor)
-    try:
+    with refused_under("hosts"):
         origins = list(dict.fromkeys(map(hosts.read_origin, names)))
-    except ValidationError as refusal:
-        raise ValidationError({"hosts": refusal.messages}) from None
     if len(origins) > hosts.MOST_HOSTS:
         raise ValidationError({"hosts": f"List {hosts.MOST_HOSTS} hosts at most."})
     WebhookPolicy.objects.update_or_create(pk=1, defaults={"hosts": origins})

@@ -14,7 +14,7 @@ from characters.sheets.models import Character, Language
 from kh_site.lands.access import land_to_run
 from kh_site.lands.models import Land
 from kh_site.prose import LANGUAGE_LIMIT
-from kh_site.web.forms import LineField, posted, refusals_on
+from kh_site.web.forms import LineField, offer, posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_form
 from kh_site.web.versions import VersionedForm, lock_if_sent
 
@@ -35,11 +35,11 @@ class LanguageForm(VersionedForm):
         self.characters = {one.public_id: one for one in everyone}
         speakers = [one.public_id for one in everyone if one in knowing]
         super().__init__(data, initial={"name": str(language or ""), "speakers": speakers})
-        field = self.fields["speakers"]
-        assert isinstance(field, forms.MultipleChoiceField)
-        field.choices = [
-            (key, f"{one}{' (NPC)' * one.is_npc}") for key, one in self.characters.items()
-        ]
+        offer(
+            self,
+            "speakers",
+            [(key, f"{one}{' (NPC)' * one.is_npc}") for key, one in self.characters.items()],
+        )
 
     def clean_speakers(self) -> list[Character]:
         return [self.characters[key] for key in self.cleaned_data["speakers"]]

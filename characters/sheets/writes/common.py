@@ -10,7 +10,7 @@ from characters.sheets.models import Character, Condition, Possession, SheetChan
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
 from kh_site.lands.viewer import Viewer
-from kh_site.web.forms import check_length
+from kh_site.web.forms import check_length, refused_under
 
 Named = TypeVar("Named", Skill, Condition, Possession)
 
@@ -73,10 +73,8 @@ def open_as_player_or_creator(actor: User, character: Character) -> None:
 
 def one_line(text: str, limit: int, field: str = "name") -> str:
     line = unicodedata.normalize("NFC", " ".join(text.split()))
-    try:
+    with refused_under(field):
         check_length(line, limit)
-    except ValidationError as error:
-        raise ValidationError({field: error.messages}) from error
     return line
 
 

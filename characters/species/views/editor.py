@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -17,7 +16,7 @@ from characters.species.tree import Tree
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land
 from kh_site.sharing.writes import describe
-from kh_site.web.forms import posted, refusal_as_message, refusals_on
+from kh_site.web.forms import posted, refusal_as_message, refusals_on, refused_under
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
 from kh_site.web.versions import lock_if_sent
 
@@ -67,10 +66,8 @@ def _save(actor: User, land: Land, species: Species | None, form: SpeciesForm) -
     name, description = form.cleaned_data["name"], form.cleaned_data["description"]
     if trait := form.cleaned_data["new_trait"]:
         parent = form.cleaned_data["new_parent"] or form.tree.branches({})[0].trait
-        try:
+        with refused_under("new_trait"):
             writes.add_trait(actor=actor, land=land, name=trait, parent=parent)
-        except ValidationError as refusal:
-            raise ValidationError({"new_trait": refusal.messages}) from refusal
     if species is None:
         return writes.create_species(
             actor=actor, land=land, name=name, description=description, sides=form.sides

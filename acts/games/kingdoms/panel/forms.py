@@ -10,7 +10,7 @@ from acts.rules.kingdoms.modifiers import MAX_MARK, MAX_RANK, Item
 from characters.sheets.reading import needs_traits
 from characters.species.models import Species, Trait
 from kh_site.lands.models import Land
-from kh_site.web.forms import LineField, WholeNumberField
+from kh_site.web.forms import LineField, WholeNumberField, offer
 
 #: The two fields of each Strategy entry: its mark and its reason.
 STRATEGY = [(f"strategy{n}", f"strategy{n}_why") for n in ("", "2", "3", "4")]
@@ -63,9 +63,7 @@ class JudgementForm(forms.Form):
     ) -> None:
         super().__init__(*args, **options)
         for name, keys in [("skills", skills), ("defences", skills), ("conditions", conditions)]:
-            field = self.fields[name]
-            assert isinstance(field, forms.ChoiceField)
-            field.choices = [(key, key) for key in keys]
+            offer(self, name, [(key, key) for key in keys])
         # Shared rather than copied for each form, since nothing changes them.
         for mark, why in STRATEGY:
             self.fields[mark], self.fields[why] = _MARK, _WHY

@@ -15,10 +15,10 @@ from acts.games.krendel.models import Action, Item, Round, Sheet, sheet_of, stan
 from acts.games.krendel.models.action import NAME_LIMIT
 from acts.games.krendel.plan import Forecast, Plan
 from acts.games.krendel.weapons import MELEE, InDoubt, weapon_for
-from acts.games.roll_form import CorrectionForm, RollForm, modifier_field, offer
+from acts.games.roll_form import CorrectionForm, RollForm, modifier_field
 from acts.rules.krendel.turn import Takes, Turn
 from characters.sheets.models import Character, CharacterQuerySet
-from kh_site.web.forms import LineField
+from kh_site.web.forms import LineField, offer
 from kh_site.web.versions import Stale, shown_field, shown_in, version_of
 
 NOTHING = "nothing"

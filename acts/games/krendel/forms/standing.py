@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from django import forms
 from django.http import QueryDict
 
-from acts.games.roll_form import offer
 from acts.rules.krendel import standing as words
 from acts.rules.krendel.fighter import MOST_KARMA
 from acts.rules.krendel.standing import ASK, Standing
+from kh_site.web.forms import offer
 from kh_site.web.versions import VersionedForm
 
 CHOICES: dict[str, dict[object, str]] = {

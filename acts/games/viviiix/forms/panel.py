@@ -5,18 +5,17 @@ from functools import cached_property
 
 from django import forms
 from django.http import QueryDict
-from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
 from acts.desk.seat import Seat
-from acts.games.roll_form import CorrectionForm, RollForm, modifier_field, offer
+from acts.games.roll_form import CorrectionForm, RollForm, modifier_field
 from acts.games.viviiix.check import Check, Side, ways_to_act
 from acts.games.viviiix.forms.sheets import stat_field
 from acts.games.viviiix.models import NAME_LIMIT, PROMPT_LIMIT, Growth, HouseRules, Sheet
 from acts.rules.viviiix.stats import MOST_SKILL
 from characters.sheets.models import Character, CharacterQuerySet
-from kh_site.web.forms import LineField, WholeNumberField
-from kh_site.web.versions import Stale, shown_field, shown_in, version_of
+from kh_site.web.forms import LineField, WholeNumberField, offer
+from kh_site.web.versions import Stale, shown_fields, shown_in, version_of
 
 MADE_UP = "made-up"
 MOST_THRESHOLD = 99
@@ -129,7 +128,7 @@ class PanelForm(RollForm):
     def odds_shown(self) -> SafeString:
         """Drawn with the odds, and so renewed with them."""
         of_sheets = [side for side in self.check.sides if side.character] if self.check else []
-        return format_html_join("", "{}", ([shown_field(*_version(side))] for side in of_sheets))
+        return shown_fields(map(_version, of_sheets))
 
     def _check_odds(self) -> None:
         for side in self._sides():
