@@ -9,8 +9,9 @@ from zipfile import ZipFile
 
 from acts.land_files.tables import GAMES, LAND, PEOPLE_TABLE, TABLES, tables_of
 from acts.land_format import limits
-from acts.land_format.limits import Refused, size_in_words
+from acts.land_format.limits import Refused
 from acts.land_format.table import Table
+from kh_site.numbers import size_in_words
 from kh_site.pictures.limits import BYTES_LIMIT
 from kh_site.zips import DAMAGE, folder_of, is_plainly_packed
 

@@ -1,7 +1,7 @@
 from django import forms
 from django.conf import settings
 
-from acts.land_format.limits import size_in_words
+from kh_site.numbers import size_in_words
 
 
 class ImportForm(forms.Form):

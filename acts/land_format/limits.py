@@ -15,7 +15,3 @@ TEXT_LENGTH = 250_000
 
 class Refused(Exception):
     """The file cannot be made or used. The message says why."""
-
-
-def size_in_words(size: int) -> str:
-    return f"{size / 2**30:.3g} GB" if size >= 2**30 else f"{size / 2**20:,.0f} MB"

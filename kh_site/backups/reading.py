@@ -9,6 +9,7 @@ from zipfile import ZipFile
 
 from kh_site.backups import schema
 from kh_site.backups.manifest import NAME, Manifest, Refused, table_member, upload_member
+from kh_site.numbers import size_in_words
 from kh_site.zips import DAMAGE, folder_of
 
 MAX_MANIFEST_BYTES = 64 * 2**20
@@ -23,7 +24,7 @@ class Backup:
         with self._checking(NAME) as member:
             raw = member.read(MAX_MANIFEST_BYTES + 1)
         if len(raw) > MAX_MANIFEST_BYTES:
-            raise Refused(f"The backup's {NAME} is over {MAX_MANIFEST_BYTES // 2**20} MB.")
+            raise Refused(f"The backup's {NAME} is over {size_in_words(MAX_MANIFEST_BYTES)}.")
         self.manifest = Manifest.load(raw)
 
     def open(self, name: str) -> IO[bytes]:

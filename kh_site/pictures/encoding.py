@@ -20,6 +20,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import locks
 from PIL import PngImagePlugin
 
+from kh_site.numbers import size_in_words
 from kh_site.pictures import redrawing
 from kh_site.pictures.limits import BYTES_LIMIT, SECONDS_LIMIT
 from kh_site.pictures.redrawing import Output, Redrawn
@@ -48,7 +49,7 @@ def encode(file: IO[bytes], longest_side: int = LONGEST_SIDE) -> Encoded:
     size = file.seek(0, io.SEEK_END)
     if size > BYTES_LIMIT:
         raise ValidationError(
-            f"That file is {size / 2**20:.1f} MB. A picture may be {BYTES_LIMIT // 2**20} MB."
+            f"That file is {size / 2**20:.1f} MB. A picture may be {size_in_words(BYTES_LIMIT)}."
         )
     redrawn = redraw(file, longest_side, "webp")
     return Encoded(redrawn.content, redrawn.width, redrawn.height)

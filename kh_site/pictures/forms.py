@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from kh_site.numbers import size_in_words
 from kh_site.pictures.limits import BYTES_LIMIT
 from kh_site.pictures.writes import ALT_LIMIT, ALT_MISSING
 from kh_site.web.forms import LineField
@@ -17,7 +18,9 @@ class PictureField(forms.FileField):
     default_error_messages = {"required": "Choose a picture.", "empty": "That file is empty."}
 
     def __init__(self, **options: Any) -> None:
-        options.setdefault("help_text", f"JPEG, PNG, WebP or GIF, up to {BYTES_LIMIT // 2**20} MB.")
+        options.setdefault(
+            "help_text", f"JPEG, PNG, WebP or GIF, up to {size_in_words(BYTES_LIMIT)}."
+        )
         super().__init__(**options)
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:

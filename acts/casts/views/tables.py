@@ -13,7 +13,8 @@ from acts.casts.preview import MOST_CHANGED, Preview
 from acts.casts.sheets import Sheets
 from acts.casts.writes import import_cast
 from kh_site.lands.access import land_to_run
-from kh_site.sharing.files.grid import Refused
+from kh_site.numbers import size_in_words
+from kh_site.sharing.files.grid import MAX_BYTES, Refused
 from kh_site.sharing.files.pages import ImportForm, download, seal, unseal
 from kh_site.web.forms import posted
 from kh_site.web.http import SignedInRequest, signed_in_form, signed_in_page
@@ -29,7 +30,8 @@ def import_table(request: SignedInRequest, slug: str) -> HttpResponse:
     sheets, sealed = Sheets(land), request.POST.get("table")
     answers = request.POST.dict() if sealed else {}
     form = ImportForm() if sealed else ImportForm(posted(request), request.FILES or None)
-    limits = f"of up to 5 MB, with up to {MOST_CHANGED} Characters that are new or changed"
+    size = size_in_words(MAX_BYTES)
+    limits = f"of up to {size}, with up to {MOST_CHANGED} Characters that are new or changed"
     form.fields["file"].help_text = f"CSV, XLSX or JSON, {limits}."
     back = reverse("roster", args=[land.slug])
     context: dict[str, Any] = {"land": land, "tab": "characters", "form": form, "back": back}

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from acts.stories.reading import limits
 from acts.stories.reading.upload import File
+from kh_site.numbers import size_in_words
 from kh_site.prose.elements import Element, read_html
 from kh_site.sharing.files.grid import Refused
 from kh_site.sharing.files.text import decode
 
 _TOO_BIG = (
-    f"The page is over the limit of {limits.MAX_PAGE_BYTES // limits.MB} MB or"
+    f"The page is over the limit of {size_in_words(limits.MAX_PAGE_BYTES)} or"
     f" {limits.MAX_PAGE_TAGS:,} tags. Save the thread as several pages."
 )
 _DAMAGED = "The page is damaged. Save it again."

@@ -13,6 +13,7 @@ from acts.stories.reading.body import Body, Secrecy, link
 from acts.stories.reading.records import Choices, Picture, Privacy, Remark, Scene, UnreadableStory
 from acts.stories.reading.times import DAY_FIRST, MONTH_FIRST, zone_named
 from acts.stories.reading.upload import File, Upload
+from kh_site.numbers import size_in_words
 from kh_site.prose.tokens import clean
 from kh_site.sharing.files.grid import Refused, quoted
 
@@ -162,7 +163,8 @@ class Spool:
                 body.add(elsewhere.value)
         else:
             name = one_line(description or address.replace("\\", "/").rpartition("/")[2])
-            cause = "is not a picture of up to 20 MB" if file else "is missing from the upload"
+            most = size_in_words(limits.MAX_PICTURE_BYTES)
+            cause = f"is not a picture of up to {most}" if file else "is missing from the upload"
             self.remark_on_one(
                 f"The attachment {quoted(name)} {cause}, so only its name is kept.",
                 f"Another attachment {cause}, so only its name is kept.",

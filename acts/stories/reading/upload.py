@@ -15,6 +15,7 @@ from urllib.parse import unquote
 
 from acts.stories.reading import limits
 from acts.stories.reading.records import UnreadableStory
+from kh_site.numbers import size_in_words
 from kh_site.zips import is_plainly_packed
 
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftypavi|BM....\0\0", re.S)
@@ -160,7 +161,7 @@ def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
 
 
 def _too_big(limit: int, when: str) -> str:
-    return f"The upload is over the limit of {limit // limits.MB} MB{when}. Bring it in parts."
+    return f"The upload is over the limit of {size_in_words(limit)}{when}. Bring it in parts."
 
 
 def _tidy(path: str) -> str:

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from kh_site.numbers import size_in_words
+
 MAX_BYTES = 5 * 1024 * 1024
 MAX_ROWS = 10_000
 MAX_COLUMNS = 250
@@ -20,7 +22,7 @@ def too_long(most_rows: int) -> str:
     return f"The file has over {most_rows:,} rows, which is the limit. Split it into smaller ones."
 
 
-TOO_BIG = "The file is over the limit of 5 MB. Split it into smaller ones."
+TOO_BIG = f"The file is over the limit of {size_in_words(MAX_BYTES)}. Split it into smaller ones."
 TOO_LONG = too_long(MAX_ROWS)
 TOO_WIDE = f"A row has over {MAX_COLUMNS} columns, which is the limit."
 TOO_MANY = f"The file has over {MAX_TABLES} tables, which is the limit. Give those that you want."

@@ -14,7 +14,8 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from kh_site.sharing.files.grid import MAX_BYTES, TOO_BIG, Grid, Refused, Source
+from kh_site.numbers import size_in_words
+from kh_site.sharing.files.grid import MAX_BYTES, MAX_ROWS, TOO_BIG, Grid, Refused, Source
 from kh_site.sharing.files.reading import Columns, Table, read_source, table_in
 from kh_site.sharing.files.writing import TYPES, Lines, write_table
 from kh_site.unlocked import unlocked
@@ -48,7 +49,7 @@ class ImportForm(forms.Form):
     file = forms.FileField(
         label="A file",
         required=False,
-        help_text="CSV, XLSX or JSON, of up to 10,000 rows and 5 MB.",
+        help_text=f"CSV, XLSX or JSON, of up to {MAX_ROWS:,} rows and {size_in_words(MAX_BYTES)}.",
     )
     rows = forms.CharField(
         label="Or rows pasted from a spreadsheet",
