@@ -26,8 +26,8 @@ from acts.links.index import store_links
 from acts.links.models import Link
 from acts.links.targets import Ids, key_of
 from acts.scenes.models import Passage, Post, Revision
-from acts.scenes.writes.old_posts import BATCH_POSTS, create_passages
-from acts.scenes.writes.posting import passage_rows, store_references
+from acts.scenes.writes.old_posts import BATCH_POSTS
+from acts.scenes.writes.passages import create_passages, passage_rows, store_references
 from acts.search.index import index_passages
 from characters.sheets.models import VOICES
 from kh_site.lands.models import Land

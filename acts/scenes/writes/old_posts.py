@@ -10,10 +10,16 @@ from typing import NamedTuple
 from django.db import transaction
 
 from acts.links.index import index_links
-from acts.scenes.models import Order, Passage, Post, ReadMark, Revision, Scene
+from acts.scenes.models import Order, Post, ReadMark, Revision, Scene
 from acts.scenes.models.read_mark import START, Span
 from acts.scenes.writes.orders import measure
-from acts.scenes.writes.posting import TICK, lock, passage_rows, store_passages, store_references
+from acts.scenes.writes.passages import (
+    create_passages,
+    passage_rows,
+    store_passages,
+    store_references,
+)
+from acts.scenes.writes.posting import TICK, lock
 from acts.search.index import index_passages
 from kh_site import prose
 from kh_site.ids import create_all
@@ -133,15 +139,6 @@ def _store_versions(
     for post, number, one, its_rows in versions:
         if number == post.version:
             index_links(writer, post, its_rows, one.passages)
-
-
-def create_passages(rows: list[Passage]) -> None:
-    Passage.objects.bulk_create(rows)
-    if rows and rows[0].pk is None:  # SQLite before 3.35 returns no ids
-        stored = Passage.objects.filter(post__in={row.post_id for row in rows})
-        ids = {at[1:]: at[0] for at in stored.values_list("pk", "post", "version", "position")}
-        for row in rows:
-            row.pk = ids[row.post_id, row.version, row.position]
 
 
 def _order_of(old: OldPost) -> Order:

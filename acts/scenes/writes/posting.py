@@ -1,6 +1,6 @@
 """The steps that every new post shares: locking, parsing and storing."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
@@ -15,6 +15,7 @@ from acts.notices import events
 from acts.scenes.models import Passage, Post, Revision, Scene
 from acts.scenes.pictures import held_for
 from acts.scenes.writes import lookups
+from acts.scenes.writes.passages import store_passages
 from acts.search.index import index_post
 from characters.sheets.models import Character
 from kh_site import clock, prose
@@ -139,71 +140,6 @@ def store_version(
     index_links(viewer, post, stored, [*passages, *kept])
     if post.kind == Post.Kind.ORDER:
         catch_up_soon()
-
-
-def store_passages(
-    post: Post,
-    version: int,
-    passages: Sequence[prose.Passage],
-    pictures: dict[str, Picture],
-    *,
-    is_sealed: bool = False,
-) -> list[Passage]:
-    """Of the pictures that they show, those in `pictures` come within their readers' reach."""
-    rows = passage_rows(post, version, passages, is_sealed=is_sealed)
-    for row in rows:
-        row.save()
-    store_references(rows, passages, pictures)
-    return rows
-
-
-def passage_rows(
-    post: Post, version: int, passages: Sequence[prose.Passage], *, is_sealed: bool = False
-) -> list[Passage]:
-    """Not yet saved."""
-    return [
-        Passage(
-            post=post,
-            version=version,
-            position=position,
-            is_current=version == post.version,
-            is_private=passage.audience is not None,
-            language=passage.language,
-            insertions=passage.insertion and [passage.insertion, passage.story_insertion],
-            is_sealed=is_sealed,
-            renderer=prose.RENDERER_VERSION,
-            html=passage.html,
-            story_html=passage.story_html,
-            text=passage.text,
-            source=passage.source,
-            ooc=list(passage.ooc),
-        )
-        for position, passage in enumerate(passages)
-    ]
-
-
-def store_references(
-    rows: Sequence[Passage], passages: Sequence[prose.Passage], pictures: Mapping[str, Picture]
-) -> None:
-    """The audience, the mentions and the pictures of each new row."""
-    audience, mentions = Passage.audience.through, Passage.mentions.through
-    shown = Passage.pictures.through
-    pairs = [(row.pk, passage) for row, passage in zip(rows, passages, strict=True)]
-    audience.objects.bulk_create(
-        audience(passage_id=pk, character_id=named)
-        for pk, passage in pairs
-        for named in passage.audience or ()
-    )
-    mentions.objects.bulk_create(
-        mentions(passage_id=pk, character_id=named)
-        for pk, passage in pairs
-        for named in passage.mentions
-    )
-    shown.objects.bulk_create(
-        shown(passage_id=pk, picture_id=pictures[public_id].pk)
-        for pk, passage in pairs
-        for public_id in passage.pictures & pictures.keys()
-    )
 
 
 def _pictures_for(

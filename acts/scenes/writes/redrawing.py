@@ -18,7 +18,8 @@ from acts.notices.land_wide import LandWideViewer
 from acts.scenes.models import Order, Passage, Post
 from acts.scenes.writes import lookups
 from acts.scenes.writes.orders import measure
-from acts.scenes.writes.posting import lock, store_passages
+from acts.scenes.writes.passages import store_passages
+from acts.scenes.writes.posting import lock
 from acts.search.index import index_passages
 from kh_site import prose
 from kh_site.lands.viewer import Viewer
