@@ -7,9 +7,9 @@ from django.core.exceptions import ValidationError
 from acts.links.anchors import addresses_of
 from acts.links.targets import Targets
 from acts.preparing.models import PreparedScene
-from acts.preparing.pictures import usable_pictures
 from acts.scenes.joining import Part, VisiblePassage, join
 from acts.scenes.models import Scene
+from acts.scenes.pictures import usable_pictures
 from acts.scenes.writes.posting import parse_body, recipients_of
 from characters.sheets.models import Character
 from kh_site import prose
@@ -74,7 +74,7 @@ def pictures_in(
     viewer: Viewer, prepared: PreparedScene, passages: Sequence[prose.Passage]
 ) -> list[Picture]:
     wanted = {public_id for passage in passages for public_id in passage.pictures}
-    found = list(usable_pictures(viewer, prepared.land).filter(public_id__in=wanted))
+    found = list(usable_pictures(viewer, prepared.land_id).filter(public_id__in=wanted))
     if len(found) != len(wanted):
         raise ValidationError({"body": "A picture in the opening is not one of this Land’s."})
     return found

@@ -4,9 +4,9 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
 from acts.preparing.models import PreparedScene
-from acts.preparing.pictures import usable_pictures
 from acts.preparing.writes.scenes import lock_unopened, store
 from acts.scenes.models import Scene
+from acts.scenes.pictures import usable_pictures
 from acts.scenes.writes import lock
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
@@ -22,7 +22,7 @@ def pin(*, actor: User, to: Scene | PreparedScene, handout: Scene | Picture) -> 
     if isinstance(handout, Scene):
         is_allowed = handout.land_id == to.land_id and handout.kind == Scene.Kind.LORE
     else:
-        is_allowed = usable_pictures(viewer, to.land).filter(pk=handout.pk).exists()
+        is_allowed = usable_pictures(viewer, to.land_id).filter(pk=handout.pk).exists()
     if not is_allowed or (isinstance(to, Scene) and not to.is_story):
         raise PermissionDenied("Lore and pictures are pinned to scenes of their own Land.")
     _hold(to)

@@ -12,8 +12,8 @@ from django.db.models import Q
 from acts.links.index import index_links
 from acts.meaning.stored import catch_up_soon
 from acts.notices import events
-from acts.scenes.models import Passage, Post, Revision, Scene
-from acts.scenes.pictures import held_for
+from acts.scenes.models import Post, Revision, Scene
+from acts.scenes.pictures import usable_pictures
 from acts.scenes.writes import lookups
 from acts.scenes.writes.passages import store_passages
 from acts.search.index import index_post
@@ -145,17 +145,10 @@ def store_version(
 def _pictures_for(
     viewer: Viewer, scene: Scene, passages: Sequence[prose.Passage]
 ) -> dict[str, Picture]:
-    # Showing a picture lets the post's readers fetch it, so the writer must be able to see it.
     wanted = {public_id for passage in passages for public_id in passage.pictures}
     if not wanted:
         return {}
-    usable = Picture.objects.filter(
-        Q(uploaded_by=viewer.user)
-        | Q(passages__in=Passage.objects.visible_to(viewer))
-        | held_for(viewer),
-        land=scene.land_id,
-        public_id__in=wanted,
-    )
+    usable = usable_pictures(viewer, scene.land_id).filter(public_id__in=wanted)
     found = {picture.public_id: picture for picture in usable}
     if wanted - found.keys():
         raise ValidationError({"body": "A picture in this post is not one of this Land’s."})
