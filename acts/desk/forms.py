@@ -9,8 +9,8 @@ from acts.desk.models.work import NOTES_LIMIT, PURPOSE_LIMIT
 from acts.desk.other_results import OtherResults, results_missed, results_since
 from acts.desk.queued import QueuedOrder
 from acts.desk.seat import Seat
-from acts.preparing.models import TITLE_LIMIT
 from acts.scenes.forms import body_field, privacy_field
+from acts.scenes.models.scene import TITLE_LIMIT
 from acts.scenes.thread import from_cursor
 from acts.scenes.writes.orders import RETURN_NOTE_LIMIT
 from acts.turns.forms import DeadlineField

@@ -7,10 +7,11 @@ from django.db.models.functions import Lower
 from django.http import QueryDict
 
 from acts.preparing import modifiers
-from acts.preparing.models import NOTES_LIMIT, TITLE_LIMIT, PreparedScene
+from acts.preparing.models import NOTES_LIMIT, PreparedScene
 from acts.preparing.writes.scenes import adventures_in
 from acts.scenes.forms import body_field, privacy_field
 from acts.scenes.models import Scene
+from acts.scenes.models.scene import TITLE_LIMIT
 from acts.scenes.pictures import held_for
 from characters.sheets.models import Character, CharacterQuerySet
 from kh_site.lands.models import Land

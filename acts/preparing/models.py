@@ -5,6 +5,7 @@ from django.urls import reverse
 
 from acts.scenes.models import Scene
 from acts.scenes.models.pin import Pinned
+from acts.scenes.models.scene import TITLE_LIMIT
 from characters.sheets.models import Character
 from kh_site import clock
 from kh_site.ids import PublicModel
@@ -12,7 +13,6 @@ from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
 
-TITLE_LIMIT = 120
 NOTES_LIMIT = 50_000
 
 

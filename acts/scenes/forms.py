@@ -7,6 +7,7 @@ from django.http import QueryDict
 from django.utils.safestring import SafeString
 
 from acts.scenes.models import Scene
+from acts.scenes.models.scene import TITLE_LIMIT
 from characters.sheets.models import Character
 from kh_site import prose
 from kh_site.accounts.models import User
@@ -89,7 +90,7 @@ class ReplyForm(forms.Form):
 
 
 class OpeningForm(forms.Form):
-    title = LineField(limit=120)
+    title = LineField(limit=TITLE_LIMIT)
     is_private = privacy_field()
     cast = forms.ModelMultipleChoiceField(
         Character.objects.none(),
@@ -121,7 +122,7 @@ class OpeningForm(forms.Form):
 class ThreadForm(forms.Form):
     """Table talk: for everyone, as an announcement, or in private."""
 
-    title = LineField(limit=120)
+    title = LineField(limit=TITLE_LIMIT)
     is_private = forms.ChoiceField(
         label="Who is it for?", required=False, initial="land", widget=forms.RadioSelect
     )
@@ -171,7 +172,7 @@ class ThreadForm(forms.Form):
 
 
 class SceneForm(VersionedForm):
-    title = LineField(limit=120)
+    title = LineField(limit=TITLE_LIMIT)
     is_private = privacy_field()
 
     def __init__(self, data: QueryDict | None, scene: Scene) -> None:

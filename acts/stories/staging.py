@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from typing import IO
 
 from acts.scenes.models.read_mark import START
+from acts.scenes.models.scene import TITLE_LIMIT
 from acts.scenes.writes.posting import TICK
 from acts.stories.composing import as_shown
 from acts.stories.models import ImportedPost, StoryImport
@@ -25,7 +26,6 @@ from kh_site.prose.names import Names, fold, means_the_creators
 from kh_site.prose.secrets import TAG
 from kh_site.prose.tokens import clean
 
-TITLE_LIMIT = 120
 SAMPLES = 4
 SPELLINGS_KEPT = 3
 #: A post this much earlier than the one above it is a change of the clocks, and keeps its place.

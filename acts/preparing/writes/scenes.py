@@ -6,9 +6,10 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 
 from acts.difficulty.scene_modifiers import set_scene_modifier
-from acts.preparing.models import NOTES_LIMIT, TITLE_LIMIT, PreparedPin, PreparedScene
+from acts.preparing.models import NOTES_LIMIT, PreparedPin, PreparedScene
 from acts.preparing.opening import check_readers, parse_opening, pictures_in, readers_of
 from acts.scenes.models import Pin, Scene
+from acts.scenes.models.scene import TITLE_LIMIT
 from acts.scenes.writes import open_scene
 from characters.sheets.models import Character
 from kh_site import clock

@@ -11,6 +11,8 @@ from kh_site.ids import PublicModel
 from kh_site.lands.models import Land, readable_land
 from kh_site.lands.viewer import Viewer
 
+TITLE_LIMIT = 120
+
 
 class SceneQuerySet(models.QuerySet["Scene"]):
     def visible_to(self, viewer: Viewer) -> Self:
@@ -44,7 +46,7 @@ class Scene(PublicModel):
 
     land = models.ForeignKey(Land, models.CASCADE, related_name="scenes")
     kind = models.CharField(max_length=5, choices=Kind, default=Kind.STORY)
-    title = models.CharField(max_length=120)
+    title = models.CharField(max_length=TITLE_LIMIT)
     #: The name of a scene's Adventure, or of a lore page's group. Its readers see it.
     group = models.CharField(max_length=80, blank=True, default="")
     is_private = models.BooleanField(default=False)

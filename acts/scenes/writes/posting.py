@@ -84,6 +84,20 @@ def find_echo(
     return None
 
 
+def find_unanswered_echo(
+    viewer: Viewer, scene: Scene, kind: Post.Kind, character: Character | None, body: str
+) -> Post | None:
+    """The same, unless a post has come since: in a conversation, words may well be repeated."""
+    assert viewer.user is not None
+    duplicate = find_echo(viewer.user, scene, kind, character, body)
+    if (
+        duplicate
+        and scene.posts.visible_to(viewer).filter(posted_at__gt=duplicate.posted_at).exists()
+    ):
+        return None
+    return duplicate
+
+
 def add_post(
     viewer: Viewer,
     scene: Scene,

@@ -8,7 +8,14 @@ from acts.notices import events
 from acts.scenes.models import Order, Post, Scene
 from acts.scenes.writes.drafts import close_drafts_about
 from acts.scenes.writes.orders import measure, steers, step_in
-from acts.scenes.writes.posting import add_post, announce, find_echo, lock, parse_body, require_open
+from acts.scenes.writes.posting import (
+    add_post,
+    announce,
+    find_unanswered_echo,
+    lock,
+    parse_body,
+    require_open,
+)
 from characters.sheets.models import Character
 from kh_site import clock
 from kh_site.accounts.models import User
@@ -24,9 +31,7 @@ def say(*, actor: User, scene: Scene, character: Character, body: str) -> Post:
     lock(scene)
     require_open(scene)
     step_in(scene, character)
-    duplicate = find_echo(actor, scene, Post.Kind.SAY, character, body)
-    later = scene.posts.visible_to(viewer)
-    if duplicate and not later.filter(posted_at__gt=duplicate.posted_at).exists():
+    if duplicate := find_unanswered_echo(viewer, scene, Post.Kind.SAY, character, body):
         return duplicate
     passages = parse_body(viewer, scene, body)
     return announce(add_post(viewer, scene, Post.Kind.SAY, body, passages, character=character))

@@ -7,7 +7,14 @@ from django.db import transaction
 
 from acts.notices.sending import creators_of
 from acts.scenes.models import Post, Scene, ThreadMember
-from acts.scenes.writes.posting import add_post, announce, find_echo, lock, parse_body, require_open
+from acts.scenes.writes.posting import (
+    add_post,
+    announce,
+    find_unanswered_echo,
+    lock,
+    parse_body,
+    require_open,
+)
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator, require_member
 from kh_site.lands.models import Land
@@ -28,11 +35,7 @@ def post_talk(*, actor: User, scene: Scene, body: str) -> Post:
     ):
         raise PermissionDenied("You have no Character here.")
     require_open(scene)
-    duplicate = find_echo(actor, scene, Post.Kind.TALK, None, body)
-    if (
-        duplicate
-        and not scene.posts.visible_to(viewer).filter(posted_at__gt=duplicate.posted_at).exists()
-    ):
+    if duplicate := find_unanswered_echo(viewer, scene, Post.Kind.TALK, None, body):
         return duplicate
     return announce(add_post(viewer, scene, Post.Kind.TALK, body, parse_body(viewer, scene, body)))
 
