@@ -28,7 +28,7 @@ class Held(NamedTuple):
 def conditions_at_desk(seat: Seat, characters: Sequence[Character]) -> dict[int, list[Held]]:
     """By Character's id, in one query."""
     standing: dict[int, list[Held]] = defaultdict(list)
-    for pk, name, difficulty in _conditions(characters):
+    for pk, name, difficulty in standing_conditions(characters):
         standing[pk].append(Held(name, difficulty))
     for one in characters:
         changes = (c for c in seat.changes if c.character_id == one.pk and c.is_of_condition)
@@ -53,6 +53,8 @@ def _changed(standing: list[Held], changes: Iterable[Change]) -> list[Held]:
 
 
 @prepared
-def _conditions(characters: Sequence[Character]) -> QuerySet[Condition, tuple[int, str, int]]:
+def standing_conditions(
+    characters: Sequence[Character],
+) -> QuerySet[Condition, tuple[int, str, int]]:
     standing = Condition.objects.filter(character__in=characters, lifted_at=None)
     return standing.values_list("character", "name", "difficulty")

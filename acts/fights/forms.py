@@ -9,7 +9,7 @@ from django import forms
 from django.http import QueryDict
 from django.utils.safestring import SafeString
 
-from acts.fights.guessing import Option
+from acts.fights.guessing import Option, option_called
 from acts.fights.models import Side, Stance
 from acts.fights.npc_line import LINE_LIMIT
 from acts.fights.table import Row, Table
@@ -122,7 +122,7 @@ class TableForm(VersionedForm):
         own = self.rows[row]
         options = row.abilities.attacks if name == "attack" else row.abilities.defences
         key = own.value(name) if name in own.fields else None
-        return next((one for one in options if one.key == key), None)
+        return option_called(key, options)
 
     def rests_on(self) -> dict[str, tuple[str, str]]:
         """Beside the fields, what a roll rests on: its version, and what to say if that changes."""

@@ -43,6 +43,10 @@ class Option:
     group: str = ""
 
 
+def option_called(key: str | None, options: Sequence[Option]) -> Option | None:
+    return next((one for one in options if one.key == key), None)
+
+
 def attack_named(options: Sequence[Option], order: str) -> Option | None:
     """The best of the fighting Skills that an order speaks of."""
     words = fold(order).split()

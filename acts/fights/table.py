@@ -14,7 +14,7 @@ from acts.desk.queued import ORDERS_SHOWN, QueuedOrder
 from acts.desk.seat import NO_ORDER, Seat
 from acts.fights import guessing
 from acts.fights.combat import Abilities, Turn, combat_of
-from acts.fights.guessing import Option
+from acts.fights.guessing import Option, option_called
 from acts.fights.models import Attack, Fight, Fighter, Side, Stance
 from acts.fights.npc_line import split_number
 from acts.fights.writes.fighting import is_present
@@ -226,20 +226,16 @@ def _choose_skills(row: Row) -> None:
     is_made = row.character.is_throwaway
     if not attacks:
         return
-    row.attack = _called(row.fighter.attack, attacks) or guessing.likely_attack(
+    row.attack = option_called(row.fighter.attack, attacks) or guessing.likely_attack(
         attacks, row.words, is_made_to_fight=is_made
     )
     named = guessing.attack_named(attacks, row.words) if row.words and row.target else None
     if named and named.skill != row.attack.skill:
         row.hints.append(f"The order speaks of {named.skill}.")
     if defences:
-        row.defence = _called(row.fighter.defence, defences) or guessing.likely_defence(
+        row.defence = option_called(row.fighter.defence, defences) or guessing.likely_defence(
             defences, row.attack, is_made_to_fight=is_made
         )
-
-
-def _called(key: str, options: Sequence[Option]) -> Option | None:
-    return next((one for one in options if one.key == key), None)
 
 
 def _names(characters: Sequence[Character]) -> dict[int, str]:

@@ -41,6 +41,10 @@ class Rewrite(NamedTuple):
         held = self.held.lists[column]
         return [term for key, term in self.wanted.lists[column].items() if term != held.get(key)]
 
+    @property
+    def changes_skills_or_numbers(self) -> bool:
+        return bool(self.changed(SKILLS)) or self.wanted.numbers != self.held.numbers
+
 
 @dataclass(frozen=True)
 class Column:

@@ -10,14 +10,16 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 
-def options(choices: Iterable[tuple[str, str]], chosen: object) -> SafeString:
-    return SafeString(
-        "".join(
-            f'<option value="{escape(value)}"{" selected" * (value == chosen)}>'
-            f"{escape(label)}</option>"
-            for value, label in choices
-        )
-    )
+def options(choices: Iterable[tuple[object, Any]], chosen: object) -> SafeString:
+    """A label that is a list of choices makes a group."""
+    return SafeString("".join(_option(str(value), label, chosen) for value, label in choices))
+
+
+def _option(value: str, label: Any, chosen: object) -> str:
+    if isinstance(label, list):
+        return f'<optgroup label="{escape(value)}">{options(label, chosen)}</optgroup>'
+    selected = " selected" * (value == chosen)
+    return f'<option value="{escape(value)}"{selected}>{escape(label)}</option>'
 
 
 class LongSelect(forms.Select):

@@ -1,13 +1,12 @@
-from typing import Any
-
 from django import template
 from django.forms import BoundField
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from acts.desk.seat import Seat
 from acts.fights.combat import combat_of
 from acts.fights.table import fight_at
+from kh_site.web.options import options
 
 register = template.Library()
 
@@ -31,19 +30,8 @@ def menu(field: BoundField, label: str) -> SafeString:
         field.html_name,
         label,
         format_html(' aria-invalid="{}"', "true") if field.errors else "",
-        _options(field.field.choices, str(chosen)),  # type: ignore[attr-defined]
+        options(field.field.choices, str(chosen)),  # type: ignore[attr-defined]
     )
-
-
-def _options(choices: Any, chosen: str) -> SafeString:
-    return format_html_join("", "{}", ([_option(key, label, chosen)] for key, label in choices))
-
-
-def _option(key: object, label: object, chosen: str) -> SafeString:
-    if isinstance(label, list):
-        return format_html('<optgroup label="{}">{}</optgroup>', key, _options(label, chosen))
-    selected = " selected" * (str(key) == chosen)
-    return format_html('<option value="{}"{}>{}</option>', key, selected, label)
 
 
 def _round_in(seat: Seat) -> str:

@@ -82,8 +82,8 @@ class KrendelSheets(SheetFormat):
 
     def write(self, actor: User, rewrites: Sequence[Rewrite]) -> None:
         for rewrite in rewrites:
-            character, held, wanted = rewrite
-            if rewrite.changed(SKILLS) or wanted.numbers != held.numbers:
+            character, _, wanted = rewrite
+            if rewrite.changes_skills_or_numbers:
                 set_sheet(
                     actor=actor,
                     character=character,

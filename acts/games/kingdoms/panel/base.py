@@ -12,6 +12,7 @@ from acts.difficulty.models import SceneModifier
 from acts.games.kingdoms.panel.forms import QuestionForm
 from acts.games.kingdoms.panel.sheets import Sheets
 from acts.games.kingdoms.panel.side import Side
+from acts.games.kingdoms.writes import roll_together
 from acts.scenes.reading import Entry
 from characters.sheets.models import Character, CharacterQuerySet
 from kh_site.accounts.models import User
@@ -41,7 +42,10 @@ class Panel:
         """Add to each side what comes from the others, or from the form that they share."""
 
     def roll(self, actor: User) -> list[Act]:
-        raise NotImplementedError
+        attempts = [side.attempt for side in self.rolling]
+        return roll_together(
+            actor=actor, scene=self.seat.scene, attempts=attempts, question=self.question
+        )
 
     @property
     def rolling(self) -> list[Side]:

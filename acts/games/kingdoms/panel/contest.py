@@ -1,16 +1,13 @@
 from functools import cached_property
 
-from acts.desk.models import Act
 from acts.games.kingdoms.attempt import against
 from acts.games.kingdoms.breakdown import RollBreakdown
 from acts.games.kingdoms.panel.base import Panel, words_of
 from acts.games.kingdoms.panel.series import carry_over
 from acts.games.kingdoms.panel.sheets import Sheets
 from acts.games.kingdoms.panel.side import Side
-from acts.games.kingdoms.writes import roll_together
 from acts.scenes.reading import Entry, entries
 from characters.sheets.models import Character
-from kh_site.accounts.models import User
 
 
 class ContestPanel(Panel):
@@ -56,12 +53,6 @@ class ContestPanel(Panel):
     @property
     def parts(self) -> list[Side]:
         return self.sides
-
-    def roll(self, actor: User) -> list[Act]:
-        attempts = [side.attempt for side in self.rolling]
-        return roll_together(
-            actor=actor, scene=self.seat.scene, attempts=attempts, question=self.question
-        )
 
     def _go_on(self, one: Character, other: Character, sheets: Sheets, prefix: str) -> None:
         carry_over(self.data, self.earlier[one], sheets, self.standing, prefix)

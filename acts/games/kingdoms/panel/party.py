@@ -3,9 +3,7 @@ from acts.games.kingdoms.panel.base import Panel, words_of
 from acts.games.kingdoms.panel.series import carry_over
 from acts.games.kingdoms.panel.sheets import Sheets
 from acts.games.kingdoms.panel.side import Side
-from acts.games.kingdoms.writes import roll_together
 from acts.scenes.reading import entries
-from kh_site.accounts.models import User
 
 
 class PartyPanel(Panel):
@@ -76,12 +74,6 @@ class PartyPanel(Panel):
     @property
     def parts(self) -> list[Side]:
         return [self.shared, *self.rolling] if self.sides else []
-
-    def roll(self, actor: User) -> list[Act]:
-        attempts = [side.attempt for side in self.rolling]
-        return roll_together(
-            actor=actor, scene=self.seat.scene, attempts=attempts, question=self.question
-        )
 
     def _go_on(self, acts: list[Act], sheets: Sheets) -> None:
         for act in acts:

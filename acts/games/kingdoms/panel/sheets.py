@@ -6,12 +6,12 @@ from functools import cached_property
 
 from django.db.models import QuerySet
 
-from acts.desk.belongings import conditions_at_desk
+from acts.desk.belongings import conditions_at_desk, standing_conditions
 from acts.desk.models import Act
 from acts.desk.seat import Seat
 from acts.games.skill_chips import ACTS_READ, lately_used
 from acts.rules.kingdoms.modifiers import Item
-from characters.sheets.models import Character, Condition, Skill
+from characters.sheets.models import Character, Skill
 from characters.species.models import Species, Trait
 from kh_site.dice import Dice
 from kh_site.lands.models import Land
@@ -36,7 +36,7 @@ class Sheets:
             for pk, held in conditions_at_desk(seat, characters).items():
                 self.conditions[pk] = [Item(c.name, 0 if c.is_down else c.difficulty) for c in held]
         else:
-            for pk, name, value in _conditions(characters):
+            for pk, name, value in standing_conditions(characters):
                 self.conditions[pk].append(Item(name, value))
 
     def dice_of(self, character: Character) -> dict[int, Dice]:
@@ -65,12 +65,6 @@ class Sheets:
 @prepared
 def _skills(characters: Sequence[Character]) -> QuerySet[Skill]:
     return Skill.objects.filter(character__in=characters).select_related("trait")
-
-
-@prepared
-def _conditions(characters: Sequence[Character]) -> QuerySet[Condition, tuple[int, str, int]]:
-    ailments = Condition.objects.filter(character__in=characters, lifted_at=None)
-    return ailments.values_list("character", "name", "difficulty")
 
 
 @prepared
