@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache, cached_property
-from urllib.parse import urlencode
 
 from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from django.http import Http404, HttpResponseRedirect, QueryDict
@@ -230,8 +229,8 @@ def seat_at(request: Request, scene_id: str) -> Seat:
 
 
 def desk_url(scene: Scene, **params: str | None) -> str:
-    query = urlencode({name: value for name, value in params.items() if value})
-    return reverse("desk_scene", args=[scene.public_id]) + (f"?{query}" if query else "")
+    query = {name: value for name, value in params.items() if value}
+    return reverse("desk_scene", args=[scene.public_id], query=query)
 
 
 def back_to_desk(

@@ -1,7 +1,6 @@
 """Views for a fight, in the desk's middle column."""
 
 from typing import Any
-from urllib.parse import urlencode
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -147,8 +146,8 @@ def _carry_out(request: SignedInRequest, seat: Seat, form: TableForm) -> HttpRes
             writes.end_fight(actor=actor, fight=running, clears_scene=key == "clear")
             return back_to_desk(scene)
         case "turn" if row := form.table.by_id.get(key):
-            query = urlencode({"order": row.order_id, "who": key})
-            return HttpResponseRedirect(f"{reverse('fight_turn', args=[scene.public_id])}?{query}")
+            query = {"order": row.order_id, "who": key}
+            return HttpResponseRedirect(reverse("fight_turn", args=[scene.public_id], query=query))
     return _to_fight(seat, table="1", npcs=typed)
 
 
@@ -199,5 +198,5 @@ def _character(seat: Seat, public_id: str) -> Character:
 
 
 def _to_fight(seat: Seat, **params: str) -> HttpResponseRedirect:
-    query = urlencode({name: value for name, value in params.items() if value})
-    return HttpResponseRedirect(fight_url(seat.scene) + (f"?{query}" if query else ""))
+    query = {name: value for name, value in params.items() if value}
+    return HttpResponseRedirect(reverse("fight", args=[seat.scene.public_id], query=query))

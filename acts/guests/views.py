@@ -90,7 +90,7 @@ def _gone(request: SignedInRequest, slug: str) -> HttpResponse:
 
 
 def _to_members(slug: str, anchor: str) -> HttpResponse:
-    return redirect(f"{reverse('members', args=[slug])}#{anchor}")
+    return redirect(reverse("members", args=[slug], fragment=anchor))
 
 
 def _guest_page(request: SignedInRequest, guest: Guest, **refused: forms.Form) -> HttpResponse:

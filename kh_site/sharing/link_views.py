@@ -31,7 +31,7 @@ def change_link(request: SignedInRequest, kind: str, public_id: str) -> HttpResp
             messages.success(request, "The link is revoked. Its followers keep what they have.")
         else:
             links.make_link(actor=request.user, work=work)
-            return redirect(reverse("library_share", args=[kind, public_id]) + "#link")
+            return redirect(reverse("library_share", args=[kind, public_id], fragment="link"))
     return redirect("library_share", kind, public_id)
 
 

@@ -1,6 +1,6 @@
 """The button in the desk's head that lifts a scene modifier."""
 
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
 from django.http import HttpResponse, HttpResponseRedirect, QueryDict
 from django.urls import reverse
@@ -19,5 +19,4 @@ def lift(request: SignedInRequest, public_id: str) -> HttpResponse:
             lift_scene_modifier(actor=request.user, modifier=modifier)
     address = request.htmx.current_url if request.htmx else None
     place = QueryDict(urlsplit(address).query if address else request.POST.get("query", ""))
-    query = urlencode(place.dict())
-    return HttpResponseRedirect(reverse("desk_scene", args=[public_id]) + (query and f"?{query}"))
+    return HttpResponseRedirect(reverse("desk_scene", args=[public_id], query=place.dict()))
