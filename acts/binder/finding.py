@@ -167,7 +167,7 @@ def _posts(query: Query) -> Found:
 
 
 def _hits(query: Query, search: Search, most: int) -> Hits:
-    """A letter or two begin a word in every post, so they wait for more."""
+    """Posts are not searched for only a letter or two, which would match them all."""
     if all(map(_is_too_short, search.terms)):
         return Hits([], 0, None)
     return find_posts(query.viewer, replace(search, snippet_width=EXCERPT_WIDTH), most=most)

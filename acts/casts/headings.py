@@ -43,7 +43,7 @@ def uses_of_others(table: Table, sheets: Sheets, questions: Questions) -> dict[s
 
 
 def _guess(heading: str, cells: list[str], sheets: Sheets, choices: dict[str, str]) -> str:
-    """What is not plainly something else goes where only the Creators read it."""
+    """A column's likeliest use. In doubt, it goes in the Creators' notes."""
     if KIND in choices and _is_of_kinds(heading, cells):
         return KIND
     if SKILLS not in choices or plain(heading) in ("", "id", "no", "age", "number"):

@@ -42,7 +42,7 @@ class Turn:
 
 
 class Combat:
-    """As it is, it gives sides, targets and going down, for NPCs that have only a name."""
+    """The default gives sides, targets and going down, for NPCs that have only a name."""
 
     example = "6 × Guard"
     #: What else may follow the name.

@@ -80,7 +80,7 @@ class Fighter(models.Model):
 
 
 class Attack(models.Model):
-    """Says of an Act which round it was rolled in, and against whom."""
+    """The round that an Act was rolled in, and its target."""
 
     fight = models.ForeignKey(Fight, models.CASCADE, related_name="attacks")
     round = models.PositiveIntegerField()

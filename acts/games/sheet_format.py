@@ -63,7 +63,7 @@ class Column:
 
 
 class SheetFormat:
-    """One Land's sheets. As it is, a sheet has only what every game's has."""
+    """One Land's sheets. By default, a sheet has only the columns that every game has."""
 
     #: What a Skill is tied to, in brackets after it, if anything.
     tie = ""

@@ -26,7 +26,7 @@ def invite_guest(*, actor: User, guest: Guest, role: Role = Role.PLAYER) -> Pers
 def offer_guest(
     *, actor: User, guest: Guest, member: User, role: Role = Role.PLAYER
 ) -> PersonalInvitation:
-    """Nothing is put under their name until they accept."""
+    """Ask a member whether they are the guest. The posts pass only once they accept."""
     land = guest.land
     require_creator(actor, land)
     require_unclaimed(guest)

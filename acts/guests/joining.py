@@ -34,8 +34,8 @@ def invitation(request: Request, token: str) -> HttpResponse:
         request.session["invitation"] = token
         if request.method == "POST":
             request.session[ACCEPTED] = token
-            door = "account_signup" if "sign_up" in request.POST else "account_login"
-            return redirect_to_login(request.path, door)
+            page = "account_signup" if "sign_up" in request.POST else "account_login"
+            return redirect_to_login(request.path, page)
     elif "decline" in request.POST:
         decline_offer(actor=user, offer=found)
         messages.info(request, "Nothing has changed, and the Creators have been told.")

@@ -57,7 +57,7 @@ def guest_lines(viewer: Viewer, land: Land, links: Sequence[PersonalInvitation])
 
 
 def secrets_of(viewer: Viewer, characters: Sequence[Character], guest: Guest | None) -> Secrets:
-    """As a Creator counts them."""
+    """The private passages and scenes that come with these Characters and this guest."""
     told = Passage.audience.through.objects.filter(character__in=characters).values("passage")
     rule = Q(pk__in=told)
     if guest:

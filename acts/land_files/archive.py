@@ -48,7 +48,7 @@ def check_counts(counts: dict[str, int]) -> None:
 
 
 class _InSmallReads:
-    """A file that is never read in one large piece, as a ZIP's list of a million members is."""
+    """Refuses a large read, which is how zipfile would load a list of a million members."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file

@@ -51,7 +51,7 @@ class Importer:
     def check(self) -> None:
         for table in [PEOPLE_TABLE, LAND, *TABLES]:
             for number, _, line in self.archive.lines(table):
-                with _blaming(table, f"line {number:,}"):
+                with _naming_the_place(table, f"line {number:,}"):
                     table.check(line, self.run)
                 if table is PICTURES:
                     self.archive.picture(line["id"])
@@ -73,7 +73,7 @@ class Importer:
             transfer.save(update_fields=["land"])
         for table in [PEOPLE_TABLE, *TABLES]:
             for place, lines in self._batches(table):
-                with _blaming(table, place):
+                with _naming_the_place(table, place):
                     table.store(lines, run)
                 for line in lines:
                     if table is PICTURES:
@@ -143,7 +143,7 @@ def discard(land: Land) -> None:
 
 
 @contextmanager
-def _blaming(table: Table, lines: str) -> Iterator[None]:
+def _naming_the_place(table: Table, lines: str) -> Iterator[None]:
     where = f"in {table_member(table.name)}, {lines}"
     try:
         yield

@@ -64,7 +64,7 @@ def request_export(*, actor: User, land: Land) -> Transfer:
 
 
 def request_import(*, actor: User, file: IO[bytes], claims_keeper: bool = False) -> Transfer:
-    """What can be refused at a glance is. The upload is stored before any lock is taken."""
+    """Check the manifest, store the upload with no lock held, and queue the import."""
     _require_founder(actor)
     _check_rate(actor)
     try:

@@ -107,7 +107,7 @@ class Targets:
 
 @lru_cache(10_000)
 def _stands_alone(name: str) -> bool:
-    """Whether it makes a link as it is: "Private Bram" would be taken for a try at a secret."""
+    """Whether a bare name makes a link: "Private Bram" would be taken for a try at a secret."""
     try:
         return bool(prose.parse(f"[[{name}]]", {})[0].links) and not split_kind(name)[0]
     except prose.ProseError:

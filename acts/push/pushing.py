@@ -78,10 +78,10 @@ def push(device: Device, title: str, body: str, path: str) -> None:
         )
     except outbound.FetchError as error:
         raise RetryableError(str(error)) from None
-    _heed(answer, device, target.host)
+    _handle_answer(answer, device, target.host)
 
 
-def _heed(answer: outbound.Response, device: Device, host: str) -> None:
+def _handle_answer(answer: outbound.Response, device: Device, host: str) -> None:
     status, wait = answer.status, answer.headers.get("Retry-After", "")
     if status in GONE:
         device.delete()

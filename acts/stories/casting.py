@@ -17,7 +17,7 @@ from kh_site.write_lock import with_pauses
 
 
 def wanted_characters(cast: Cast) -> list[PlannedCharacter]:
-    """Without those who are only in scenes that are left out."""
+    """The plan's Characters, without those who are only in scenes that are left out."""
     left_out = scenes_that_are(cast, Access.LEFT_OUT)
     readers = {one.key for key in cast.plan.scenes for one in cast.scene_readers(key)}
     return [

@@ -21,7 +21,7 @@ from kh_site.pictures.models import Picture
 
 #: How long an upload waits for its Creator.
 KEPT_FOR = timedelta(days=7)
-#: The command has no job, and shows that it lives by working.
+#: An import by command has no job, so it counts as stopped after this long with no progress.
 SILENT_FOR = timedelta(minutes=2)
 
 

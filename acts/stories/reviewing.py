@@ -54,6 +54,6 @@ def release_part(*, actor: User, part: HeldPart, to: Sequence[Character] | None)
 
 @transaction.atomic
 def keep_part(*, actor: User, part: HeldPart) -> None:
-    """It leaves the list, and stays the Creators'."""
+    """Take a passage off the review list, and leave it for Creators only."""
     require_creator(actor, part.post.scene.land)
     HeldPart.objects.filter(pk=part.pk).delete()

@@ -141,7 +141,7 @@ class _Writer:
         return self.roster[self.plan.character_ids[planned.key]]
 
     def _scene(self, number: int) -> ImportedScene:
-        """Locked. One that an earlier import made keeps its readers."""
+        """Find or make the scene, and lock it. One from an earlier import keeps its readers."""
         outline = self.cast.outline.scenes[number]
         if (
             here := self.land.imported_scenes.filter(key=outline.key)
@@ -195,7 +195,7 @@ class _Writer:
             for section in piece.sections
             if section.doubt
         )
-        _settle(here.scene, [old.post for old in olds])
+        _date_and_mark_read(here.scene, [old.post for old in olds])
 
     def _authors(self, writers: set[str]) -> dict[str, User]:
         by, narrators = self.story_import.run_by, {self.cast.narrator, *self.cast.narrators}
@@ -235,8 +235,8 @@ def _open_earlier(scene: Scene, outline: SceneOutline) -> None:
         scene.save(update_fields=["opened_at"])
 
 
-def _settle(scene: Scene, posts: list[Post]) -> None:
-    """The new posts are read, though never at the cost of one that was written here."""
+def _date_and_mark_read(scene: Scene, posts: list[Post]) -> None:
+    """Close the scene after the new posts, and mark them read up to the first written here."""
     last = max(post.posted_at for post in posts)
     Scene.objects.filter(pk=scene.pk, closed_at__lt=last).update(closed_at=last)
     later = scene.posts.filter(posted_at__gt=scene.read_by_all_to or START, posted_at__lte=last)

@@ -24,7 +24,7 @@ def import_story(story_import: int) -> None:
 
 @app.task
 def clear_old_uploads() -> None:
-    """They hold every secret of their story, so none is kept for longer than it is of use."""
+    """Delete abandoned uploads, since they hold every secret of their story."""
     before = clock.now() - KEPT_FOR
     StoryImport.objects.filter(state__in=UNBEGUN, uploaded_at__lt=before).delete()
     busy = StoryImport.objects.exclude(state__in=[State.DONE, State.UNDONE])

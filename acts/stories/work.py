@@ -78,7 +78,7 @@ def _story_in(story_import: StoryImport, paths: Sequence[Path]) -> Iterator[Stor
 
 
 def _chosen_before(story_import: StoryImport, story: Story) -> dict[str, str]:
-    """What the imports of the same threads were told, of that which had to be guessed now."""
+    """The date choices of earlier imports of these threads, where this one had to guess."""
     if not (guessed := {remark.settled_by for remark in story.remarks} - {""}):
         return {}
     land = story_import.land

@@ -1,4 +1,4 @@
-"""Every way that a Creator moves an import on. The long work is left to its job."""
+"""Writes that upload, plan, begin and undo an import. The long work is left to its job."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -76,17 +76,17 @@ def show(request: SignedInRequest, kind: str, public_id: str) -> HttpResponse:
 
 def _act(request: SignedInRequest, kind: Kind[Any], remote: Remote) -> str:
     """Do what the button asks, and say where to go next."""
-    actor, deed = request.user, request.POST.get("do")
+    actor, action = request.user, request.POST.get("do")
     shown = shown_in(request.POST).get("file")
-    if deed == "follow":
+    if action == "follow":
         work = writes.follow_remote(actor=actor, remote=remote, shown=shown)
         messages.success(request, f"{remote.land} now follows “{work}”.")
-    elif deed == "copy":
+    elif action == "copy":
         work = writes.copy_remote(actor=actor, remote=remote, shown=shown)
         messages.success(request, f"{remote.land} has a copy of “{work}”.")
-    elif deed in ("retire", "keep"):
+    elif action in ("retire", "keep"):
         work = writes.accept_change(
-            actor=actor, remote=remote, keeps_missing=deed == "keep", shown=shown
+            actor=actor, remote=remote, keeps_missing=action == "keep", shown=shown
         )
         messages.success(request, f"“{work}” is up to date.")
     else:

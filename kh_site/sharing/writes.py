@@ -153,7 +153,7 @@ def free_name(others: QuerySet[Any], name: str) -> str:
 
 
 def _outdate_previews(follower: Shareable) -> None:
-    """A loose work has no time of last reading, so no preview can be known to be newer."""
+    """Empty the work's previews: once it stops following, none can be known to be newer."""
     kind = kind_of(follower)
     in_use = kind.works().exclude(remote=None).values("remote")
     previews = Remote.objects.filter(land=kind.land_of(follower), kind=kind.key)

@@ -28,7 +28,7 @@ def connect(
         return
     with refused_under("url"):
         hosts.check_webhook_url(url)
-    _let_go(land)
+    _detach_webhook(land)
     webhook = Webhook.objects.create(land=land, url=url, sends_prose=sends_prose)
     Announcement.objects.filter(post__scene__land=land, webhook__url=url).update(webhook=webhook)
     record(actor=actor, action="connected a Discord channel", land=land)
@@ -47,7 +47,7 @@ def send_test(*, actor: User, land: Land) -> None:
 def disconnect(*, actor: User, land: Land, shown: str | None = None) -> None:
     require_creator(actor, land)
     _lock_as_shown(land, shown)
-    if _let_go(land):
+    if _detach_webhook(land):
         record(actor=actor, action="disconnected the Discord channel", land=land)
 
 
@@ -89,7 +89,7 @@ def _lock_as_shown(land: Land, shown: str | None) -> None:
     check_version(shown, connection_version(current), message)
 
 
-def _let_go(land: Land) -> bool:
+def _detach_webhook(land: Land) -> bool:
     """An address is kept only while it has messages, which no other address could take back."""
     was_connected = Webhook.objects.filter(land=land).update(land=None)
     Webhook.objects.filter(land=None, announcements=None).delete()

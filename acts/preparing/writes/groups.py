@@ -19,7 +19,7 @@ NPCS = "npcs"
 
 
 def names_in_use(land: Land, kind: str) -> list[str]:
-    """Every one, so for Creators alone."""
+    """The names of all groups of a kind. It has secret ones too, so it is for Creators."""
     if kind == NPCS:
         names = (
             land.characters.filter(player=None).exclude(group="").values_list("group", flat=True)

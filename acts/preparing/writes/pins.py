@@ -25,7 +25,7 @@ def pin(*, actor: User, to: Scene | PreparedScene, handout: Scene | Picture) -> 
         is_allowed = usable_pictures(viewer, to.land_id).filter(pk=handout.pk).exists()
     if not is_allowed or (isinstance(to, Scene) and not to.is_story):
         raise PermissionDenied("Lore and pictures are pinned to scenes of their own Land.")
-    _hold(to)
+    _lock(to)
     which = {"lore" if isinstance(handout, Scene) else "picture": handout}
     if to.pins.filter(**which).exists():
         return
@@ -37,11 +37,11 @@ def pin(*, actor: User, to: Scene | PreparedScene, handout: Scene | Picture) -> 
 @transaction.atomic
 def unpin(*, actor: User, of: Scene | PreparedScene, public_id: str) -> None:
     require_creator(actor, of.land)
-    _hold(of)
+    _lock(of)
     of.pins.filter(public_id=public_id).delete()
 
 
-def _hold(scene: Scene | PreparedScene) -> None:
+def _lock(scene: Scene | PreparedScene) -> None:
     if isinstance(scene, Scene):
         lock(scene)
     else:

@@ -145,7 +145,7 @@ def open_prepared(
 
 
 def adventures_in(land: Land) -> list[str]:
-    """With those that are only prepared, so for Creators alone."""
+    """The names of all Adventures. It has those only prepared too, so it is for Creators."""
     planned = land.prepared_scenes.unopened().exclude(adventure="")
     names = {*land.scenes.stories().group_names(), *planned.values_list("adventure", flat=True)}
     return sorted(names, key=str.casefold)

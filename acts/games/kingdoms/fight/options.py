@@ -12,7 +12,7 @@ from kh_site.dice import Dice
 
 
 @dataclass(frozen=True)
-class Way(Option):
+class SkillOption(Option):
     """An option, with what its `Attempt` needs."""
 
     skills: tuple[Skill, ...] = ()
@@ -41,9 +41,11 @@ def abilities_of(character: Character, sheets: Sheets) -> AbilitiesWithDice:
     for key, label, count in [("untrained", "Untrained", 1), ("nature", "By nature", 2)]:
         if is_even:
             sides = next(iter(dice.values())).sides
-            attacks.append(Way(key, f"{label}, {count}d{sides}", comes_naturally=count == 2))
+            attacks.append(
+                SkillOption(key, f"{label}, {count}d{sides}", comes_naturally=count == 2)
+            )
         attacks += [
-            Way(
+            SkillOption(
                 f"{key}.{trait.public_id}",
                 f"{trait.name}, {count}d{dice[trait.pk].sides}",
                 group=label,
@@ -52,13 +54,13 @@ def abilities_of(character: Character, sheets: Sheets) -> AbilitiesWithDice:
             )
             for trait in traits
         ]
-    defences = [*map(_with, skills), Way("none", "No Skill")]
+    defences = [*map(_with, skills), SkillOption("none", "No Skill")]
     return AbilitiesWithDice(attacks, defences, dice=dice)
 
 
-def _with(skill: Skill, trait: Trait | None = None) -> Way:
+def _with(skill: Skill, trait: Trait | None = None) -> SkillOption:
     """`trait` picks the dice, where the Skill's own has none."""
     key, label = skill.public_id, f"{skill.name} {skill.rank}"
     if trait:
         key, label = f"{key}.{trait.public_id}", f"{label} ({trait.name})"
-    return Way(key, label, skill.name, skill.rank, skills=(skill,), trait=trait)
+    return SkillOption(key, label, skill.name, skill.rank, skills=(skill,), trait=trait)

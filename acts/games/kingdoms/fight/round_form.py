@@ -16,7 +16,7 @@ from acts.fights.models import Stance
 from acts.fights.table import Row, Table
 from acts.games.kingdoms.attempt import LABEL_LIMIT, Attempt
 from acts.games.kingdoms.breakdown import RollBreakdown
-from acts.games.kingdoms.fight.options import AbilitiesWithDice, Way
+from acts.games.kingdoms.fight.options import AbilitiesWithDice, SkillOption
 from acts.games.kingdoms.writes import Strike, roll_round
 from acts.rules.kingdoms.modifiers import MAX_MARK, Item
 from kh_site.accounts.models import User
@@ -101,7 +101,7 @@ class RoundForm(TableForm):
         for row in self.table.standing:
             if target := self.target_of(row):
                 defence = self.option(target, "defence")
-                assert isinstance(defence, Way)
+                assert isinstance(defence, SkillOption)
                 found[row] = Strike(self._attempt(row), target.character, defence.skills)
         return found
 
@@ -130,8 +130,8 @@ class RoundForm(TableForm):
             return None
 
     def _attempt(self, row: Row) -> Attempt:
-        own, way, queued = self.rows[row], self.option(row, "attack"), row.queued
-        assert isinstance(way, Way)
+        own, option, queued = self.rows[row], self.option(row, "attack"), row.queued
+        assert isinstance(option, SkillOption)
         given = {name: own.value(name) for name in own.fields}
         ticked = set(self._scene_ticks) & set(given.get("scene", []))
         picks = picks_of(one for one in self.modifiers if str(one) in ticked)
@@ -142,9 +142,9 @@ class RoundForm(TableForm):
             order=queued.order if queued else None,
             order_version=queued.order.post.version if queued else None,
             rolls_seen=len(row.order_acts) if queued else None,
-            skills=way.skills,
-            trait=way.trait,
-            comes_naturally=way.comes_naturally,
+            skills=option.skills,
+            trait=option.trait,
+            comes_naturally=option.comes_naturally,
             strategies=[Item("", given["strategy"])] if given["strategy"] else [],
             writing=given.get("writing"),
             difficulties=picks,
