@@ -2,12 +2,10 @@
 
 import json
 import re
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 from urllib.parse import parse_qs, urlsplit
 
-from tests.support.servers import Stoppable
+from tests.support.servers import QuietHandler, WebServer
 
 ROUTE = re.compile(r"/api/webhooks/(?P<hook>\d+)/(?P<token>[\w-]+)(?:/messages/(?P<message>\d+))?")
 TOKEN = "zzhooktoken"
@@ -23,7 +21,7 @@ def is_too_long(embed):
     return sum(lengths) > 6000 or any(length > most for length, most in limits)
 
 
-class DiscordStandIn(Stoppable):
+class DiscordStandIn(WebServer):
     """Notes each call in `calls`. Any `answers` (status, headers, body) lined up come first.
 
     `webhooks` holds the messages that each has in its channel, by id. Delete a key to delete one.
@@ -34,31 +32,16 @@ class DiscordStandIn(Stoppable):
         self.is_forum = self.is_archived = False
         stand_in = self
 
-        class Handler(BaseHTTPRequestHandler):
+        class Handler(QuietHandler):
             def answer(self):
-                raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                raw = self.read_body()
                 status, headers, body = stand_in.answer(self.command, self.path, self.headers, raw)
-                self.send_response(status)
-                for name, value in headers.items():
-                    self.send_header(name, value)
-                self.end_headers()
-                self.wfile.write(b"" if status == 204 else json.dumps(body).encode())
+                self.reply(status, headers, b"" if status == 204 else json.dumps(body).encode())
 
             do_GET = do_POST = do_PATCH = do_DELETE = answer
 
-            def log_message(self, *arguments):
-                pass
-
-        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.origin = f"http://127.0.0.1:{self.server.server_port}"
+        super().__init__(Handler)
         self.url, self.other_url = (f"{self.origin}/api/webhooks/{n}/{TOKEN}" for n in (1, 2))
-
-    def start(self):
-        threading.Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
-
-    def stop(self):
-        self.server.shutdown()
-        self.server.server_close()
 
     def channel(self, webhook="1"):
         return [sent["embeds"][0]["description"] for sent in self.webhooks[webhook].values()]

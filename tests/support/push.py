@@ -3,10 +3,8 @@
 import json
 import os
 import re
-import threading
 import time
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import http_ece
 from cryptography.exceptions import InvalidSignature
@@ -17,7 +15,7 @@ from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from acts.push.signing import public_key
 from acts.push.writes import subscribe
-from tests.support.servers import Stoppable
+from tests.support.servers import QuietHandler, WebServer
 
 
 def encoded(data):
@@ -43,34 +41,18 @@ class Browser:
         self.shown.append(json.loads(payload)["notification"])
 
 
-class PushStandIn(Stoppable):
+class PushStandIn(WebServer):
     """Any `answers` (status, headers) lined up come first. Delete a browser to end it."""
 
     def __init__(self):
         self.browsers, self.answers = {}, []
         service = self
 
-        class Handler(BaseHTTPRequestHandler):
+        class Handler(QuietHandler):
             def do_POST(self):
-                body = self.rfile.read(int(self.headers["Content-Length"]))
-                status, headers = service.answer(self.path, self.headers, body)
-                self.send_response(status)
-                for name, value in headers.items():
-                    self.send_header(name, value)
-                self.end_headers()
+                self.reply(*service.answer(self.path, self.headers, self.read_body()))
 
-            def log_message(self, *arguments):
-                pass
-
-        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.origin = f"http://127.0.0.1:{self.server.server_port}"
-
-    def start(self):
-        threading.Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
-
-    def stop(self):
-        self.server.shutdown()
-        self.server.server_close()
+        super().__init__(Handler)
 
     def browser(self, site_key):
         path = f"/send/{os.urandom(8).hex()}"

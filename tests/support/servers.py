@@ -7,8 +7,10 @@ import os
 import pwd
 import shutil
 import tempfile
+import threading
 from contextlib import contextmanager
 from email import message_from_bytes, policy
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import quote
 
@@ -193,3 +195,37 @@ class ImapServer(Stoppable):
     def count(self, which="UNSEEN"):
         with self.inbox() as client:
             return len(client.search(None, which)[1][0].split())
+
+
+class QuietHandler(BaseHTTPRequestHandler):
+    def read_body(self):
+        return self.rfile.read(int(self.headers.get("Content-Length", 0)))
+
+    def reply(self, status, headers, body=b""):
+        self.send_response(status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *arguments):
+        pass
+
+
+class WebServer(Stoppable):
+    def __init__(self, handler):
+        self.server, self.stopped = (
+            ThreadingHTTPServer(("127.0.0.1", 0), handler),
+            threading.Event(),
+        )
+        self.port = self.server.server_port
+        self.origin = f"http://127.0.0.1:{self.port}"
+
+    def start(self):
+        threading.Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
+
+    def stop(self):
+        if not self.stopped.is_set():
+            self.stopped.set()
+            self.server.shutdown()
+            self.server.server_close()

@@ -65,6 +65,14 @@ class Tab:
     def text(self):
         return " ".join(self.page.get_text(" ").split())
 
+    def text_in(self, selector):
+        return " ".join(self.page.select_one(selector).get_text(" ").split())
+
+    @property
+    def changed_to(self):
+        """What a refused form says that others have written meanwhile."""
+        return [one.text for one in self.page.select(".changed-to")]
+
     def _show(self, url, response):
         for location, _ in response.redirect_chain:
             url = urljoin(url, location)

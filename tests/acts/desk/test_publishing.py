@@ -9,9 +9,7 @@ from acts.turns.models import Deadline
 from characters.sheets.writes import create_character
 from kh_site import clock
 from kh_site.drafts.writes import save
-from kh_site.lands.models import Membership
-from kh_site.lands.viewer import Role
-from tests.support.desk import at_desk, roll
+from tests.support.desk import at_desk, roll, second_creator
 from tests.support.tab import Tab
 
 SECRET = "The tide turns.\n\n[private=Isolde]It was the abbot.[/private]"
@@ -19,8 +17,7 @@ SECRET = "The tide turns.\n\n[private=Isolde]It was the abbot.[/private]"
 
 @pytest.fixture
 def partner(cast):
-    Membership.objects.create(land=cast.land, user=cast.creator2, role=Role.CREATOR)
-    return cast.creator2
+    return second_creator(cast)
 
 
 def results():

@@ -28,10 +28,6 @@ def train(cast, character):
         set_skill(actor=cast.creator, character=character, name=name, rank=1, trait=trait("Body"))
 
 
-def words(tab, selector):
-    return " ".join(tab.page.select_one(selector).get_text(" ").split())
-
-
 def chips(tab, selector):
     return [next(chip.stripped_strings) for chip in tab.page.select(selector)]
 
@@ -45,10 +41,10 @@ def test_likely_and_lately_used_skills_come_first_and_none_is_ticked(cast):
     assert chips(tab, ".likely") == ["Swimming", "Stealth"]
     assert len(chips(tab, ".skills .chip")) == cast.isolde.skills.count()
     assert tab.value("skills") is None
-    assert "%" not in words(tab, "#odds")
+    assert "%" not in tab.text_in("#odds")
     tab.submit("Show the odds", skills=skill_ids(cast.isolde, "Riding"))
     assert "Riding" in chips(tab, ".skills .chips > .chip")
-    assert "% success" in words(tab, "#odds")
+    assert "% success" in tab.text_in("#odds")
 
 
 def test_the_defence_that_was_last_used_comes_before_the_guesses(cast):
@@ -59,7 +55,7 @@ def test_the_defence_that_was_last_used_comes_before_the_guesses(cast):
 
     tab = contest()
     assert set(chips(tab, ".defence .chips > .chip")[-4:-2]) == {"Parry", "Dodge"}
-    assert "%" not in words(tab, "#odds")
+    assert "%" not in tab.text_in("#odds")
     tab.submit("Roll", **{"b-defences": skill_ids(cast.bram, "Riding")})
     assert chips(contest(), ".defence .chips > .chip")[-4] == "Riding"
 
@@ -70,21 +66,21 @@ def test_krendel_folds_its_skills_and_says_why_a_test_hit(cast, script_dice):
     desk = table.desk(table.order("She picks the lock."))
     assert chips(desk, "[data-one-skill] .chips > .chip")[0] == "Lockpicking"
     assert len(chips(desk, ".more-skills .chip")) == 5
-    assert "%" not in words(desk, "#roll-odds")
+    assert "%" not in desk.text_in("#roll-odds")
     script_dice(6)
     desk.submit("Roll", skill="Whittling")
-    assert "a hit thanks to Whittling +3" in words(desk, ".advice")
+    assert "a hit thanks to Whittling +3" in desk.text_in(".advice")
 
 
 def test_viviiix_marks_its_skills_and_says_why_a_check_failed(cast, script_dice):
     table = viviiix_table(cast)
     desk = table.desk(table.order("She draws her sword."))
     assert chips(desk, ".likely") == ["Swordplay"]
-    assert "%" not in words(desk, "#roll-odds")
+    assert "%" not in desk.text_in("#roll-odds")
     script_dice(3)
     fog = {"difficulty-label-0": "Fog", "difficulty-value-0": "-20"}
     desk.submit("Roll", skill="skill:Swordplay", threshold=3, tosser="creator", **fog)
-    assert "against 3, failure · owing to Fog −20" in words(desk, ".advice")
+    assert "against 3, failure · owing to Fog −20" in desk.text_in(".advice")
 
 
 @pytest.mark.parametrize(
@@ -99,7 +95,7 @@ def test_viviiix_marks_its_skills_and_says_why_a_check_failed(cast, script_dice)
 )
 def test_the_advice_names_one_cause(cast, faces, judged, advice):
     roll(cast, faces, skills=["Jumping"], **judged)
-    assert advice in words(at_desk(cast), ".advice")
+    assert advice in at_desk(cast).text_in(".advice")
 
 
 def test_small_modifiers_that_only_matter_together_are_not_put_down_to_the_dice():

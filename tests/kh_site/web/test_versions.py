@@ -18,10 +18,6 @@ def two_tabs(cast, path):
     return Tab(cast.creator, path), Tab(cast.creator, path)
 
 
-def changed_to(tab):
-    return [found.text for found in tab.page.select(".changed-to")]
-
-
 @pytest.fixture
 def rain(cast):
     entry = add(cast.creator, cast.land, RAIN)
@@ -42,7 +38,7 @@ def test_two_changes_of_one_value_stop_the_second_once_and_keep_all_that_was_typ
     first, second = two_tabs(cast, rain)
     second.submit("Save", modifier="-3", category="Sky")
     first.submit("Save", modifier="-2", notes="Only outdoors.")
-    assert changed_to(first) == ["-3"]
+    assert first.changed_to == ["-3"]
     assert [first.value(name) for name in ("modifier", "category")] == ["-2", "Sky"]
     assert Entry.objects.filter(modifier=-3, notes="").count() == 2
     first.submit("Save")
@@ -51,13 +47,13 @@ def test_two_changes_of_one_value_stop_the_second_once_and_keep_all_that_was_typ
 
 def test_the_same_change_made_twice_stops_nobody(cast, rain):
     for tab in two_tabs(cast, rain):
-        assert changed_to(tab.submit("Save", modifier="-3")) == []
+        assert tab.submit("Save", modifier="-3").changed_to == []
 
 
 def test_what_another_typed_is_shown_as_text(cast, rain):
     first, second = two_tabs(cast, rain)
     second.submit("Save", notes="<b>wet</b>")
-    assert changed_to(first.submit("Save", notes="dry")) == ["<b>wet</b>"]
+    assert first.submit("Save", notes="dry").changed_to == ["<b>wet</b>"]
 
 
 def test_a_follower_who_saves_a_description_overrides_none_of_the_owners_new_dice(cast):
@@ -87,7 +83,7 @@ def test_an_old_settings_page_does_not_make_a_land_public_again(cast):
 def test_a_preview_does_not_swallow_a_clash(cast):
     first, second = two_tabs(cast, "/lands/saltmere/settings/")
     second.submit("Save", premise="Iron.")
-    assert changed_to(first.submit("Preview", premise="Salt.")) == ["Iron."]
+    assert first.submit("Preview", premise="Salt.").changed_to == ["Iron."]
 
 
 def test_an_old_page_does_not_share_a_list_again(cast, rain):
@@ -123,7 +119,7 @@ def test_a_skill_that_both_added_is_shown_before_it_is_replaced(cast):
         actor=cast.creator, character=cast.isolde, name="Singing", rank=5, trait=trait("Mind")
     )
     new = {"form-2-name": "Singing", "form-2-rank": "1", "form-2-trait": trait("Mind").public_id}
-    assert (changed_to(tab.submit("Save", **new)), skills(cast)["Singing"]) == (["5"], 5)
+    assert (tab.submit("Save", **new).changed_to, skills(cast)["Singing"]) == (["5"], 5)
     tab.submit("Save")
     assert skills(cast) == {"Climbing": 2, "Jumping": 4, "Singing": 1}
 

@@ -15,17 +15,13 @@ def every_act():
     return [RollBreakdown.read(act.details) for act in Act.objects.all()]
 
 
-def words(tab, selector):
-    return " ".join(tab.page.select_one(selector).get_text(" ").split())
-
-
 def test_the_odds_follow_the_modifiers_in_words_too_and_nothing_is_rolled(cast):
     cast.order(cast.isolde)
     tab = at_desk(cast)
-    assert "Human, untrained 1d10 +0" in words(tab, "#odds")
+    assert "Human, untrained 1d10 +0" in tab.text_in("#odds")
     tab.submit("Show the odds", skills=skill_ids(cast.isolde, "Jumping"), strategy="-1")
-    assert "2d10 +3" in words(tab, "#odds")
-    assert "45% positive or better" in words(tab, "#odds")
+    assert "2d10 +3" in tab.text_in("#odds")
+    assert "45% positive or better" in tab.text_in("#odds")
     assert "modest success 27%, positive 35%" in tab.page.select_one(".odds-chart")["aria-label"]
     assert not Act.objects.exists()
 
@@ -90,8 +86,8 @@ def test_a_contest_fills_in_both_acts_and_settles_both_orders(cast, script_dice)
         ["Dagger +3", "Writing −1", "Against Climbing −2"],
     ]
     assert len(tab.page.select(".just-rolled .act")) == 2
-    assert "13 modest success · thanks to Jumping +4" in words(tab, ".advice")
-    assert "12 modest success · thanks to Dagger +3" in words(tab, ".advice")
+    assert "13 modest success · thanks to Jumping +4" in tab.text_in(".advice")
+    assert "12 modest success · thanks to Dagger +3" in tab.text_in(".advice")
     assert len(tab.page.select("[name=answers][checked]")) == 2
 
 
@@ -100,7 +96,7 @@ def test_a_one_sided_contest_rolls_once_and_leaves_the_other_order_waiting(cast,
     script_dice(7, 8)
     tab.submit("Roll", one_sided="on", **ticks)
     assert [act.roll.total for act in every_act()] == [13]
-    assert words(tab, ".in-hand h2") == "Bram"
+    assert tab.text_in(".in-hand h2") == "Bram"
 
 
 def test_a_contest_may_leave_the_other_order_out(cast, script_dice):
@@ -203,7 +199,7 @@ def test_a_condition_is_offered_unticked_on_each_act_until_it_is_lifted(cast, sc
     sheet = at_desk(cast).follow("Conditions and possessions")
     sheet.submit("Note it", condition="Wounded", difficulty="− 2")
     tab = at_desk(cast)
-    assert (words(tab, ".ailment"), tab.value("conditions")) == ("Wounded −2", None)
+    assert (tab.text_in(".ailment"), tab.value("conditions")) == ("Wounded −2", None)
     script_dice(9)
     tab.submit("Roll", conditions="Wounded −2")
     assert at_desk(cast, order).page.select(".ailment")
@@ -221,7 +217,7 @@ def test_the_writing_mark_stands_beside_the_word_count_and_that_players_recent_m
     roll(cast, (5,), order=cast.order(cast.bram), writing=-3)
     cast.order(cast.isolde, "She runs and leaps. ((Is it far?))")
     tab = at_desk(cast)
-    assert words(tab, ".writing .recall") == "4 words · lately −1 0 +1 +2 +2"
+    assert tab.text_in(".writing .recall") == "4 words · lately −1 0 +1 +2 +2"
     assert tab.value("writing") == "0"
 
 
@@ -229,10 +225,10 @@ def test_earlier_awards_appear_with_a_new_one_and_a_repeat_is_flagged(cast):
     roll(cast, (5,), creativity=2, creation="The Eel Song")
     cast.order(cast.isolde, "She sings the eel song again.")
     tab = at_desk(cast)
-    assert words(tab, ".awards") == ""
+    assert tab.text_in(".awards") == ""
     assert "A repeat: The Eel Song earned +2" in tab.submit("Show the odds", creativity="2").text
     tab.submit("Show the odds", creation="A rope bridge")
-    assert words(tab, ".awards") == "Awarded before: The Eel Song +2"
+    assert tab.text_in(".awards") == "Awarded before: The Eel Song +2"
 
 
 def test_an_utter_failure_brings_a_reminder_that_one_roll_should_not_kill(cast):
@@ -255,9 +251,9 @@ def test_a_party_act_settles_the_order_in_hand_and_not_an_older_one(cast, script
 
 def test_an_npc_who_has_acted_in_the_scene_is_one_click_away(cast):
     reeve = create_character(actor=cast.creator, land=cast.land, name="Reeve")
-    assert "Reeve" not in words(at_desk(cast, "none"), ".choose .row")
+    assert "Reeve" not in at_desk(cast, "none").text_in(".choose .row")
     roll(cast, (5,), reeve)
-    assert "Reeve" in words(at_desk(cast, "none"), ".choose .row")
+    assert "Reeve" in at_desk(cast, "none").text_in(".choose .row")
 
 
 def test_a_reason_that_is_refused_comes_back_as_text_beside_its_error(cast):
@@ -265,7 +261,7 @@ def test_a_reason_that_is_refused_comes_back_as_text_beside_its_error(cast):
     why = '"><b>' + "x" * 120
     tab = at_desk(cast).submit("Roll", strategy="1", strategy_why=why)
     assert tab.page.select_one("[name=strategy_why]")["value"] == why
-    assert "120" in words(tab, ".strategy .errorlist")
+    assert "120" in tab.text_in(".strategy .errorlist")
     assert at_desk(cast).page.select_one("[name=strategy_why]")["value"] == ""
 
 
@@ -282,7 +278,7 @@ def test_a_horses_skill_under_gestalt_rolls_the_dice_of_the_trait_chosen(cast):
 def test_a_party_shows_each_order_and_awards_creativity_to_one(cast):
     cast.order(cast.isolde), cast.order(cast.bram, "He sings a rope song.")
     tab, key = at_desk(cast).follow("Party"), cast.bram.public_id
-    assert "He sings a rope song." in words(tab, ".member[aria-label=Bram]")
+    assert "He sings a rope song." in tab.text_in(".member[aria-label=Bram]")
     tab.submit("Roll", **{f"{key}-creativity": "2", f"{key}-creation": "Rope song"})
     assert {act.character: act.details["creativity"] for act in Act.objects.all()} == {
         cast.isolde: 0,
@@ -302,5 +298,5 @@ def test_the_record_says_who_rolled_together_and_against_whom(cast, mode, typed,
     tab = at_desk(cast, cast.order(cast.isolde), mode=mode, foe=cast.bram.public_id)
     tab.submit("Roll", **typed)
     tab.get(f"/desk/lands/{cast.land.slug}/record/?character={cast.isolde.public_id}")
-    assert words(tab, ".together") == said
+    assert tab.text_in(".together") == said
     assert not Act.objects.filter(public_summary__contains="Bram").exists()

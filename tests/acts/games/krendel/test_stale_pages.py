@@ -21,10 +21,6 @@ def two(table):
     return open_both
 
 
-def changed_to(tab):
-    return [one.text for one in tab.page.select(".changed-to")]
-
-
 def row(number, name, cost):
     return {f"row{number}-name": name, f"row{number}-cost": cost}
 
@@ -51,7 +47,7 @@ def test_two_changes_to_one_skill_are_shown_and_the_second_can_be_sent_again(
 ):
     a, b = two("Edit the sheet")
     b.submit("Save", skills=f"{theirs}\nAcrobatics 1\nStealth 2")
-    assert changed_to(a.submit("Save", skills="Melee 4\nAcrobatics 1")) == [told]
+    assert a.submit("Save", skills="Melee 4\nAcrobatics 1").changed_to == [told]
     assert table.sheet(table.hero).skills.get("Melee") != 4
     a.submit("Save")
     assert table.sheet(table.hero).skills == {"Melee": 4, "Acrobatics": 1, "Stealth": 2}
@@ -63,7 +59,7 @@ def test_health_typed_over_a_wound_taken_meanwhile_is_stopped_once(cast, table, 
     table.in_scene(cast.player1).submit("Let it through")
     b.submit("Save", full_health=12)
     assert (table.sheet(table.hero).health, table.sheet(table.hero).full_health) == (5, 12)
-    assert changed_to(a.submit("Save", health=7, reason="A fall")) == ["5"]
+    assert a.submit("Save", health=7, reason="A fall").changed_to == ["5"]
     assert (a.value("health"), a.value("reason")) == ("7", "A fall")
     a.submit("Save")
     assert (table.sheet(table.hero).health, table.sheet(table.hero).full_health) == (7, 12)
@@ -82,7 +78,7 @@ def test_an_option_is_followed_by_its_name_when_the_rows_move_up(table, two):
     two("Edit Axe")[0].submit("Save", **row(0, "Hook", 3), **row(1, "Cleave", 2))
     a, b = two("Edit Axe")
     b.submit("Save", **row(0, "", 3), **row(1, "Cleave", 4))
-    assert changed_to(a.submit("Save", **row(1, "Cleave", 5))) == ["Cleave for 4"]
+    assert a.submit("Save", **row(1, "Cleave", 5)).changed_to == ["Cleave for 4"]
     a.submit("Save")
     assert table.hero.krendel_items.get().options == [{"name": "Cleave", "cost": 5, "most": None}]
 
@@ -90,7 +86,7 @@ def test_an_option_is_followed_by_its_name_when_the_rows_move_up(table, two):
 def test_an_item_that_has_changed_is_not_taken_away_unseen(table, two):
     a, b = two("Edit Axe")
     b.submit("Save", name="Heirloom")
-    assert changed_to(a.submit("Take it away")) == ["Heirloom"]
+    assert a.submit("Take it away").changed_to == ["Heirloom"]
     assert table.hero.krendel_items.exists()
     a.submit("Take it away")
     assert not table.hero.krendel_items.exists()
@@ -142,7 +138,7 @@ def test_a_counter_shown_as_free_never_takes_the_standard_action(cast, table, sc
     first, second = (Tab(cast.player1, test.get_absolute_url()) for test in tests)
     script_dice(9, 9)
     first.submit("Counter with Melee")
-    assert "costs your action" in changed_to(second.submit("Counter with Melee"))[0]
+    assert "costs your action" in second.submit("Counter with Melee").changed_to[0]
     assert Round.objects.get().turn_of(table.hero).standard == 1
     assert "giving up an action" in second.submit("Counter with Melee").text
 
@@ -239,7 +235,7 @@ def test_a_roll_is_stopped_once_if_the_odds_shown_no_longer_hold(table, change, 
         Action.objects.create(land=table.land, key="attack", **BUILT_IN["attack"] | change)
     else:
         table.give(table.hero, other_skills=2)
-    assert told in changed_to(desk.submit("Roll"))[0]
+    assert told in desk.submit("Roll").changed_to[0]
     assert not SkillTest.objects.exists()
     desk.submit("Roll")
     assert SkillTest.objects.exists()

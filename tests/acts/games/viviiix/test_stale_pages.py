@@ -25,10 +25,6 @@ def levels(table):
     return {one["name"]: one["level"] for one in Sheet.objects.get(character=table.hero).skills}
 
 
-def changed_to(tab):
-    return [one.text for one in tab.page.select(".changed-to")]
-
-
 def test_saving_a_stat_keeps_a_skill_that_was_added_meanwhile(table):
     a, b = sheets(table)
     b.submit("Save", **skill("Climbing", 2))
@@ -48,7 +44,7 @@ def test_two_changes_to_one_skill_or_stat_are_shown_and_can_be_sent_again(table)
     a, b = sheets(table)
     b.submit("Save", vigor=3, **{"row0-level": 5})
     a.submit("Save", vigor=2, **{"row0-level": 6})
-    assert changed_to(a) == ["Swordplay 5, from Accuracy", "3"]
+    assert a.changed_to == ["Swordplay 5, from Accuracy", "3"]
     assert levels(table) == {"Swordplay": 5}
     a.submit("Save")
     assert (levels(table), table.unknown(table.hero).stats["vigor"]) == ({"Swordplay": 6}, 2)
@@ -93,7 +89,7 @@ def test_a_check_is_stopped_once_if_its_skill_has_changed(table):
     desk = table.desk(table.order())
     table.give(table.hero, control=7, accuracy=4, level=6)
     desk.submit("Roll", skill="skill:Swordplay", threshold=9)
-    assert (changed_to(desk), Act.objects.count()) == (["Hild’s Swordplay 6"], 0)
+    assert (desk.changed_to, Act.objects.count()) == (["Hild’s Swordplay 6"], 0)
     desk.submit("Roll")
     assert Act.objects.count() == 1
 
@@ -104,7 +100,7 @@ def test_a_check_is_stopped_once_if_a_stat_in_its_odds_has_changed_and_by_no_oth
 
     desk = odds(table.order())
     table.give(table.hero, control=7, accuracy=5, level=4)
-    assert "Control 7 + Accuracy 5" in changed_to(desk.submit("Roll"))[0]
+    assert "Control 7 + Accuracy 5" in desk.submit("Roll").changed_to[0]
     desk.submit("Roll")
     desk = odds(table.order("She waits."))
     table.give(table.hero, control=7, accuracy=5, level=4, others=2)
