@@ -67,9 +67,7 @@ class ReplyForm(forms.Form):
     def __init__(self, *args: Any, characters: Sequence[Character], **options: Any) -> None:
         super().__init__(*args, **options)
         self.characters = {character.public_id: character for character in characters}
-        offer(
-            self, "character", [(key, character.name) for key, character in self.characters.items()]
-        )
+        offer(self, "character", [(key, one.name) for key, one in self.characters.items()])
         field = self.fields["character"]
         field.initial = next(iter(self.characters), None)
         if len(characters) < 2:

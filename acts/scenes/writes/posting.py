@@ -84,10 +84,10 @@ def find_echo(
     return None
 
 
-def find_unanswered_echo(
+def find_duplicate_talk(
     viewer: Viewer, scene: Scene, kind: Post.Kind, character: Character | None, body: str
 ) -> Post | None:
-    """The same, unless a post has come since: in a conversation, words may well be repeated."""
+    """`find_echo`, unless a post has come since: in talk, words may well be repeated."""
     assert viewer.user is not None
     duplicate = find_echo(viewer.user, scene, kind, character, body)
     if (

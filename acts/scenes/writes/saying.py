@@ -11,7 +11,7 @@ from acts.scenes.writes.orders import measure, steers, step_in
 from acts.scenes.writes.posting import (
     add_post,
     announce,
-    find_unanswered_echo,
+    find_duplicate_talk,
     lock,
     parse_body,
     require_open,
@@ -31,7 +31,7 @@ def say(*, actor: User, scene: Scene, character: Character, body: str) -> Post:
     lock(scene)
     require_open(scene)
     step_in(scene, character)
-    if duplicate := find_unanswered_echo(viewer, scene, Post.Kind.SAY, character, body):
+    if duplicate := find_duplicate_talk(viewer, scene, Post.Kind.SAY, character, body):
         return duplicate
     passages = parse_body(viewer, scene, body)
     return announce(add_post(viewer, scene, Post.Kind.SAY, body, passages, character=character))

@@ -10,7 +10,7 @@ from acts.scenes.models import Post, Scene, ThreadMember
 from acts.scenes.writes.posting import (
     add_post,
     announce,
-    find_unanswered_echo,
+    find_duplicate_talk,
     lock,
     parse_body,
     require_open,
@@ -35,7 +35,7 @@ def post_talk(*, actor: User, scene: Scene, body: str) -> Post:
     ):
         raise PermissionDenied("You have no Character here.")
     require_open(scene)
-    if duplicate := find_unanswered_echo(viewer, scene, Post.Kind.TALK, None, body):
+    if duplicate := find_duplicate_talk(viewer, scene, Post.Kind.TALK, None, body):
         return duplicate
     return announce(add_post(viewer, scene, Post.Kind.TALK, body, parse_body(viewer, scene, body)))
 
