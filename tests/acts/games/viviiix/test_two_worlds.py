@@ -16,6 +16,7 @@ from django.urls import reverse
 from acts.desk.models import Act
 from acts.desk.writes import reveal_act
 from acts.notices.models import MailChoice
+from acts.push.signing import public_key
 from acts.scenes.writes import retract_result
 from kh_site import clock, ids
 from tests.support.jobs import mailbox, run_jobs  # noqa: F401
@@ -122,7 +123,8 @@ def play(cast, step, script_dice, mail, *, accuracy, others, threshold):
 
 
 def test_a_player_cannot_tell_the_worlds_apart(cast, step, script_dice, mailbox):  # noqa: F811
-    # Their links to unsubscribe are made once, and are the same in both.
+    # The push key and their links to unsubscribe are made once, and are the same in both.
+    public_key()
     for player in (cast.player1, cast.player2):
         MailChoice.objects.get_or_create(user=player)
 
