@@ -66,7 +66,7 @@ def pictures_in(viewer: Viewer, land: Land) -> QuerySet[Picture]:
 
 def _characters(query: Query) -> Found:
     viewer, terms = query.viewer, query.terms
-    cast = Character.objects.visible_to(viewer).filter(land=query.land, is_throwaway=False)
+    cast = Character.objects.visible_to(viewer).on_roster().filter(land=query.land)
     texts: dict[str, list[SearchedNote]] = defaultdict(list)
     if terms:
         for text in (*character_notes(viewer, [query.land.pk]), *_descriptions(query)):
@@ -167,7 +167,7 @@ def _posts(query: Query) -> Found:
 
 
 def _hits(query: Query, search: Search, most: int) -> Hits:
-    """A letter or two begin a word in every post, so they wait for more."""
+    """Posts are not searched for only a letter or two, which would match them all."""
     if all(map(_is_too_short, search.terms)):
         return Hits([], 0, None)
     return find_posts(query.viewer, replace(search, snippet_width=EXCERPT_WIDTH), most=most)

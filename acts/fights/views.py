@@ -1,7 +1,6 @@
 """Views for a fight, in the desk's middle column."""
 
 from typing import Any
-from urllib.parse import urlencode
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -20,7 +19,7 @@ from acts.fights.table import Table, at_hand, fight_at
 from acts.fights.writes.fighting import ENDED, check_round
 from acts.scenes.writes import lock
 from characters.sheets.models import Character
-from kh_site.web.forms import refusals_on
+from kh_site.web.forms import refusals_on, refused_under
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_page
 from kh_site.web.versions import shown_in, shown_number
 
@@ -147,8 +146,8 @@ def _carry_out(request: SignedInRequest, seat: Seat, form: TableForm) -> HttpRes
             writes.end_fight(actor=actor, fight=running, clears_scene=key == "clear")
             return back_to_desk(scene)
         case "turn" if row := form.table.by_id.get(key):
-            query = urlencode({"order": row.order_id, "who": key})
-            return HttpResponseRedirect(f"{reverse('fight_turn', args=[scene.public_id])}?{query}")
+            query = {"order": row.order_id, "who": key}
+            return HttpResponseRedirect(reverse("fight_turn", args=[scene.public_id], query=query))
     return _to_fight(seat, table="1", npcs=typed)
 
 
@@ -168,7 +167,7 @@ def _show(request: SignedInRequest, seat: Seat, refusal: object = "") -> HttpRes
 
 def _draw(request: SignedInRequest, seat: Seat, template: str, **given: Any) -> HttpResponse:
     land = seat.scene.land
-    npcs = land.characters.active().filter(player=None, is_throwaway=False)
+    npcs = land.characters.active().on_roster().filter(player=None)
     return render_desk(
         request,
         seat,
@@ -188,10 +187,8 @@ def _form_for(table: Table, data: QueryDict | None = None, npcs: str = "") -> Ta
 
 
 def _add_npcs(request: SignedInRequest, seat: Seat, line: str) -> list[Character]:
-    try:
+    with refused_under("npcs"):
         return writes.add_npcs(actor=request.user, scene=seat.scene, line=line) if line else []
-    except ValidationError as error:
-        raise ValidationError({"npcs": error.messages}) from error
 
 
 def _character(seat: Seat, public_id: str) -> Character:
@@ -201,5 +198,5 @@ def _character(seat: Seat, public_id: str) -> Character:
 
 
 def _to_fight(seat: Seat, **params: str) -> HttpResponseRedirect:
-    query = urlencode({name: value for name, value in params.items() if value})
-    return HttpResponseRedirect(fight_url(seat.scene) + (f"?{query}" if query else ""))
+    query = {name: value for name, value in params.items() if value}
+    return HttpResponseRedirect(reverse("fight", args=[seat.scene.public_id], query=query))

@@ -41,6 +41,10 @@ class Rewrite(NamedTuple):
         held = self.held.lists[column]
         return [term for key, term in self.wanted.lists[column].items() if term != held.get(key)]
 
+    @property
+    def changes_skills_or_numbers(self) -> bool:
+        return bool(self.changed(SKILLS)) or self.wanted.numbers != self.held.numbers
+
 
 @dataclass(frozen=True)
 class Column:
@@ -59,7 +63,7 @@ class Column:
 
 
 class SheetFormat:
-    """One Land's sheets. As it is, a sheet has only what every game's has."""
+    """One Land's sheets. By default, a sheet has only the columns that every game has."""
 
     #: What a Skill is tied to, in brackets after it, if anything.
     tie = ""

@@ -1,7 +1,7 @@
-"""Adding and removing guest writers, for the importers."""
+"""Adding and removing guest writers. Whatever adds, claims or removes one locks the Land."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -10,13 +10,11 @@ from django.db.models import ForeignObjectRel, QuerySet
 
 from acts.guests.models import Guest
 from acts.notices.models import Notice
-from characters.sheets import writes as sheets
 from characters.sheets.models import Character
 from characters.sheets.writes.common import open_as_creator, record_change
-from characters.species.models import Species
 from kh_site.accounts.models import User
 from kh_site.ids import new_public_id
-from kh_site.lands.access import require_creator
+from kh_site.lands.access import lock_land, require_creator
 from kh_site.lands.models import Land
 
 GUEST_LIMIT = 2_000
@@ -56,21 +54,12 @@ def guests_named(*, actor: User, land: Land, roles: Mapping[str, str]) -> dict[s
     Call it in each transaction that writes as them: nobody can claim them until that ends.
     """
     require_creator(actor, land)
-    lock_guests(land)
+    lock_land(land)
     known = {guest.name: guest for guest in land.guests.select_related("user").order_by("-pk")}
     for typed, role in roles.items():
         if (name := clean_guest_name(typed)) not in known:
             known[name] = add_guest(actor=actor, land=land, name=name, role=role)
     return {typed: known[clean_guest_name(typed)] for typed in roles}
-
-
-@transaction.atomic
-def create_guest_character(
-    *, actor: User, guest: Guest, name: str, species: Species | None = None
-) -> Character:
-    character = sheets.create_character(actor=actor, land=guest.land, name=name, species=species)
-    give_to_guest(actor=actor, character=character, guest=guest)
-    return character
 
 
 @transaction.atomic
@@ -85,12 +74,11 @@ def give_to_guest(*, actor: User, character: Character, guest: Guest) -> None:
 
 
 @transaction.atomic
-def remove_unused_guests(*, actor: User, land: Land, among: Iterable[int] | None = None) -> int:
-    """Those to whom nothing points any more, of all the Land's or of the ids in `among`."""
+def remove_unused_guests(*, actor: User, land: Land) -> int:
+    """Those to whom nothing points any more."""
     require_creator(actor, land)
-    lock_guests(land)
-    guests = land.guests.all() if among is None else land.guests.filter(pk__in=list(among))
-    unused = set(guests.values_list("user", flat=True))
+    lock_land(land)
+    unused = set(land.guests.values_list("user", flat=True))
     for rows, field in links_to_users():
         unused -= set(
             rows.filter(**{f"{field}__in": unused}).values_list(field, flat=True).distinct()
@@ -114,12 +102,7 @@ def links_to_users() -> Iterator[tuple[QuerySet[Any], str]]:
             yield link.field.model._base_manager.order_by(), link.field.name
 
 
-def lock_guests(land: Land) -> None:
-    """Whatever adds, claims or removes a Land's guests queues behind the Land's row."""
-    Land.objects.select_for_update(no_key=True).values("pk").get(pk=land.pk)
-
-
 def require_unclaimed(guest: Guest) -> None:
-    lock_guests(guest.land)
+    lock_land(guest.land)
     if not Guest.objects.filter(pk=guest.pk).exists():
         raise ValidationError(f"{guest} has been claimed already.")

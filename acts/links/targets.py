@@ -107,7 +107,7 @@ class Targets:
 
 @lru_cache(10_000)
 def _stands_alone(name: str) -> bool:
-    """Whether it makes a link as it is: "Private Bram" would be taken for a try at a secret."""
+    """Whether a bare name makes a link: "Private Bram" would be taken for a try at a secret."""
     try:
         return bool(prose.parse(f"[[{name}]]", {})[0].links) and not split_kind(name)[0]
     except prose.ProseError:
@@ -116,7 +116,7 @@ def _stands_alone(name: str) -> bool:
 
 @prepared
 def _characters(viewer: Viewer, land_id: int) -> QuerySet[Character, Any]:
-    known = Character.objects.visible_to(viewer).filter(land=land_id, is_throwaway=False)
+    known = Character.objects.visible_to(viewer).on_roster().filter(land=land_id)
     return known.order_by("pk").values_list("pk", "name", "public_id", "is_known")
 
 

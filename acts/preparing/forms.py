@@ -7,16 +7,17 @@ from django.db.models.functions import Lower
 from django.http import QueryDict
 
 from acts.preparing import modifiers
-from acts.preparing.models import NOTES_LIMIT, TITLE_LIMIT, PreparedScene
+from acts.preparing.models import NOTES_LIMIT, PreparedScene
 from acts.preparing.writes.scenes import adventures_in
 from acts.scenes.forms import body_field, privacy_field
 from acts.scenes.models import Scene
+from acts.scenes.models.scene import TITLE_LIMIT
 from acts.scenes.pictures import held_for
 from characters.sheets.models import Character, CharacterQuerySet
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 from kh_site.pictures.models import Picture
-from kh_site.web.forms import LineField, TextField
+from kh_site.web.forms import LineField, TextField, offer
 from kh_site.web.grouping import GROUP_LIMIT, GroupField, grouped
 from kh_site.web.versions import VersionedForm
 
@@ -66,7 +67,7 @@ class PreparedForm(VersionedForm):
     def __init__(self, data: QueryDict | None, land: Land, prepared: PreparedScene | None) -> None:
         super().__init__(data)
         self.land = land
-        offered = land.characters.active().filter(is_throwaway=False).order_by(Lower("name"), "pk")
+        offered = land.characters.active().on_roster().order_by(Lower("name"), "pk")
         played = offered.exclude(player=None)
         self.fields["body"].required = False
         self.fields["is_private"].label = "Who may read it, once it is open?"
@@ -131,9 +132,7 @@ class HandoutForm(forms.Form):
             (group.name or "Lore", _lore_choices(group.items))
             for group in grouped(pages, lambda page: page.group)
         ]
-        field = self.fields["handout"]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = [("", "Choose…"), *(group for group in groups if group[1])]
+        offer(self, "handout", [("", "Choose…"), *(group for group in groups if group[1])])
 
 
 def _lore_choices(pages: Iterable[Scene]) -> list[tuple[str, str]]:
@@ -157,6 +156,4 @@ class RenameForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, names: Iterable[str]) -> None:
         super().__init__(data)
-        field = self.fields["old"]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = [(name, name) for name in names]
+        offer(self, "old", [(name, name) for name in names])

@@ -7,12 +7,13 @@ from django.http import QueryDict
 from django.utils.safestring import SafeString
 
 from acts.scenes.models import Scene
+from acts.scenes.models.scene import TITLE_LIMIT
 from characters.sheets.models import Character
 from kh_site import prose
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
-from kh_site.web.forms import LineField, TextField
+from kh_site.web.forms import LineField, TextField, offer
 from kh_site.web.grouping import GroupField
 from kh_site.web.versions import VersionedForm, shown_field, shown_number
 
@@ -66,9 +67,8 @@ class ReplyForm(forms.Form):
     def __init__(self, *args: Any, characters: Sequence[Character], **options: Any) -> None:
         super().__init__(*args, **options)
         self.characters = {character.public_id: character for character in characters}
+        offer(self, "character", [(key, one.name) for key, one in self.characters.items()])
         field = self.fields["character"]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = [(key, character.name) for key, character in self.characters.items()]
         field.initial = next(iter(self.characters), None)
         if len(characters) < 2:
             field.widget = forms.HiddenInput()
@@ -88,7 +88,7 @@ class ReplyForm(forms.Form):
 
 
 class OpeningForm(forms.Form):
-    title = LineField(limit=120)
+    title = LineField(limit=TITLE_LIMIT)
     is_private = privacy_field()
     cast = forms.ModelMultipleChoiceField(
         Character.objects.none(),
@@ -120,7 +120,7 @@ class OpeningForm(forms.Form):
 class ThreadForm(forms.Form):
     """Table talk: for everyone, as an announcement, or in private."""
 
-    title = LineField(limit=120)
+    title = LineField(limit=TITLE_LIMIT)
     is_private = forms.ChoiceField(
         label="Who is it for?", required=False, initial="land", widget=forms.RadioSelect
     )
@@ -146,19 +146,19 @@ class ThreadForm(forms.Form):
         audiences = {"land": "Everyone who can read the Land"}
         if viewer.runs(land):
             audiences["announcement"] = "Everyone, as an announcement: each member is told"
-        audience, members, cast = (self.fields[n] for n in ("is_private", "members", "cast"))
-        assert isinstance(audience, forms.ChoiceField)
-        assert isinstance(members, forms.MultipleChoiceField)
-        assert isinstance(cast, forms.ModelMultipleChoiceField)
-        audience.choices = [*audiences.items(), ("cast", "The Creators, or members that I choose")]
+        audiences["cast"] = "The Creators, or members that I choose"
+        offer(self, "is_private", audiences.items())
         played = defaultdict(list)
         for player, name in land.characters.active().values_list("player", "name"):
             played[player].append(name)
-        members.choices = [
+        members = [
             (key, f"{one} ({', '.join(played[one.pk])})" if played[one.pk] else str(one))
             for key, one in sorted(self.people.items(), key=lambda pair: pair[0].casefold())
         ]
+        offer(self, "members", members)
         if viewer.runs(land):
+            cast = self.fields["cast"]
+            assert isinstance(cast, forms.ModelMultipleChoiceField)
             cast.queryset = land.characters.active().exclude(player=None)
 
     def clean_members(self) -> list[User]:
@@ -170,7 +170,7 @@ class ThreadForm(forms.Form):
 
 
 class SceneForm(VersionedForm):
-    title = LineField(limit=120)
+    title = LineField(limit=TITLE_LIMIT)
     is_private = privacy_field()
 
     def __init__(self, data: QueryDict | None, scene: Scene) -> None:

@@ -8,10 +8,11 @@ from acts.notices.models import Announcement, Webhook, WebhookPolicy
 from acts.notices.sending import settle
 from kh_site.accounts.models import User
 from kh_site.jobs.outbox import Lane, enqueue
-from kh_site.lands.access import require_creator
+from kh_site.lands.access import lock_land, require_creator
 from kh_site.lands.models import Land
 from kh_site.moderation.access import require_administrator
 from kh_site.moderation.log import record
+from kh_site.web.forms import refused_under
 from kh_site.web.versions import check_version, version_of
 
 
@@ -25,11 +26,9 @@ def connect(
     current = Webhook.objects.filter(land=land)
     if (current.filter(url=url) if url else current).update(sends_prose=sends_prose):
         return
-    try:
+    with refused_under("url"):
         hosts.check_webhook_url(url)
-    except ValidationError as refusal:
-        raise ValidationError({"url": refusal.messages}) from None
-    _let_go(land)
+    _detach_webhook(land)
     webhook = Webhook.objects.create(land=land, url=url, sends_prose=sends_prose)
     Announcement.objects.filter(post__scene__land=land, webhook__url=url).update(webhook=webhook)
     record(actor=actor, action="connected a Discord channel", land=land)
@@ -48,7 +47,7 @@ def send_test(*, actor: User, land: Land) -> None:
 def disconnect(*, actor: User, land: Land, shown: str | None = None) -> None:
     require_creator(actor, land)
     _lock_as_shown(land, shown)
-    if _let_go(land):
+    if _detach_webhook(land):
         record(actor=actor, action="disconnected the Discord channel", land=land)
 
 
@@ -70,10 +69,8 @@ def forget_old_message(*, actor: User, told: Announcement) -> None:
 @transaction.atomic
 def allow_hosts(*, actor: User, names: Iterable[str]) -> None:
     require_administrator(actor)
-    try:
+    with refused_under("hosts"):
         origins = list(dict.fromkeys(map(hosts.read_origin, names)))
-    except ValidationError as refusal:
-        raise ValidationError({"hosts": refusal.messages}) from None
     if len(origins) > hosts.MOST_HOSTS:
         raise ValidationError({"hosts": f"List {hosts.MOST_HOSTS} hosts at most."})
     WebhookPolicy.objects.update_or_create(pk=1, defaults={"hosts": origins})
@@ -85,14 +82,14 @@ def connection_version(webhook: Webhook | None) -> str:
 
 
 def _lock_as_shown(land: Land, shown: str | None) -> None:
-    Land.objects.select_for_update(no_key=True).get(pk=land.pk)
+    lock_land(land)
     current = Webhook.objects.filter(land=land).first()
     change = "Another channel was connected" if current else "The channel was disconnected"
     message = f"{change} after you opened this page, so nothing was changed."
     check_version(shown, connection_version(current), message)
 
 
-def _let_go(land: Land) -> bool:
+def _detach_webhook(land: Land) -> bool:
     """An address is kept only while it has messages, which no other address could take back."""
     was_connected = Webhook.objects.filter(land=land).update(land=None)
     Webhook.objects.filter(land=None, announcements=None).delete()

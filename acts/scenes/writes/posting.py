@@ -1,6 +1,6 @@
 """The steps that every new post shares: locking, parsing and storing."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
@@ -12,9 +12,10 @@ from django.db.models import Q
 from acts.links.index import index_links
 from acts.meaning.stored import catch_up_soon
 from acts.notices import events
-from acts.scenes.models import Passage, Post, Revision, Scene
-from acts.scenes.pictures import held_for
+from acts.scenes.models import Post, Revision, Scene
+from acts.scenes.pictures import usable_pictures
 from acts.scenes.writes import lookups
+from acts.scenes.writes.passages import store_passages
 from acts.search.index import index_post
 from characters.sheets.models import Character
 from kh_site import clock, prose
@@ -83,6 +84,20 @@ def find_echo(
     return None
 
 
+def find_duplicate_talk(
+    viewer: Viewer, scene: Scene, kind: Post.Kind, character: Character | None, body: str
+) -> Post | None:
+    """`find_echo`, unless a post has come since: in talk, words may well be repeated."""
+    assert viewer.user is not None
+    duplicate = find_echo(viewer.user, scene, kind, character, body)
+    if (
+        duplicate
+        and scene.posts.visible_to(viewer).filter(posted_at__gt=duplicate.posted_at).exists()
+    ):
+        return None
+    return duplicate
+
+
 def add_post(
     viewer: Viewer,
     scene: Scene,
@@ -141,85 +156,13 @@ def store_version(
         catch_up_soon()
 
 
-def store_passages(
-    post: Post,
-    version: int,
-    passages: Sequence[prose.Passage],
-    pictures: dict[str, Picture],
-    *,
-    is_sealed: bool = False,
-) -> list[Passage]:
-    """Of the pictures that they show, those in `pictures` come within their readers' reach."""
-    rows = passage_rows(post, version, passages, is_sealed=is_sealed)
-    for row in rows:
-        row.save()
-    store_references(rows, passages, pictures)
-    return rows
-
-
-def passage_rows(
-    post: Post, version: int, passages: Sequence[prose.Passage], *, is_sealed: bool = False
-) -> list[Passage]:
-    """Not yet saved."""
-    return [
-        Passage(
-            post=post,
-            version=version,
-            position=position,
-            is_current=version == post.version,
-            is_private=passage.audience is not None,
-            language=passage.language,
-            insertions=passage.insertion and [passage.insertion, passage.story_insertion],
-            is_sealed=is_sealed,
-            renderer=prose.RENDERER_VERSION,
-            html=passage.html,
-            story_html=passage.story_html,
-            text=passage.text,
-            source=passage.source,
-            ooc=list(passage.ooc),
-        )
-        for position, passage in enumerate(passages)
-    ]
-
-
-def store_references(
-    rows: Sequence[Passage], passages: Sequence[prose.Passage], pictures: Mapping[str, Picture]
-) -> None:
-    """The audience, the mentions and the pictures of each new row."""
-    audience, mentions = Passage.audience.through, Passage.mentions.through
-    shown = Passage.pictures.through
-    pairs = [(row.pk, passage) for row, passage in zip(rows, passages, strict=True)]
-    audience.objects.bulk_create(
-        audience(passage_id=pk, character_id=named)
-        for pk, passage in pairs
-        for named in passage.audience or ()
-    )
-    mentions.objects.bulk_create(
-        mentions(passage_id=pk, character_id=named)
-        for pk, passage in pairs
-        for named in passage.mentions
-    )
-    shown.objects.bulk_create(
-        shown(passage_id=pk, picture_id=pictures[public_id].pk)
-        for pk, passage in pairs
-        for public_id in passage.pictures & pictures.keys()
-    )
-
-
 def _pictures_for(
     viewer: Viewer, scene: Scene, passages: Sequence[prose.Passage]
 ) -> dict[str, Picture]:
-    # Showing a picture lets the post's readers fetch it, so the writer must be able to see it.
     wanted = {public_id for passage in passages for public_id in passage.pictures}
     if not wanted:
         return {}
-    usable = Picture.objects.filter(
-        Q(uploaded_by=viewer.user)
-        | Q(passages__in=Passage.objects.visible_to(viewer))
-        | held_for(viewer),
-        land=scene.land_id,
-        public_id__in=wanted,
-    )
+    usable = usable_pictures(viewer, scene.land_id).filter(public_id__in=wanted)
     found = {picture.public_id: picture for picture in usable}
     if wanted - found.keys():
         raise ValidationError({"body": "A picture in this post is not one of this Land’s."})
