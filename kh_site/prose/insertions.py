@@ -61,16 +61,19 @@ def find_spots(text: str, secrets: Sequence[Secret], blocks: Sequence[Block]) ->
         size = len(_letters(secret.mark))
         if count + max(size, after is not None) > alike:
             break
+        # A space just inside the tags parts the secret from a word that touches them.
+        lead = " " * (before == "" and secret.text[0].isspace())
+        trail = " " * (after == "" and secret.text[-1].isspace())
         if size:
             spots[number] = Spot(*places[count], places[count + size - 1][1] + 1)
         elif before in (None, "<br>") and after in (None, "<br>"):
             continue
         elif after is not None and (before is None or len(before) > len(after)):
             block, at = places[count]
-            spots[number] = Spot(block, at, at, after=after)
+            spots[number] = Spot(block, at, at, after=after or trail)
         else:
             block, at = places[count - 1]
-            spots[number] = Spot(block, at + 1, at + 1, before=before or "")
+            spots[number] = Spot(block, at + 1, at + 1, before=before or lead, after=trail)
     return spots
 
 

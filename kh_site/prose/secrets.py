@@ -140,7 +140,7 @@ def _pairs(text: str) -> Iterator[_Pair]:
             raise refusal(text, start, f"{tag[0]} {cause} Take those away.")
         if tag.re is _IN_ONE:
             done = tag.end()
-            yield _Pair(tag, tag["words"], done)
+            yield _Pair(tag, tag["words"].lstrip(" "), done)
         elif not tag["closes"]:
             if opener:
                 cause = f"{opener[0]} is still open at {tag[0]}. Close it with {_closer(opener)}."

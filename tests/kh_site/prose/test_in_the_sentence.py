@@ -30,6 +30,22 @@ def test_private_words(typed, read):
 
 
 @pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("It is [private]not [/private]locked.", "It is {not} locked."),
+        ("It is[private] not[/private] locked.", "It is {not} locked."),
+        ("It is [private] not [/private] locked.", "It is {not} locked."),
+        ("[private]Not [/private]locked.", "{Not} locked."),
+        ("Locked[private] still[/private].", "Locked {still}."),
+        ("a[private] b [/private]c", "a {b} c"),
+        ("un[Private to Bram: lock]able", "un{lock}able"),
+    ],
+)
+def test_a_space_just_inside_the_tags_still_parts_the_words(typed, read):
+    assert as_read(parse(typed)) == f"<p>{read}</p>"
+
+
+@pytest.mark.parametrize(
     "frame", ["> a § b\n> c", "* x\n* a § b\n* c", "x|y\n-|-\na § b|c", "[npc=Odo]a § b\n\nc[/npc]"]
 )
 def test_they_stay_in_their_quotation_item_or_cell(frame):
