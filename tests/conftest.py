@@ -26,6 +26,7 @@ gc.set_threshold(50_000)
 #: These start whole sites, drive a browser, play at length, or ask for every page as every reader.
 SLOW = (
     "tests/access/test_every_route.py::test_a_route_serves",
+    "tests/access/test_no_reader_waits.py",
     "tests/acts/chronicle/test_chronicle.py::test_the_epub_passes_epubcheck",
     "tests/acts/demo/",
     "tests/acts/games/viviiix/test_two_worlds.py",

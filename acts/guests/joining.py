@@ -13,6 +13,7 @@ from acts.guests.inviting import decline_offer
 from acts.guests.models import PersonalInvitation
 from acts.guests.reading import first_scene
 from kh_site.accounts.models import User
+from kh_site.accounts.policy import hold_invitation
 from kh_site.lands.viewer import Viewer
 from kh_site.web.http import Request
 
@@ -30,12 +31,10 @@ def invitation(request: Request, token: str) -> HttpResponse:
     if found is None or (user and found.offered_to_id not in (None, user.pk)):
         return _lapsed(request)
     if user is None:
-        # On a site that is by invitation, this is what lets them sign up.
-        request.session["invitation"] = token
         if request.method == "POST":
             request.session[ACCEPTED] = token
             door = "account_signup" if "sign_up" in request.POST else "account_login"
-            return redirect_to_login(request.path, door)
+            return hold_invitation(redirect_to_login(request.path, door), token)
     elif "decline" in request.POST:
         decline_offer(actor=user, offer=found)
         messages.info(request, "Nothing has changed, and the Creators have been told.")
@@ -45,7 +44,8 @@ def invitation(request: Request, token: str) -> HttpResponse:
     if user and not is_trying and (request.method == "POST" or _has_accepted(request, token)):
         return _accept(request, user, found)
     context = {"invitation": found, "characters": found.characters(), "is_trying": is_trying}
-    return render(request, "acts/guests/invitation.html", context)
+    page = render(request, "acts/guests/invitation.html", context)
+    return page if user else hold_invitation(page, token)
 
 
 def _has_accepted(request: Request, token: str) -> bool:

@@ -11,6 +11,7 @@ from kh_site import clock
 from kh_site.lands.models import Land
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_form, signed_in_page
+from kh_site.write_lock import without_waiting
 
 DOWNLOADS_PER_HOUR = 20
 
@@ -29,7 +30,7 @@ def data_file(request: SignedInRequest) -> HttpResponseBase:
         limit = f"{DOWNLOADS_PER_HOUR} downloads within an hour is this site’s limit."
         messages.error(request, f"{limit} Try again later.")
         return redirect("account_data")
-    cache.set(key, so_far + 1, 3600)
+    without_waiting(lambda: cache.set(key, so_far + 1, 3600))
     name = f"{request.user.username}-{clock.now():%Y-%m-%d}.zip"
     return FileResponse(archive_of(request.user), as_attachment=True, filename=name)
 

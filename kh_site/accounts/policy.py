@@ -1,9 +1,12 @@
 """What the Administrator allows."""
 
-from django.http import HttpRequest
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
 
 from kh_site.accounts.models import Policy, User
 from kh_site.lands.models import Invitation
+
+INVITATION = "invitation"
 
 
 def may_found_land(user: User) -> bool:
@@ -16,9 +19,21 @@ def may_found_land(user: User) -> bool:
     return is_chosen or founding == Policy.Founding.ANYONE
 
 
+def hold_invitation(response: HttpResponse, token: str) -> HttpResponse:
+    """Let this visitor sign up on a site that is by invitation.
+
+    It is a cookie, since saving a session would wait for the write lock.
+    """
+    is_secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(INVITATION, token, secure=is_secure, httponly=True, samesite="Lax")
+    return response
+
+
 def invitation_held(request: HttpRequest) -> Invitation | None:
     """The one whose link this visitor has opened."""
-    return Invitation.objects.live().filter(token=request.session.get("invitation", "")).first()
+    # Release 1.0 kept it in the session.
+    token = request.COOKIES.get(INVITATION) or request.session.get(INVITATION, "")
+    return Invitation.objects.live().filter(token=token).first() if token.isprintable() else None
 
 
 def why_sign_up_is_closed(request: HttpRequest) -> str | None:

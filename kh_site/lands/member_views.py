@@ -8,6 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
+from kh_site.accounts.policy import hold_invitation
 from kh_site.lands import writes
 from kh_site.lands.access import land_to_play, land_to_read, land_to_run
 from kh_site.lands.models import Invitation
@@ -72,13 +73,11 @@ def invitation(request: Request, token: str) -> HttpResponse:
             return redirect(found.land)
     if found is None:
         return render(request, "kh_site/lands/lapsed.html", status=404)
-    if viewer.user is None:
-        # On a site that is by invitation, this is what lets them sign up.
-        request.session["invitation"] = token
-    elif viewer.runs(found.land) or viewer.roles.get(found.land_id) == found.role:
+    if viewer.runs(found.land) or viewer.roles.get(found.land_id) == found.role:
         messages.info(request, f"You already belong to {found.land}. The link works for others.")
         return redirect(found.land)
-    return render(request, "kh_site/lands/invitation.html", {"invitation": found})
+    page = render(request, "kh_site/lands/invitation.html", {"invitation": found})
+    return page if viewer.user else hold_invitation(page, token)
 
 
 @signed_in_form

@@ -99,6 +99,7 @@ SCHEDULE = {
     "acts.notices.tasks.queue_digests": timedelta(minutes=1),
     "acts.replies.tasks.look_for_replies": timedelta(minutes=1),
     "acts.replies.tasks.forget_old_receipts": timedelta(days=1),
+    "acts.push.tasks.make_site_key": timedelta(days=1),
     "acts.meaning.tasks.check_for_unread_text": timedelta(minutes=1),
     "acts.turns.tasks.remind_creators": timedelta(minutes=15),
     "acts.turns.tasks.remind_of_deadlines": timedelta(minutes=15),

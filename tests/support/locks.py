@@ -1,4 +1,9 @@
-from django.db import connection
+import threading
+from contextlib import contextmanager
+
+from django.db import connection, connections, transaction
+
+from acts.scenes.models import Scene
 
 
 def watch(monkeypatch, owner, name):
@@ -11,3 +16,26 @@ def watch(monkeypatch, owner, name):
 
     monkeypatch.setattr(owner, name, watched)
     return calls
+
+
+@contextmanager
+def another_writer(scene, seconds=60):
+    """Holds what a post holds: the scene's row, or on SQLite the whole database."""
+    has_it, is_done = threading.Event(), threading.Event()
+
+    def hold():
+        with transaction.atomic():
+            Scene.objects.select_for_update(no_key=True).get(pk=scene.pk)
+            has_it.set()
+            is_done.wait(seconds)
+        connections.close_all()
+
+    thread = threading.Thread(target=hold)
+    thread.start()
+    has_it.wait(60)
+    try:
+        yield
+        assert thread.is_alive(), "the reader waited until the writer gave up"
+    finally:
+        is_done.set()
+        thread.join()

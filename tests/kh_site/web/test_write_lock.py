@@ -1,48 +1,22 @@
 """Who waits for the write lock, and what is done while it is held."""
 
-import threading
-from contextlib import contextmanager
-
 import pytest
-from django.db import connection, connections, transaction
+from django.db import connection
 from django.test import Client
 from django.urls import reverse
 
 from acts.notices.models import Notice
-from acts.scenes.models import Post, ReadMark, Scene
+from acts.scenes.models import Post, ReadMark
 from acts.search import index
 from kh_site import prose, unlocked, write_lock
 from kh_site.pictures import writes as pictures
 from kh_site.pictures.models import Picture
 from kh_site.web.models import SpentKey
-from tests.support.locks import watch
+from tests.support.locks import another_writer, watch
 from tests.support.pictures import picture_file
 from tests.support.tab import Tab
 
 LONG = "She runs on. " * 400
-
-
-@contextmanager
-def another_writer(scene):
-    """Holds what a post holds: the scene's row, or on SQLite the whole database."""
-    has_it, is_done = threading.Event(), threading.Event()
-
-    def hold():
-        with transaction.atomic():
-            Scene.objects.select_for_update(no_key=True).get(pk=scene.pk)
-            has_it.set()
-            is_done.wait(60)
-        connections.close_all()
-
-    thread = threading.Thread(target=hold)
-    thread.start()
-    has_it.wait(60)
-    try:
-        yield
-        assert thread.is_alive(), "the reader waited until the writer gave up"
-    finally:
-        is_done.set()
-        thread.join()
 
 
 def test_reading_goes_on_while_another_writes_and_is_marked_afterwards(transactional_db, cast):
