@@ -11,11 +11,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
-from tests.bench import contender, whole_server, wide
+from tests.bench import contender, importing, whole_server, wide
 from tests.bench.turns import TEXTS, Contender, take_turns
 from tests.support.site import Site
 
-PARTS = ["forums", "wide", "load"]
+PARTS = ["forums", "wide", "load", "imports"]
 PEERS = {
     "machina": ("machina_forum", "django-machina==1.3.1"),
     "Spirit": ("spirit_forum", "django-spirit==0.14.3"),
@@ -71,7 +71,7 @@ def main():
     parser = argparse.ArgumentParser(prog="bin/bench", description=__doc__)
     add = parser.add_argument
     add("--rounds", type=int, default=60, help="times to run each case")
-    add("--quick", action="store_true", help="stop at 2,000 posts")
+    add("--quick", action="store_true", help="stop at 2,000 posts, and 5 followers")
     add("--only", nargs="+", choices=PARTS, default=PARTS, help="the parts to run")
     add("--beside", metavar="COMMIT", help="measure this release too, in wide and load")
     add("--postgres", action="store_true", help="time the wide pages on PostgreSQL too")
@@ -84,6 +84,8 @@ def main():
         beside_other_forums(options)
     if {"wide", "load"} & set(options.only):
         wide.report(options)
+    if "imports" in options.only:
+        importing.report_list(5 if options.quick else importing.FOLLOWERS)
 
 
 main()
