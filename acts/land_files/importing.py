@@ -32,6 +32,7 @@ from kh_site.lands.viewer import Role
 from kh_site.lands.writes import free_slug
 from kh_site.pictures.encoding import encode
 from kh_site.pictures.models import Picture
+from kh_site.write_lock import with_pauses
 
 #: Starts the slug of a Land that is not yet whole. No name gives a slug that starts so.
 HIDDEN = "_importing-"
@@ -72,7 +73,7 @@ class Importer:
             run.land.save(update_fields=["keeper"])
             transfer.save(update_fields=["land"])
         for table in [PEOPLE_TABLE, *TABLES]:
-            for place, lines in self._batches(table):
+            for place, lines in with_pauses(self._batches(table)):
                 with _blaming(table, place):
                     table.store(lines, run)
                 for line in lines:

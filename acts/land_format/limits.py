@@ -6,7 +6,8 @@ VERSION = 1
 
 FILE_BYTES = 2 * 2**30
 UNPACKED_BYTES = 3 * 2**30
-ROWS = 2_000_000
+#: The id of each is kept in memory while the file is read.
+ROWS = 1_000_000
 PICTURES = 20_000
 LINE_BYTES = 4 * 2**20
 #: Above a post's limit, which an order passes if it is rewritten and keeps its old secrets.

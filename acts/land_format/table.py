@@ -13,10 +13,13 @@ from acts.land_format.shapes import PEOPLE, Shape, require
 from kh_site.accounts.models import User
 from kh_site.ids import PublicModel, create_all
 from kh_site.lands.models import Land
+from kh_site.write_lock import with_pauses
 
 Values = dict[str, Any]
 AN_ID = shapes.Matching(ID, "an id")
 ROWS_AT_ONCE = 500
+#: Fewer, since a post takes its versions and passages with it.
+DISCARDED_AT_ONCE = 100
 NAMES = ("name", "title")
 
 #: The table that a link to each model leads to.
@@ -139,7 +142,7 @@ class Table:
     def discard(self, land: Land) -> None:
         """Remove what an unfinished import has stored, a little at a time."""
         rows = self.rows_in(land).reverse().values_list("pk", flat=True)
-        while some := list(rows[: self.batch]):
+        for some in with_pauses(iter(lambda: list(rows[:DISCARDED_AT_ONCE]), [])):
             self.model._base_manager.filter(pk__in=some).delete()
 
 
