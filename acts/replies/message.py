@@ -19,6 +19,8 @@ SIZE_LIMIT = 10_000_000
 #: Of the text, with what it quotes.
 TEXT_LIMIT = 2_000_000
 PARTS_LIMIT, DEPTH_LIMIT = 1_000, 20
+#: Each may be a header or a part, which costs memory. An attachment of 10 MB has 130,000.
+LINES_LIMIT = 300_000
 _HEADER_LIMIT = 4_000
 
 _RECIPIENTS = ("To", "Cc", "Delivered-To", "X-Original-To", "X-Forwarded-To", "Envelope-To")
@@ -56,8 +58,11 @@ class Mail:
 def read_mail(raw: bytes) -> Mail:
     if raw.lower().count(b"\ncontent-type:") > PARTS_LIMIT:
         raise UnreadableMail(f"It has over {PARTS_LIMIT:,} parts.")
+    top = raw[:SIZE_LIMIT]
+    if top.count(b"\n") + top.count(b"\r") - top.count(b"\r\n") > LINES_LIMIT:
+        raise UnreadableMail(f"It has over {LINES_LIMIT:,} lines.")
     try:
-        message = message_from_bytes(raw[:SIZE_LIMIT])
+        message = message_from_bytes(top)
         text, doubt = _text_in(message)
     except RecursionError:
         raise UnreadableMail("Its parts or its HTML are nested too deep.") from None

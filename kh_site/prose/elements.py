@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
 from html.parser import HTMLParser
+from sys import intern
 
 VOID = {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "wbr"}
 
 
-@dataclass
+@dataclass(slots=True)
 class Element:
     #: Empty for the root.
     tag: str
@@ -59,7 +60,7 @@ class _TreeBuilder(HTMLParser):
         self.open: Counter[str] = Counter()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        element = Element(tag, {name: value or "" for name, value in attrs})
+        element = Element(intern(tag), {intern(name): value or "" for name, value in attrs})
         self.parents[-1].children.append(element)
         if tag not in VOID:
             self.parents.append(element)

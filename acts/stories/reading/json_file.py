@@ -15,6 +15,8 @@ from kh_site.sharing.files.text import open_text
 _CHUNK = 256 * 1024
 _SPACE = re.compile(r"[\s\ufeff\x1a]*")
 _MOST_MEMBERS = 250
+#: Characters in all of `about` and `firsts`.
+_MOST_KEPT = 12 * MAX_POST_CHARACTERS
 
 
 class JsonFile:
@@ -32,7 +34,8 @@ class JsonFile:
             was_lines = self._is_lines
             self.about, self.firsts, self.counts = {}, {}, Counter()
             for name, item in self._walk():
-                self.firsts.setdefault(name, item)
+                if name not in self.firsts:
+                    self.firsts[name] = self._kept(item)
                 self.counts[name] += 1
             if self._is_lines == was_lines:
                 break
@@ -41,6 +44,7 @@ class JsonFile:
         return (item for name, item in self._walk() if name == array)
 
     def _walk(self) -> Iterator[tuple[str, Any]]:
+        self._size_kept = 0
         with self.file.open() as stream:
             text = _Text(open_text(stream))
             if text.peek() == "{" and not self._is_lines:
@@ -67,7 +71,13 @@ class JsonFile:
             if text.peek() == "[":
                 yield from ((name, item) for item in text.array())
             else:
-                self.about[name] = text.value()
+                self.about[name] = self._kept(text.value())
+
+    def _kept(self, value: Any) -> Any:
+        self._size_kept += len(str(value))
+        if self._size_kept > _MOST_KEPT:
+            raise Refused("The JSON has over 12 MB beside its posts, which is the limit.")
+        return value
 
 
 class _Text:

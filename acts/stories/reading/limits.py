@@ -12,6 +12,7 @@ MAX_PICTURE_BYTES = 20 * MB
 #: A saved page is held whole while it is read.
 MAX_PAGE_BYTES = 10 * MB
 MAX_PAGE_TAGS = 400_000
+MAX_PAGE_START_TAGS = 200_000
 MAX_PAGE_DEPTH = 200
 #: One post, or one value of a JSON file. It is twenty of the site's longest posts.
 MAX_POST_CHARACTERS = 1_000_000

@@ -12,7 +12,8 @@ from kh_site.sharing.files.text import decode
 
 _TOO_BIG = (
     f"The page is over the limit of {limits.MAX_PAGE_BYTES // limits.MB} MB or"
-    f" {limits.MAX_PAGE_TAGS:,} tags. Save the thread as several pages."
+    f" {limits.MAX_PAGE_TAGS:,} tags, of which {limits.MAX_PAGE_START_TAGS:,} may be start tags."
+    " Save the thread as several pages."
 )
 _DAMAGED = "The page is damaged. Save it again."
 
@@ -34,6 +35,8 @@ def read_page(file: File) -> Page:
     if len(data) > limits.MAX_PAGE_BYTES or data.count(b"<") > limits.MAX_PAGE_TAGS:
         raise Refused(_TOO_BIG)
     html = decode(data)
+    if html.count("<") - html.count("</") > limits.MAX_PAGE_START_TAGS:
+        raise Refused(_TOO_BIG)
     # Python's parser searches to the end again for each comment or tag that is left open.
     if html.rfind("<!--") > html.rfind("-->") or re.search(r"<(?:[^<>]*+<){200}", html):
         raise Refused(_DAMAGED)

@@ -1,9 +1,11 @@
 """A plain table of scene, author, speaker, time and text, for a story from anywhere else."""
 
+import pickle
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime
+from tempfile import TemporaryFile
 
 from acts.stories.reading import limits
 from acts.stories.reading.body import Body, Secrecy, doubtful, private_to
@@ -97,17 +99,26 @@ def _in_date_order(
 ) -> Iterator[tuple[Record, str]]:
     """Each row, with whether the day or the month comes first. Rows wait until a date shows it."""
     order: str = spool.choices.date_order or ""
-    waiting: list[Record] = []
-    for record in records:
-        shown = order_shown_by(_when(record))
-        order = order or shown or ""
-        waiting.append(record)
-        if order or (shown is None and len(waiting) == 1):
-            yield from ((each, order) for each in waiting)
-            waiting.clear()
-    if waiting:
-        order = spool.guess_order(_when(waiting[0]), f"{file.name}, {waiting[0].place.lower()}")
-        yield from ((each, order) for each in waiting)
+    rest, first = iter(records), None
+    # On disk, since no date of a whole file may show it.
+    with TemporaryFile() as waiting:
+        for record in rest:
+            shown = order_shown_by(_when(record))
+            order = order or shown or ""
+            if first is None and (order or shown is None):
+                yield record, order
+                continue
+            first = first or record
+            pickle.dump(record, waiting)
+            if order:
+                break
+        if first and not order:
+            order = spool.guess_order(_when(first), f"{file.name}, {first.place.lower()}")
+        end = waiting.tell()
+        waiting.seek(0)
+        while waiting.tell() < end:
+            yield pickle.load(waiting), order
+    yield from ((record, order) for record in rest)
 
 
 class _Rows:

@@ -19,7 +19,8 @@ from kh_site.sharing.files.text import (
 )
 from kh_site.sharing.files.workbook import MAX_UNPACKED, TOO_FULL, sheets_of
 
-BATCH = 1_000
+#: A batch ends at either of these.
+BATCH, BATCH_CHARACTERS = 1_000, 1_000_000
 
 Row = tuple[int, list[str]]
 
@@ -96,5 +97,14 @@ def _batches(grid: Grid, rows: Iterable[Row], columns: Columns) -> Iterator[Tabl
     if not (header := _header_in(top, columns)):
         raise NoHeader(no_header([Grid(top)], columns))
     below = chain(top[top.index(header) + 1 :], rows)
-    while batch := list(islice(below, BATCH)):
+    while batch := _next_batch(below):
         yield table_in(Source([replace(grid, rows=[header, *batch])]), columns)
+
+
+def _next_batch(rows: Iterator[Row]) -> list[Row]:
+    batch, size = [], 0
+    for row in islice(rows, BATCH):
+        batch.append(row)
+        if (size := size + sum(map(len, row[1]))) > BATCH_CHARACTERS:
+            break
+    return batch

@@ -199,8 +199,9 @@ def test_an_attachment_is_not_dropped_in_silence():
         (b"Content-Type: text/html\n\n" + b"<div>" * 5_000, "nested too deep"),
         (b"A: b" + b"\nContent-Type: text/plain" * 1_001, "over 1,000 parts"),
         (b"\n" + b"a" * 2_000_001, "over the limit of 2,000,000 bytes"),
+        (b"A: b\r" * 300_001, "over 300,000 lines"),
     ],
-    ids=["deep", "parts", "long"],
+    ids=["deep", "parts", "long", "lines"],
 )
 def test_a_mail_past_a_limit_is_refused_with_the_cause(raw, cause):
     with pytest.raises(UnreadableMail, match=cause):

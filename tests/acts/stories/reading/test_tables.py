@@ -6,9 +6,11 @@ import pytest
 from django.core.management import CommandError, call_command
 from openpyxl import Workbook
 
+from acts.stories.reading import json_file
 from acts.stories.reading.records import UnreadableStory
+from acts.stories.reading.table import COLUMNS
 from acts.stories.reading.times import read_time
-from kh_site.sharing.files import grid
+from kh_site.sharing.files import batches, grid
 from tests.acts.stories.reading.sources import SECRET, kept_back, read, row, shown, table, write
 
 HEADER = ["Thread", "Player", "Character", "Posted at", "Message"]
@@ -139,3 +141,27 @@ def test_the_command_asks_about_an_ambiguous_date(tmp_path):
     with pytest.raises(CommandError, match=r"row 2: “05/06/2024”.*--date-order"):
         check(tmp_path)
     assert check("--date-order", "day-first", tmp_path)[0]["posted_at"].startswith("2024-06-05")
+
+
+def test_long_posts_are_read_a_few_at_a_time(monkeypatch):
+    monkeypatch.setattr(batches, "BATCH_CHARACTERS", 1_500)
+    data = table(*[row("x" * 1_000)] * 5).encode()
+    found = batches.file_batches(io.BytesIO(data), len(data), COLUMNS, 10)
+    assert [len(batch.records) for batch in found] == [2, 2, 1]
+
+
+@pytest.mark.parametrize(("last", "month"), [("03/04/2021", 2), ("03/24/2021", 1)])
+def test_rows_wait_for_a_date_that_shows_its_order_and_none_is_lost(tmp_path, last, month):
+    dates = ["2020-12-31", "01/02/2021", "2021-02-20", last, "05/05/2021"]
+    rows = "".join(f"Hob,{date} 10:00,Post {number}\n" for number, date in enumerate(dates))
+    posts = read(tmp_path, {"a.csv": f"author,time,text\n{rows}"}).posts
+    assert [post.parts[0].text for post in posts] == [f"Post {number}" for number in range(5)]
+    assert posts[1].posted_at.month == month
+
+
+def test_json_holds_only_so_much_beside_its_posts(tmp_path, monkeypatch):
+    posts = [{"author": "Hob", "time": "2021-03-24 10:00", "text": "x" * 300}] * 9
+    monkeypatch.setattr(json_file, "_MOST_KEPT", 1_000)
+    assert len(read(tmp_path, {"a.json": json.dumps({"posts": posts})}).posts) == 9
+    with pytest.raises(UnreadableStory, match="beside its posts"):
+        read(tmp_path, {"a.json": json.dumps({"a": "x" * 400, "b": ["x" * 400], "posts": posts})})

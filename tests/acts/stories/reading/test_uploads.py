@@ -58,6 +58,7 @@ def test_a_path_never_leads_outside_the_upload(tmp_path):
         ("MAX_SCENES", 1, "scenes, which is the limit"),
         ("MAX_NAMES", 1, "names, which is the limit"),
         ("MAX_PAGE_BYTES", 100, "The page is over the limit"),
+        ("MAX_PAGE_START_TAGS", 3, "may be start tags"),
         ("MAX_PAGE_DEPTH", 3, "deep, which is the limit"),
         ("MAX_POST_CHARACTERS", 5_000, "A post is over the limit"),
     ],
