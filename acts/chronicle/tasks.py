@@ -2,12 +2,14 @@ from acts.chronicle import writes
 from acts.chronicle.models import KEPT_FOR, Export
 from kh_site import clock
 from kh_site.celery import app
+from kh_site.memory import large_work
 
 
 @app.task
 def build_export(export_id: int) -> None:
     if export := Export.objects.filter(pk=export_id, file="").exclude(land=None).first():
-        writes.build(export)
+        with large_work("files"):
+            writes.build(export)
 
 
 @app.task

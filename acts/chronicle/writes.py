@@ -6,7 +6,8 @@ from datetime import timedelta
 from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Sum
+from django.db.models.functions import Length
 
 from acts.chronicle.edition import Edition
 from acts.chronicle.export import write_export
@@ -17,9 +18,10 @@ from kh_site import clock
 from kh_site.jobs.outbox import Lane, enqueue, is_pending
 from kh_site.lands.viewer import Viewer
 
-#: Past either of these, a chronicle is made by a job.
+#: Past any of these, a chronicle is made by a job.
 POSTS_AT_ONCE = 500
 PICTURES_AT_ONCE = 12
+HTML_AT_ONCE = 5_000_000
 #: For each account, and for all the visitors of a Land together.
 EXPORTS_PER_HOUR = 20
 PROGRESS_SECONDS = 0.5
@@ -29,7 +31,10 @@ def is_long(edition: Edition) -> bool:
     if edition.size > POSTS_AT_ONCE:
         return True
     passages = Passage.objects.filter(post__in=edition.posts, is_current=True)
-    shown = passages.addressed_to(edition.viewer).exclude(pictures=None).values("pictures")
+    passages = passages.addressed_to(edition.viewer)
+    if passages.aggregate(size=Sum(Length("html"), default=0))["size"] > HTML_AT_ONCE:
+        return True
+    shown = passages.exclude(pictures=None).values("pictures")
     return edition.with_pictures and shown.distinct().count() > PICTURES_AT_ONCE
 
 

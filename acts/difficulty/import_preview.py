@@ -102,7 +102,7 @@ class Preview:
     @cached_property
     def version(self) -> str:
         """Of the entries as read, which changes only by a person's own choices."""
-        return version_of([line.ruling for line in self.lines])
+        return version_of([version_of(line.ruling) for line in self.lines])
 
     @cached_property
     def tables(self) -> list[ColumnChoice]:

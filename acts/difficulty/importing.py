@@ -188,7 +188,7 @@ def _plan(
             outcome.unchanged += 1
         else:
             entry = difference.entry
-            outcome.compared.append((entry.public_id, difference.news))
+            outcome.compared.append(version_of(entry.public_id, difference.news))
             if not entry.retired_at:
                 outcome.differences.append(difference)
             if entry.retired_at or replacing is None or entry.public_id in replacing:

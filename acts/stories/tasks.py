@@ -6,6 +6,7 @@ from acts.stories.work import read_upload, work_for
 from acts.stories.writes import queue_work
 from kh_site import clock
 from kh_site.celery import app
+from kh_site.memory import large_work
 
 #: After this long the job queues itself again, so that exports get their turn in the lane.
 SECONDS_AT_A_TIME = 15.0
@@ -17,7 +18,8 @@ def import_story(story_import: int) -> None:
         return
     if found.state == State.READING:
         upload = found.folder.upload
-        read_upload(found, [upload] if upload.is_dir() else [])
+        with large_work("files"):
+            read_upload(found, [upload] if upload.is_dir() else [])
     elif found.state in (State.WRITING, State.UNDOING) and work_for(found, SECONDS_AT_A_TIME):
         queue_work(found)
 

@@ -12,14 +12,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
 from typing import IO, NamedTuple
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.files import locks
 from PIL import PngImagePlugin
 
+from kh_site.memory import one_at_a_time
 from kh_site.pictures import redrawing
 from kh_site.pictures.limits import BYTES_LIMIT, SECONDS_LIMIT
 from kh_site.pictures.redrawing import Output, Redrawn
@@ -77,12 +75,7 @@ def _redraw_if_small(file: IO[bytes], longest_side: int, output: Output) -> Redr
 def _redraw_in_child(file: IO[bytes], longest_side: int, output: Output) -> Redrawn:
     command = [sys.executable, "-P", "-m", "kh_site.pictures.child", str(longest_side), output]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    Path(settings.DATA_DIR).mkdir(mode=0o700, parents=True, exist_ok=True)
-    with (
-        Path(settings.DATA_DIR, "pictures.lock").open("a") as lock,
-        tempfile.TemporaryFile() as copy,
-    ):
-        locks.lock(lock, locks.LOCK_EX)
+    with one_at_a_time("pictures"), tempfile.TemporaryFile() as copy:
         file.seek(0)
         shutil.copyfileobj(file, copy)
         copy.seek(0)

@@ -6,6 +6,7 @@ request, and read a whole download into memory.
 """
 
 import asyncio
+import re
 from concurrent.futures import ThreadPoolExecutor
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
@@ -15,11 +16,14 @@ from django.db import close_old_connections
 from django.http import HttpResponse, JsonResponse
 
 from kh_site.jobs import health
+from kh_site.memory import large_work
 from kh_site.serving import middleware, sockets
 from kh_site.serving.bodies import SMALL_BODY_BYTES, Bodies, BodyRefused
 from kh_site.serving.wsgi_calls import Message, Receive, Reply, Send, call, environ_of, reply_of
 
 UPLOAD_THREADS = 2
+#: These hold a whole table in memory, however small their request is.
+TABLE = re.compile(r"POST .*/import/|\w+ (.*/export\.\w+|/shared/.*|/library/\w+/remote/.*)")
 
 
 class Gateway:
@@ -28,6 +32,7 @@ class Gateway:
         self.pages = ThreadPoolExecutor(threads, "page")
         # Large files take seconds each, and must leave threads for readers.
         self.uploads = ThreadPoolExecutor(UPLOAD_THREADS, "upload")
+        self.tables = ThreadPoolExecutor(1, "table")
         # A frozen database holds every thread that calls it.
         self.health = ThreadPoolExecutor(1, "health")
 
@@ -57,6 +62,8 @@ class Gateway:
             environ["wsgi.input"] = body
             if environ["PATH_INFO"] == health.PATH:
                 return await self._check_health(environ)
+            if TABLE.fullmatch(f"{environ['REQUEST_METHOD']} {environ['PATH_INFO']}"):
+                return await run(self.tables, _call_for_table, self.site, environ)
             threads = self.uploads if length > SMALL_BODY_BYTES else self.pages
             return await run(threads, call, self.site, environ)
 
@@ -67,6 +74,11 @@ class Gateway:
         except TimeoutError:
             never_kept = {"Cache-Control": "no-store"}
             return reply_of(JsonResponse(health.DOWN, status=503, headers=never_kept))
+
+
+def _call_for_table(site: WSGIApplication, environ: WSGIEnvironment) -> Reply:
+    with large_work("tables"):
+        return call(site, environ)
 
 
 def _refuse_unread(environ: WSGIEnvironment) -> HttpResponse | None:

@@ -52,10 +52,6 @@ def heading_of(land: Land, work: Shareable | None = None) -> Item:
     return heading
 
 
-def as_text(document: Item) -> str:
-    return json.dumps(document, ensure_ascii=False, indent=1) + "\n"
-
-
 def read_document(text: str, key: str, noun: str) -> Document:
     """`key` names the array. Raises Refused."""
     try:

@@ -47,7 +47,7 @@ def linked(request: Request, kind: str, token: str, form: str = "") -> HttpRespo
         exchange = kind_of(work).exchange
         response = download(form, work.name, exchange.columns, exchange.as_rows(work))
     elif request.get_preferred_type(["text/html", JSON]) == JSON:
-        response = HttpResponse(links.export_of(work), JSON)
+        response = HttpResponse(links.encoded_export_of(work), JSON)
     else:
         response = _page(request, work)
     response["Vary"] = "Accept"
@@ -59,7 +59,9 @@ def linked(request: Request, kind: str, token: str, form: str = "") -> HttpRespo
 def json_download(work: Shareable) -> HttpResponse:
     name = f"{slugify(work.name, allow_unicode=True) or kind_of(work).noun}.json"
     disposition = content_disposition_header(True, name) or "attachment"
-    return HttpResponse(links.export_of(work), JSON, headers={"Content-Disposition": disposition})
+    return HttpResponse(
+        links.encoded_export_of(work), JSON, headers={"Content-Disposition": disposition}
+    )
 
 
 def _page(request: Request, work: Shareable) -> HttpResponse:

@@ -9,7 +9,8 @@ from django.db import transaction
 from django.urls import reverse
 
 from kh_site.accounts.models import User
-from kh_site.sharing.documents import as_text, heading_of
+from kh_site.sharing.documents import heading_of
+from kh_site.sharing.files.writing import as_json
 from kh_site.sharing.kinds import Kind, kind_of
 from kh_site.sharing.models import Shareable
 from kh_site.sharing.writes import lock, require_owner
@@ -53,6 +54,10 @@ def linked_work(kind: Kind[Any], token: str) -> Shareable | None:
 
 
 def export_of(work: Shareable) -> str:
+    return encoded_export_of(work).decode()
+
+
+def encoded_export_of(work: Shareable) -> bytes:
     """The JSON that other sites follow."""
     kind = kind_of(work)
-    return as_text(heading_of(kind.land_of(work), work) | kind.exchange.as_json(work))
+    return as_json(heading_of(kind.land_of(work), work) | kind.exchange.as_json(work))

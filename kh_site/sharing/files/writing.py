@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Sequence
 from decimal import Decimal
-from typing import Any
+from typing import IO, Any
 
 from kh_site.numbers import amount
 from kh_site.sharing.files.reading import Columns
@@ -26,19 +26,33 @@ def write_table(form: str, columns: Columns, rows: Lines, about: dict[str, Any])
         return _workbook(columns, rows)
     if form == "json":
         items = [dict(zip(columns.names, map(_number, row), strict=True)) for row in rows]
-        return (
-            json.dumps(about | {columns.key: items}, ensure_ascii=False, indent=1) + "\n"
-        ).encode()
+        return as_json(about | {columns.key: items})
+    file = io.BytesIO()
     # Without the mark, Excel takes the file for Windows-1252.
-    return as_csv(columns, rows, "\r\n").encode("utf-8-sig")
+    with io.TextIOWrapper(file, "utf-8-sig", newline="", write_through=True) as out:
+        _write_csv(out, columns, rows, "\r\n")
+        return file.getvalue()
+
+
+def as_json(document: dict[str, Any]) -> bytes:
+    """Encoded a piece at a time, since one emoji makes a whole text take four bytes a letter."""
+    file = io.BytesIO()
+    pieces = json.JSONEncoder(ensure_ascii=False, indent=1).iterencode(document)
+    file.writelines(piece.encode() for piece in pieces)
+    file.write(b"\n")
+    return file.getvalue()
 
 
 def as_csv(columns: Columns, rows: Lines, line_end: str = "\n") -> str:
     out = io.StringIO()
+    _write_csv(out, columns, rows, line_end)
+    return out.getvalue()
+
+
+def _write_csv(out: IO[str], columns: Columns, rows: Lines, line_end: str) -> None:
     writer = csv.writer(out, lineterminator=line_end)
     writer.writerow(columns.names)
     writer.writerows(map(_guarded, row) for row in rows)
-    return out.getvalue()
 
 
 def _guarded(cell: Cell) -> Cell:

@@ -149,3 +149,12 @@ def test_long_chronicles_are_limited_for_each_reader(cast, monkeypatch):
 def test_an_address_alone_starts_no_job(cast):
     assert Tab(None, f"{FORM}?format=html").value("format") == "html"
     assert not Export.objects.exists()
+
+
+@pytest.mark.parametrize(("most", "jobs"), [(5_000, 0), (500, 1)])
+def test_a_few_very_long_posts_are_left_to_a_job_too(cast, monkeypatch, most, jobs):
+    monkeypatch.setattr(writes, "POSTS_AT_ONCE", 500)
+    monkeypatch.setattr(writes, "HTML_AT_ONCE", most)
+    cast.result("The tide turns. " * 50)
+    ask(cast.player1)
+    assert Export.objects.count() == jobs

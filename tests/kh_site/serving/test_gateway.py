@@ -1,11 +1,15 @@
 """The gateway, around a small WSGI application. tests/deploy has it under real clients."""
 
 import asyncio
+import threading
+from pathlib import Path
 
 import pytest
+from django.core.files import locks
+from django.urls import reverse
 
 from kh_site.serving import bodies, sockets
-from kh_site.serving.gateway import Gateway
+from kh_site.serving.gateway import TABLE, Gateway
 from kh_site.serving.wsgi_calls import environ_of
 
 LARGE = bytes(bodies.SMALL_BODY_BYTES + 1)
@@ -72,3 +76,30 @@ def test_headers_and_the_path_are_given_as_wsgi_wants_them():
     environ = environ_of(scope(*forwarded, *cookies, path=b"/caf%C3%A9%2525"))
     assert (environ["HTTP_X_FORWARDED_FOR"], environ["HTTP_COOKIE"]) == ("a,b", "a=1; b=2")
     assert environ["PATH_INFO"].encode("latin-1").decode() == "/café%25"
+
+
+def test_a_table_has_a_thread_of_its_own_and_keeps_out_other_processes(settings):
+    def site(environ, start_response):
+        with Path(settings.DATA_DIR, "tables.lock").open() as file:
+            is_free = locks.lock(file, locks.LOCK_EX | locks.LOCK_NB)
+        start_response("200 OK", [])
+        return [f"{threading.current_thread().name} {is_free}".encode()]
+
+    def answer(path):
+        return asyncio.run(Gateway(site, threads=1)._answer(environ_of(scope(path=path)), None))
+
+    assert answer(b"/lands/saltmere/difficulty/import/").block == b"table_0 False"
+    assert answer(b"/lands/import/talk/").block == b"page_0 True"
+
+
+@pytest.mark.parametrize("kind", ["difficulty", "species", "cast"])
+def test_the_routes_of_tables_are_known_by_their_paths(kind):
+    page, file = reverse(f"{kind}_import", args=["a"]), reverse(f"{kind}_export", args=["a", "csv"])
+    assert TABLE.fullmatch(f"POST {page}")
+    assert TABLE.fullmatch(f"GET {file}")
+    assert not TABLE.fullmatch(f"GET {page}")
+
+
+@pytest.mark.parametrize("name", ["remote", "linked"])
+def test_so_are_those_of_a_list_that_crosses_between_sites(name):
+    assert TABLE.fullmatch(f"GET {reverse(name, args=['difficulty', 'a'])}")

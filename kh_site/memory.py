@@ -1,0 +1,36 @@
+"""Work that needs much memory is done one piece at a time on a machine, and gives it back."""
+
+import ctypes
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.core.files import locks
+
+
+@contextmanager
+def one_at_a_time(kind: str) -> Iterator[None]:
+    """Waits for other work of this kind, in any process. Hold no transaction while waiting."""
+    Path(settings.DATA_DIR).mkdir(mode=0o700, parents=True, exist_ok=True)
+    with Path(settings.DATA_DIR, f"{kind}.lock").open("a") as file:
+        locks.lock(file, locks.LOCK_EX)
+        yield
+
+
+def give_back() -> None:
+    """Return freed memory to the system. glibc would keep it for the thread that used it."""
+    gc.collect()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
+
+
+@contextmanager
+def large_work(kind: str) -> Iterator[None]:
+    """For work in this process, whose memory must be free before the next piece starts."""
+    with one_at_a_time(kind):
+        try:
+            yield
+        finally:
+            give_back()
