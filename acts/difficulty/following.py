@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
-from django.db import transaction
 from django.db.models import Q
 
 from acts.difficulty.models import (
@@ -16,13 +16,13 @@ from acts.difficulty.models import (
     new_stamp,
 )
 from acts.difficulty.ruling import FIELDS, Ruling
-from acts.difficulty.statements import Statement, inserting
+from acts.difficulty.statements import Statement, inserting, updating
 from acts.meaning.stored import catch_up_soon
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.jobs.models import Job
 from kh_site.jobs.outbox import Lane, enqueue
-from kh_site.unlocked import unlocked
+from kh_site.unlocked import atomically, unlocked
 
 #: Past this many changed entries it is cheaper to read a follower whole than to name each.
 FEW = 200
@@ -30,6 +30,9 @@ FEW = 200
 FOLLOWERS_AT_ONCE = 10
 ROWS_AT_ONCE = 500
 UPDATE_FOLLOWERS = "acts.difficulty.tasks.update_followers"
+
+_MIRRORED = [*FIELDS, "key", "likeness", "retired_at", "merged_into", "lasting_id"]
+_MIRRORED += ["is_followed", "theirs", "origin", "is_overridden"]
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,27 @@ class SourceEntry:
         return vars(self.ruling) | texts | {"is_retired": self.is_retired}
 
 
+@dataclass(frozen=True)
+class Mirroring:
+    """The writes that bring a follower's entries up to date."""
+
+    #: The ids of those to let go of.
+    kept: set[int]
+    new: Statement
+    altered: Statement
+    notes: Statement
+
+    def store(self, into: DifficultyList) -> None:
+        let_go(into, into.entries.filter(pk__in=self.kept))
+        self.new.run(into.pk)
+        self.altered.run()
+        self.notes.run()
+        if self.new.rows or self.altered.rows:
+            restamp(into)
+        if self.new.rows:
+            rejoin_moved(into)
+
+
 def changed(of: DifficultyList, entries: Sequence[Entry]) -> None:
     """Every write to entries ends here: it renews the list's index and tells its followers."""
     restamp(of)
@@ -63,7 +87,7 @@ def changed(of: DifficultyList, entries: Sequence[Entry]) -> None:
         mirror_later(ids, min(pks), max(pks))
     elif ids:
         for follower in followers.select_for_update():
-            _pass_on(entries, follower)
+            plan_following(entries, follower).store(follower)
 
 
 def changed_between(of: DifficultyList, first: int, last: int) -> None:
@@ -91,23 +115,40 @@ def mirror_batches(follower: DifficultyList, first: int, last: int) -> Iterator[
     lists = DifficultyList.objects.select_for_update()
     in_range = Entry.objects.filter(list=source, pk__range=(first, last))
     ids = list(in_range.order_by("pk").values_list("pk", flat=True))
+
+    def write(start: int) -> bool:
+        # The source is locked first, as it is by its own writes.
+        stamp = lists.filter(pk=source).values_list("stamp", flat=True).first()
+        fresh = lists.filter(pk=follower.pk, source=source).first()
+        if stamp is None or fresh is None:
+            return False
+        unlocked(_plan_batch, ids[start : start + FEW], fresh, (stamp, fresh.stamp)).store(fresh)
+        if start + FEW >= len(ids):
+            rejoin_moved(fresh)
+        return True
+
     for start in range(0, len(ids), FEW):
-        with transaction.atomic():
-            # The source is locked first, as it is by its own writes.
-            fresh = lists.filter(pk=source) and lists.filter(pk=follower.pk, source=source).first()
-            if not fresh:
-                return
-            batch = Entry.objects.filter(pk__in=ids[start : start + FEW]).order_by("pk")
-            _pass_on([entry for entry in batch if entry.list_id == source], fresh)
-            if start + FEW >= len(ids):
-                rejoin_moved(fresh)
+        if not atomically(partial(write, start)):
+            return
         yield
 
 
-def _pass_on(entries: Sequence[Entry], follower: DifficultyList) -> None:
-    if held := [entry.pk for entry in entries if entry.is_held]:
-        let_go(follower, follower.entries.filter(origin__in=held))
-    mirror([SourceEntry.of(entry) for entry in entries if not entry.is_held], follower)
+def _plan_batch(ids: list[int], follower: DifficultyList, stamps: tuple[str, str]) -> Mirroring:
+    """`stamps` makes the result follow from the arguments."""
+    batch = Entry.objects.filter(pk__in=ids).order_by("pk")
+    return plan_following([each for each in batch if each.list_id == follower.source_id], follower)
+
+
+def plan_following(entries: Sequence[Entry], follower: DifficultyList) -> Mirroring:
+    """For entries of a list on this site."""
+    sources = [SourceEntry.of(entry) for entry in entries if not entry.is_held]
+    held = [entry.pk for entry in entries if entry.is_held]
+    kept = list(follower.entries.filter(origin__in=held).values_list("pk", flat=True))
+    rows = follower.entries.all()
+    if len(sources) <= FEW:
+        ids, keys = [each.lasting_id for each in sources], [each.ruling.key for each in sources]
+        rows = rows.filter(Q(lasting_id__in=ids) | Q(key__in=keys))
+    return plan_mirroring(sources, rows, kept, follower.land_id)
 
 
 def restamp(of: DifficultyList) -> None:
@@ -138,13 +179,17 @@ def let_go(of: DifficultyList, entries: EntryQuerySet) -> None:
         restamp(of)
 
 
-def mirror(sources: Sequence[SourceEntry], into: DifficultyList) -> None:
-    ids = {source.lasting_id for source in sources}
-    rows = into.entries.order_by("is_followed", "pk")
-    if len(sources) <= FEW:
-        rows = rows.filter(Q(lasting_id__in=ids) | Q(key__in=[each.ruling.key for each in sources]))
+def plan_mirroring(
+    sources: Sequence[SourceEntry], entries: Iterable[Entry], kept: Iterable[int], land_id: int
+) -> Mirroring:
+    """Writes nothing. `entries` are the follower's, and `kept` the ids of those to let go of."""
+    rows, kept = list(entries), set(kept)
+    for row in rows:
+        if row.pk in kept and row.is_followed:
+            row.is_followed, row.origin, row.is_overridden = False, None, False
+    rows.sort(key=lambda own: (own.is_followed, own.pk))
     by_id = {own.lasting_id: own for own in rows}
-    by_key = _free_to_match(rows, ids)
+    by_key = _free_to_match(rows, {source.lasting_id for source in sources})
     new, altered, notes = [], [], []
     for source in sources:
         own = by_id.get(source.lasting_id)
@@ -152,19 +197,19 @@ def mirror(sources: Sequence[SourceEntry], into: DifficultyList) -> None:
             own = by_key.pop(source.ruling.key, None)
         if own is None:
             if not source.is_retired:
-                new.append(_tie(Entry(land_id=into.land_id, list=into).take(source.ruling), source))
+                entry = Entry(land_id=land_id, lasting_id=source.lasting_id)
+                new.append(_tie(entry.take(source.ruling), source))
         elif not own.is_followed or own.theirs != source.as_json():
             own.is_overridden = own.is_overridden or (not own.is_followed and _is_own_work(own))
             altered.append(_tie(own, source))
             if not own.is_overridden and (news := catch_up(own)):
                 notes.append(EntryChange(entry=own, summary="\n".join(news)))
-    Entry.objects.bulk_create(new, batch_size=500)
-    save_all(altered)
-    EntryChange.objects.bulk_create(notes, batch_size=500)
-    if new or altered:
-        restamp(into)
-    if new:
-        rejoin_moved(into)
+    return Mirroring(
+        kept,
+        inserting(Entry, new, shared=["list"]),
+        updating(Entry, altered, _MIRRORED),
+        inserting(EntryChange, notes),
+    )
 
 
 def catch_up(own: Entry) -> list[str]:
@@ -201,37 +246,16 @@ def copy_entries(source: DifficultyList, into: DifficultyList, actor: User) -> N
 def _copies(source: DifficultyList, stamp: str, land_id: int, actor: User) -> Statement:
     """`stamp` makes the result follow from the arguments."""
     entries = source.entries.released().order_by("pk")
-    copies = (Entry(land_id=land_id, added_by=actor).take(entry.ruling) for entry in entries)
+    return _inserting_rulings((entry.ruling for entry in entries), land_id, actor)
+
+
+def copy_rulings(rulings: Sequence[Ruling], into: DifficultyList, actor: User) -> None:
+    unlocked(_inserting_rulings, rulings, into.land_id, actor).run(into.pk)
+
+
+def _inserting_rulings(rulings: Iterable[Ruling], land_id: int, actor: User) -> Statement:
+    copies = (Entry(land_id=land_id, added_by=actor).take(each) for each in rulings)
     return inserting(Entry, copies, shared=["list"])
-
-
-def copy_rulings(rulings: Iterable[Ruling], into: DifficultyList, actor: User) -> None:
-    Entry.objects.bulk_create(
-        (Entry(land_id=into.land_id, list=into, added_by=actor).take(each) for each in rulings),
-        batch_size=500,
-    )
-
-
-def save_all(entries: Sequence[Entry]) -> None:
-    # An upsert costs a fraction of `bulk_update`, which builds a CASE for every cell.
-    Entry.objects.bulk_create(
-        entries,
-        batch_size=500,
-        update_conflicts=True,
-        unique_fields=["id"],
-        update_fields=[
-            *FIELDS,
-            "key",
-            "likeness",
-            "retired_at",
-            "merged_into",
-            "lasting_id",
-            "is_followed",
-            "theirs",
-            "origin",
-            "is_overridden",
-        ],
-    )
 
 
 def _free_to_match(rows: Iterable[Entry], ids: Collection[str]) -> dict[str, Entry]:

@@ -104,7 +104,7 @@ class Lists(Kind[DifficultyList]):
             if len(ids) > following.ROWS_AT_ONCE:
                 following.mirror_later([into.pk], ids[0], ids[-1])
                 return
-            following.mirror([following.SourceEntry.of(entry) for entry in entries], into)
+            following.plan_following(list(entries), into).store(into)
             following.rejoin_moved(into)
         else:
             following.copy_entries(source, into, actor)

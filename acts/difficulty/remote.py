@@ -12,8 +12,8 @@ from acts.difficulty import following
 from acts.difficulty.browsing import MAX_WORDS, PAGE_SIZE
 from acts.difficulty.exchange import COLUMNS
 from acts.difficulty.exporting import export_of
-from acts.difficulty.following import SourceEntry
-from acts.difficulty.models import DifficultyList, Entry, EntryChange
+from acts.difficulty.following import Mirroring, SourceEntry
+from acts.difficulty.models import DifficultyList, Entry, EntryChange, EntryQuerySet
 from acts.difficulty.ruling import MAX_ENTRIES, Ruling, key_of
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land
@@ -22,12 +22,16 @@ from kh_site.sharing.documents import Document, Item, id_for, id_in, line_in, te
 from kh_site.sharing.files.grid import Refused, quoted
 from kh_site.sharing.files.writing import Lines
 from kh_site.sharing.kinds import Exchange
+from kh_site.unlocked import unlocked
 
 #: A change waits if it retires this many entries, or more than one and over a third of them.
 MANY = 50
 #: What another site can make a list hold, counting its retired entries and the notes of changes.
 MOST_ROWS = 2 * MAX_ENTRIES
 CHANGES_KEPT = 5 * MAX_ENTRIES
+
+#: A follower's id and stamp, or None if it has no entries. Unlocked work is redone if it changes.
+State = tuple[int, str] | None
 
 
 @dataclass(frozen=True)
@@ -88,18 +92,13 @@ class ListExchange(Exchange[DifficultyList, Contents]):
         }
 
     def copy(self, contents: Contents, into: DifficultyList, actor: User) -> None:
-        following.copy_rulings((entry.ruling for entry in contents.entries), into, actor)
+        following.copy_rulings([entry.ruling for entry in contents.entries], into, actor)
         following.restamp(into)
 
     def follow(
         self, contents: Contents, into: DifficultyList, *, keeps_missing: bool = False
     ) -> None:
-        retired, kept = _missing(contents, into)
-        if keeps_missing:
-            retired, kept = [], kept + retired
-        following.let_go(into, into.entries.filter(pk__in=[entry.pk for entry in kept]))
-        gone = [SourceEntry(own.lasting_id, own.their_ruling, is_retired=True) for own in retired]
-        following.mirror(contents.entries + gone, into)
+        unlocked(_plan, contents, _state_of(into), into.land_id, keeps_missing).store(into)
         following.rejoin_moved(into)
         if into.entries.in_use().count() > MAX_ENTRIES or into.entries.count() > MOST_ROWS:
             raise Refused(f"With what you have kept, it would be over {MAX_ENTRIES:,} entries.")
@@ -108,16 +107,38 @@ class ListExchange(Exchange[DifficultyList, Contents]):
             changes.filter(pk__lte=oldest).delete()
 
     def mass_retirement(self, contents: Contents, follower: DifficultyList) -> list[str]:
-        lost = [own for own in _missing(contents, follower)[0] if not own.is_overridden]
-        had = follower.entries.in_use().filter(is_followed=True).count()
-        is_much = len(lost) >= MANY or len(lost) > max(1, had / 3)
-        return [f"{own} {own.ruling.rule}" for own in lost] if is_much else []
+        return unlocked(_mass_retirement, contents, _state_of(follower))
 
 
-def _missing(contents: Contents, follower: DifficultyList) -> tuple[list[Entry], list[Entry]]:
+def _state_of(follower: DifficultyList) -> State:
+    """An empty list may be one that this transaction made, and will make again."""
+    return (follower.pk, follower.stamp) if follower.entries.exists() else None
+
+
+def _entries_at(state: State) -> EntryQuerySet:
+    return Entry.objects.filter(list=state[0]) if state else Entry.objects.none()
+
+
+def _plan(contents: Contents, state: State, land_id: int, keeps_missing: bool) -> Mirroring:
+    retired, kept = _missing(contents, state)
+    if keeps_missing:
+        retired, kept = [], kept + retired
+    gone = [SourceEntry(own.lasting_id, own.their_ruling, is_retired=True) for own in retired]
+    kept_ids = [entry.pk for entry in kept]
+    return following.plan_mirroring(contents.entries + gone, _entries_at(state), kept_ids, land_id)
+
+
+def _mass_retirement(contents: Contents, state: State) -> list[str]:
+    lost = [own for own in _missing(contents, state)[0] if not own.is_overridden]
+    had = _entries_at(state).in_use().filter(is_followed=True).count()
+    is_much = len(lost) >= MANY or len(lost) > max(1, had / 3)
+    return [f"{own} {own.ruling.rule}" for own in lost] if is_much else []
+
+
+def _missing(contents: Contents, state: State) -> tuple[list[Entry], list[Entry]]:
     """The followed entries that the file lacks: those to retire, and those to let go of."""
     ids = {entry.lasting_id for entry in contents.entries}
-    live = follower.entries.filter(is_followed=True, theirs__is_retired=False)
+    live = _entries_at(state).filter(is_followed=True, theirs__is_retired=False)
     known = dict(live.values_list("lasting_id", "pk"))
     # One that is back under another id, as when a file gains ids, is let go to be matched again.
     arriving = {each.ruling.key for each in contents.entries if each.lasting_id not in known}

@@ -17,8 +17,9 @@ class Statement:
     rows: list[list[Any]]
 
     def run(self, *shared: int) -> None:
-        with connection.cursor() as cursor:
-            cursor.executemany(self.sql, [[*shared, *row] for row in self.rows])
+        if self.rows:
+            with connection.cursor() as cursor:
+                cursor.executemany(self.sql, [[*shared, *row] for row in self.rows])
 
 
 def inserting(model: type[Model], rows: Iterable[Model], shared: Sequence[str] = ()) -> Statement:

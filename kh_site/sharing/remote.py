@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
@@ -15,12 +16,14 @@ from kh_site.accounts.models import User
 from kh_site.jobs.outbox import Lane, enqueue, is_pending
 from kh_site.lands.access import require_creator
 from kh_site.lands.models import Land
+from kh_site.memory import large_work
 from kh_site.sharing.fetching import Offer, digest_of, fetch, read_offer, work_here
 from kh_site.sharing.files.grid import Refused
 from kh_site.sharing.kinds import Kind, every_kind, kind_of
 from kh_site.sharing.links import TOKEN_BYTES
 from kh_site.sharing.models import Remote, Shareable
 from kh_site.sharing.writes import follower_of, lock, take_wording
+from kh_site.unlocked import atomically, unlocked
 from kh_site.web.versions import check_version
 
 MOST_FOLLOWED = 50
@@ -74,8 +77,11 @@ def refresh(remote: Remote) -> None:
     began = clock.now()
     try:
         text = fetch(remote)
-        is_same = digest_of(text) == remote.digest
-        _store(remote, began, text, None if is_same else read_offer(remote, text))
+        if digest_of(text) == remote.digest:
+            atomically(partial(_store, remote, began, text, None))
+        else:
+            with large_work("tables"):
+                atomically(partial(_store, remote, began, text, read_offer(remote, text)))
     except Refused as refusal:
         latest = Remote.objects.filter(pk=remote.pk).exclude(checked_at__range=_since(began))
         since = remote.trouble_since or began
@@ -125,7 +131,8 @@ def accept_change(
     if not (work and remote.waiting):
         raise ValidationError("No change is waiting any more.")
     check_version(shown, remote.digest, "It has changed again. Here is what would happen now.")
-    _take(work, remote, read_offer(remote, remote.waiting), keeps_missing=keeps_missing)
+    offer = unlocked(read_offer, remote, remote.waiting)
+    _take(work, remote, offer, keeps_missing=keeps_missing)
     enqueue(settings.NOTICE_TASKS["settle"], {"key": _notice_key(remote)})
     return work
 
@@ -158,7 +165,6 @@ def _checked(land: Land, url: str) -> str:
     return f"{plain}#{quote(choice, errors='replace')}" if choice else plain
 
 
-@transaction.atomic
 def _store(remote: Remote, began: datetime, text: str, offer: Offer | None) -> None:
     work = _locked_follower(remote)
     latest = Remote.objects.exclude(checked_at__range=_since(began)).select_for_update()
@@ -200,7 +206,7 @@ def _previewed(actor: User, remote: Remote, shown: str | None) -> Offer:
     if follower_at(remote) or not remote.waiting:
         raise ValidationError(remote.trouble or "That preview has been used. Paste the link again.")
     check_version(shown, remote.digest, "It has changed since you looked. Here it is now.")
-    return read_offer(remote, remote.waiting)
+    return unlocked(read_offer, remote, remote.waiting)
 
 
 def _locked_follower(remote: Remote) -> Shareable | None:

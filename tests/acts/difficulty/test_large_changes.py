@@ -100,3 +100,26 @@ def test_an_edit_made_while_an_import_is_worked_out_is_not_overwritten(cast, rai
     monkeypatch.setattr(importing, "_plan", overtaken)
     assert "−7 → −2" in tab.submit("Import", take=rain.public_id).text
     assert held_by(rain.list) == [("Light rain", -7)]
+
+
+def test_the_job_works_out_each_batch_with_no_lock_held(cast, rain, followers, monkeypatch):
+    import_fogs(cast)
+    planned = watch(monkeypatch, following, "plan_mirroring")
+    run_jobs()
+    assert planned == ["unlocked"] * 6
+
+
+def test_a_batch_is_worked_out_again_if_its_source_changes(cast, rain, followers, monkeypatch):
+    import_fogs(cast)
+    real, fog = following._plan_batch, rain.list.entries.get(situation="Fog 1")
+
+    def overtaken(*args):
+        plan = real(*args)
+        if not fog.is_held:
+            hold_entry(actor=cast.creator, entry=fog)
+        return plan
+
+    monkeypatch.setattr(following, "_plan_batch", overtaken)
+    given = Job.objects.get(task=following.UPDATE_FOLLOWERS).arguments
+    next(following.mirror_batches(followers[0], given["first"], given["last"]))
+    assert held_by(followers[0]) == [("Fog 2", -2), ("Light rain", -1)]

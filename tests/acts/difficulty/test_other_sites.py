@@ -10,7 +10,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 
-from acts.difficulty import writes
+from acts.difficulty import following, writes
 from acts.difficulty.comparing import standing
 from acts.difficulty.finding import Finder
 from acts.difficulty.lists import credit_list, start_list
@@ -29,6 +29,7 @@ from kh_site.sharing.writes import describe, follow, share, stop_following
 from tests.support.cast import trait
 from tests.support.difficulty import JUMP, RAIN, add, use
 from tests.support.jobs import run_jobs
+from tests.support.locks import watch
 from tests.support.other_site import OtherSite
 from tests.support.tab import Tab
 
@@ -411,3 +412,19 @@ def test_duplicates_says_whose_an_entry_is(cast, other, roofs, way, words):
     tab = Tab(cast.creator2, "/lands/highfell/difficulty/duplicates/")
     [badge] = tab.page.select(".pair .badge")
     assert badge.text.startswith(f"{words} Saltmere")
+
+
+@pytest.mark.parametrize("button", ["Follow", "Copy"])
+def test_a_list_from_another_site_is_worked_out_with_no_lock_held(
+    cast, other, roofs, monkeypatch, button
+):
+    tab = paste(cast, publish(other, roofs))
+    prepared = watch(monkeypatch, following, "inserting")
+    tab.submit(button)
+    assert len(theirs(cast)) == 4
+    rule(cast.creator, roofs.entries.get(situation="Fog"), modifier=-5)
+    publish(other, roofs)
+    for remote in Remote.objects.all():
+        refresh(remote)
+    assert (("Fog", -5) in theirs(cast)) == (button == "Follow")
+    assert set(prepared) == {"unlocked"}
