@@ -1,13 +1,13 @@
 """What importing a table would do, and what must be settled first. It writes nothing."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from acts.casts.headings import LEFT_OUT, NOTED, ONE_SKILL, uses_of_others
 from acts.casts.merging import Merge, Ties
 from acts.casts.questions import Questions
 from acts.casts.rows import TEXTS, Row
-from acts.casts.sheets import GROUP, NAME, NOTES, SPECIES, Sheets
+from acts.casts.sheets import GROUP, NAME, NOTES, SPECIES, Sheets, values_of
 from acts.games.sheet_format import SKILLS
 from characters.sheets.models import Character
 from characters.sheets.writes.casting import ROSTER_LIMIT
@@ -16,6 +16,7 @@ from kh_site.lands.models import Land
 from kh_site.prose.names import fold
 from kh_site.sharing.files.grid import Refused, Source, clean
 from kh_site.sharing.files.reading import Record, table_in
+from kh_site.web.versions import version_of
 
 #: An import is one transaction, and everyone else's writes wait for it.
 MOST_CHANGED = 300
@@ -38,6 +39,7 @@ class Preview:
         self.remarks = table.remarks
         self.species = {fold(one.name): one for one in Species.objects.available_in(land)}
         self.roster = self.sheets.roster()
+        self._land_as_read = _land_version(self.sheets, self.roster, self.species.values())
         self.groups = {one.group.casefold(): one.group for one in self.roster}
         self.uses = uses_of_others(table, self.sheets, self.questions)
         self.rows = [
@@ -60,6 +62,19 @@ class Preview:
     @property
     def is_settled(self) -> bool:
         return not (self.odd or self.questions.open)
+
+    def is_current(self) -> bool:
+        """Whether the Land is still as it was read. Asking costs far less than a new preview."""
+        sheets = Sheets(self.sheets.land)
+        species = Species.objects.available_in(sheets.land)
+        return (
+            _land_version(sheets, sheets.roster(), species) == self._land_as_read
+            and version_of(sheets.read(self._matched)) == self._sheets_as_read
+        )
+
+    @property
+    def _matched(self) -> list[Character]:
+        return [row.character for row in self.rows if row.character]
 
     def species_called(self, name: str) -> Species:
         return self.species[fold(name or "Human")]
@@ -101,7 +116,8 @@ class Preview:
                     row.character = others[0]
 
     def _merge(self) -> None:
-        stored = self.sheets.read([row.character for row in self.rows if row.character])
+        stored = self.sheets.read(self._matched)
+        self._sheets_as_read = version_of(stored)
         ties, places = Ties(self.sheets, self.questions), dict[str, str]()
         taken = [row for row in self.rows if not row.is_left_out]
         for row in self.rows:
@@ -168,3 +184,12 @@ class Preview:
         ]:
             if count > most:
                 raise Refused(f"One import adds or changes {most:,} {what} at most. {SPLIT}")
+
+
+def _land_version(sheets: Sheets, roster: list[Character], species: Iterable[Species]) -> str:
+    game = sheets.game
+    return version_of(
+        [(one.pk, one.player_id, values_of(one)) for one in roster],
+        [(one.pk, one.name) for one in species],
+        (game.ties, game.remembered_ties(), sheets.numbers),
+    )

@@ -28,6 +28,7 @@ from acts.casts.sheets import (
 )
 from characters.sheets import names
 from characters.sheets.models import Character, Description, Note
+from characters.sheets.models.texts import Written
 from characters.sheets.writes.portraying import TAGLINE_LIMIT
 from kh_site import prose
 from kh_site.prose.names import fold, means_the_creators
@@ -73,6 +74,8 @@ class Row:
         self.character: Character | None = None
         self.held = Sheet()
         self.values: dict[str, str] = {}
+        #: Each of `TEXTS` that the row gives, drawn and not saved.
+        self.texts: dict[str, Written] = {}
         self.remarks: list[str] = []
         self.merge: Merge
 
@@ -172,7 +175,8 @@ class Row:
     def _read(self, column: str, text: str) -> str:
         if column in TEXTS:
             check_length(text, prose.POST_LIMIT)
-            TEXTS[column]().rewrite(text)
+            self.texts[column] = TEXTS[column]()
+            self.texts[column].rewrite(text)
             return text
         line = " ".join(text.split())
         if column == KIND and fold(line) not in KINDS:

@@ -100,7 +100,7 @@ class Sheets:
         notes = dict(noted.values_list("character", "source"))
         return {
             one.pk: Sheet(
-                _values_of(one)
+                values_of(one)
                 | {DESCRIPTION: descriptions.get(one.pk, ""), NOTES: notes.get(one.pk, "")},
                 scores[one.pk],
             )
@@ -123,7 +123,7 @@ class Sheets:
         return list(listed.select_related("species", "player"))
 
 
-def _values_of(character: Character) -> dict[str, str]:
+def values_of(character: Character) -> dict[str, str]:
     return {
         NAME: character.name,
         KIND: PC if character.player or character.awaits_player else NPC,

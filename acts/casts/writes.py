@@ -30,11 +30,14 @@ from acts.games.sheet_access import lock_sheets
 from acts.games.sheet_format import SKILLS, Rewrite, Scores
 from characters.sheets import writes
 from characters.sheets.models import Character, Condition, Description, Note, Possession
+from characters.sheets.writes.casting import create_npcs
 from characters.sheets.writes.common import open_as_creator, record_changes
+from characters.sheets.writes.portraying import set_taglines, store_texts
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
 from kh_site.lands.models import Land
 from kh_site.sharing.files.grid import Source
+from kh_site.unlocked import unlocked
 from kh_site.web.versions import Stale
 
 
@@ -50,9 +53,11 @@ def import_cast(
     """All of a table or none of it. `shown` has the version of each row that was previewed."""
     require_creator(actor, land)
     # In the order that renaming a Character takes them.
-    lock_sheets(*land.characters.filter(is_throwaway=False).only("pk"))
+    lock_sheets(*land.characters.filter(is_throwaway=False).only("land"))
     Land.objects.select_for_update(no_key=True).values("pk").get(pk=land.pk)
-    preview = Preview(land, source, answers)
+    preview = unlocked(Preview, land, source, answers)
+    if not preview.is_current():
+        preview = Preview(land, source, answers)
     if not preview.is_settled:
         raise ValidationError(
             "Nothing is imported yet. Settle what is marked, or leave those rows out."
@@ -63,9 +68,17 @@ def import_cast(
             "Nothing is imported yet: a sheet has changed since your preview, or your answers "
             "change what is replaced. This is how it stands now."
         )
-    rewrites = [
-        Rewrite(_store(actor, preview, row), row.held.scores, row.merge.wanted) for row in rows
-    ]
+    for row in rows:
+        if row.character:
+            _revise(actor, preview, row, row.character)
+    new = iter(_create(actor, preview, [row for row in rows if row.character is None]))
+    stored = [(row, row.character or next(new)) for row in rows]
+    _store_texts(actor, land, stored)
+    for row, character in stored:
+        if (row.wanted.values.get(RETIRED) == YES) != bool(character.retired_at):
+            change = writes.bring_back if character.retired_at else writes.retire_character
+            change(actor=actor, character=character)
+    rewrites = [Rewrite(character, row.held.scores, row.merge.wanted) for row, character in stored]
     preview.sheets.game.write(actor, rewrites)
     _store_belongings(actor, rewrites)
     return rows
@@ -117,33 +130,45 @@ def copy_npc(*, actor: User, character: Character, name: str, is_known: bool = F
     return copy
 
 
-def _store(actor: User, preview: Preview, row: Row) -> Character:
-    """All of a row but its numbers and lists."""
+def _create(actor: User, preview: Preview, rows: Sequence[Row]) -> list[Character]:
+    npcs = []
+    for row in rows:
+        values = row.wanted.values
+        species = preview.species_called(values.get(SPECIES, ""))
+        npcs.append(Character(name=values[NAME], species=species, is_known=values[KNOWN] == YES))
+        _place(npcs[-1], values)
+    return create_npcs(actor=actor, land=preview.sheets.land, npcs=npcs)
+
+
+def _revise(actor: User, preview: Preview, row: Row, character: Character) -> None:
     values, changed = row.wanted.values, {change.column for change in row.changes}
-    name, is_known = values[NAME], values[KNOWN] == YES
-    species = preview.species_called(values.get(SPECIES, ""))
-    if (character := row.character) is None:
-        character = writes.create_character(
-            actor=actor, land=preview.sheets.land, name=name, species=species, is_known=is_known
-        )
-    elif changed & {NAME, SPECIES, KNOWN}:
+    if changed & {NAME, SPECIES, KNOWN}:
         writes.revise_character(
-            actor=actor, character=character, name=name, species=species, is_known=is_known
+            actor=actor,
+            character=character,
+            name=values[NAME],
+            species=preview.species_called(values.get(SPECIES, "")),
+            is_known=values[KNOWN] == YES,
         )
     if changed & {KIND, GROUP, GROUP_KNOWN}:
-        character.awaits_player = character.is_npc and values[KIND] == PC
-        character.group = values.get(GROUP, "")
-        character.is_group_known = values.get(GROUP_KNOWN) == YES
+        _place(character, values)
         character.save(update_fields=["awaits_player", "group", "is_group_known"])
-    if changed & {TAGLINE, DESCRIPTION}:
-        tagline, body = values.get(TAGLINE, ""), values.get(DESCRIPTION, "")
-        writes.describe_character(actor=actor, character=character, tagline=tagline, body=body)
-    if NOTES in changed:
-        writes.write_note(actor=actor, character=character, body=values[NOTES], for_creators=True)
-    if (values.get(RETIRED) == YES) != bool(character.retired_at):
-        change = writes.bring_back if character.retired_at else writes.retire_character
-        change(actor=actor, character=character)
-    return character
+
+
+def _place(character: Character, values: Mapping[str, str]) -> None:
+    character.awaits_player = character.is_npc and values[KIND] == PC
+    character.group = values.get(GROUP, "")
+    character.is_group_known = values.get(GROUP_KNOWN) == YES
+
+
+def _store_texts(actor: User, land: Land, stored: Sequence[tuple[Row, Character]]) -> None:
+    descriptions, notes = (
+        {one: row.texts[column] for row, one in stored if column in row.texts}
+        for column in (DESCRIPTION, NOTES)
+    )
+    store_texts(actor=actor, land=land, descriptions=descriptions, notes=notes)
+    taglines = {one: row.values[TAGLINE] for row, one in stored if TAGLINE in row.values}
+    set_taglines(actor=actor, land=land, taglines=taglines)
 
 
 def _store_belongings(actor: User, rewrites: Sequence[Rewrite]) -> None:

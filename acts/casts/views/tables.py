@@ -13,8 +13,10 @@ from acts.casts.preview import MOST_CHANGED, Preview
 from acts.casts.sheets import Sheets
 from acts.casts.writes import import_cast
 from kh_site.lands.access import land_to_run
+from kh_site.lands.models import Land
 from kh_site.sharing.files.grid import Refused
 from kh_site.sharing.files.pages import ImportForm, download, seal, unseal
+from kh_site.unlocked import unlocked
 from kh_site.web.forms import posted
 from kh_site.web.http import SignedInRequest, signed_in_form, signed_in_page
 from kh_site.web.versions import shown_in
@@ -26,28 +28,37 @@ MOST_BOXES = 3_000
 @signed_in_form
 def import_table(request: SignedInRequest, slug: str) -> HttpResponse:
     land = land_to_run(request.viewer, slug)
+    sealed, held_back = request.POST.get("table"), []
+    if sealed and "again" not in request.POST:
+        shown = shown_in(request.POST).get("rows", "").split()
+        try:
+            source, answers = unlocked(unseal, sealed), request.POST.dict()
+            rows = import_cast(
+                actor=request.user, land=land, source=source, answers=answers, shown=shown
+            )
+        except Refused:
+            pass  # The page meets the same refusal, and shows it.
+        except ValidationError as refusal:
+            held_back = refusal.messages
+        else:
+            added = sum(row.character is None for row in rows)
+            messages.success(request, f"Imported: {added} added, {len(rows) - added} changed.")
+            return redirect("roster", land.slug)
+    return unlocked(_import_page, request, land, held_back)
+
+
+def _import_page(request: SignedInRequest, land: Land, held_back: list[str]) -> HttpResponse:
     sheets, sealed = Sheets(land), request.POST.get("table")
     answers = request.POST.dict() if sealed else {}
     form = ImportForm() if sealed else ImportForm(posted(request), request.FILES or None)
     limits = f"of up to 5 MB, with up to {MOST_CHANGED} Characters that are new or changed"
     form.fields["file"].help_text = f"CSV, XLSX or JSON, {limits}."
-    back = reverse("roster", args=[land.slug])
-    context: dict[str, Any] = {"land": land, "tab": "characters", "form": form, "back": back}
+    context: dict[str, Any] = {"land": land, "tab": "characters", "form": form}
+    context |= {"back": reverse("roster", args=[land.slug]), "held_back": held_back}
     try:
         source = (
             unseal(sealed) if sealed else form.source(sheets.columns) if form.is_valid() else None
         )
-        if source is not None and sealed and "again" not in answers:
-            shown = shown_in(request.POST).get("rows", "").split()
-            try:
-                rows = import_cast(
-                    actor=request.user, land=land, source=source, answers=answers, shown=shown
-                )
-                added = sum(row.character is None for row in rows)
-                messages.success(request, f"Imported: {added} added, {len(rows) - added} changed.")
-                return redirect(back)
-            except ValidationError as refusal:
-                context["held_back"] = refusal.messages
         if source is not None:
             context |= _shown(Preview(land, source, answers)) | {"sealed": sealed or seal(source)}
     except Refused as refusal:

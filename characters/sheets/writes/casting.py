@@ -12,10 +12,12 @@ from characters.sheets.writes.common import (
     open_as_creator,
     open_as_player_or_creator,
     record_change,
+    record_changes,
 )
 from characters.species.models import Species
 from kh_site import clock
 from kh_site.accounts.models import User
+from kh_site.ids import create_all
 from kh_site.lands.access import require_creator
 from kh_site.lands.models import Land
 from kh_site.lands.standing import settle_standing
@@ -47,10 +49,26 @@ def create_character(
         player=player,
         is_known=player is not None or (is_known and not is_throwaway),
         is_throwaway=is_throwaway,
-        voice=_freshest_voice(land),
+        voice=_freshest(_voices_used(land)),
     )
     record_change(actor=actor, character=character, summary="Sheet begun")
     return character
+
+
+@transaction.atomic
+def create_npcs(*, actor: User, land: Land, npcs: list[Character]) -> list[Character]:
+    """Many at once. Each is not yet saved, and has its name and species."""
+    require_creator(actor, land)
+    taken, voices = _names_taken(land), _voices_used(land)
+    for species in {npc.species for npc in npcs}:
+        _available(land, species)
+    for npc in npcs:
+        npc.land, npc.name, npc.voice = land, _free_name(land, npc.name, taken), _freshest(voices)
+        taken[fold(npc.name)] = npc.name
+        voices[npc.voice] += npc.is_known
+    create_all(Character, npcs)
+    record_changes(actor, [(npc, "Sheet begun") for npc in npcs])
+    return npcs
 
 
 @transaction.atomic
@@ -123,17 +141,24 @@ def bring_back(*, actor: User, character: Character) -> None:
 
 
 def _claim_name(land: Land, typed: str, bearer: Character | None = None) -> str:
+    return _free_name(land, typed, _names_taken(land, bearer))
+
+
+def _names_taken(land: Land, but: Character | None = None) -> dict[str, str]:
+    """By their folded form. The Land is locked, so that no other is added meanwhile."""
+    Land.objects.select_for_update(no_key=True).values("pk").get(pk=land.pk)
+    others = land.characters.filter(is_throwaway=False).exclude(pk=but.pk if but else 0)
+    return {fold(name): name for name in others.values_list("name", flat=True)}
+
+
+def _free_name(land: Land, typed: str, taken: dict[str, str]) -> str:
     """Only Creators name Characters, so a refusal tells no Player of an unknown NPC."""
     name = a_name(typed, names.NAME_LIMIT)
     if fault := names.fault_in(name):
         raise ValidationError({"name": fault})
-    Land.objects.select_for_update(no_key=True).values("pk").get(pk=land.pk)
-    others = land.characters.filter(is_throwaway=False).exclude(pk=bearer.pk if bearer else 0)
-    taken = list(others.values_list("name", flat=True))
     if len(taken) >= ROSTER_LIMIT:
         raise ValidationError({"name": f"A Land holds {ROSTER_LIMIT:,} Characters at most."})
-    wanted = fold(name)
-    if twin := next((other for other in taken if fold(other) == wanted), None):
+    if twin := taken.get(fold(name)):
         cause = f"{land} already has {twin}, and a secret for one could reach the other."
         raise ValidationError({"name": f"{cause} Add a surname or a byname."})
     return name
@@ -150,7 +175,10 @@ def _available(land: Land, species: Species) -> Species:
     return species
 
 
-def _freshest_voice(land: Land) -> int:
+def _voices_used(land: Land) -> Counter[int]:
     # Unknown NPCs are not counted, or a skipped colour would give one away.
-    used = Counter(land.characters.active().filter(is_known=True).values_list("voice", flat=True))
+    return Counter(land.characters.active().filter(is_known=True).values_list("voice", flat=True))
+
+
+def _freshest(used: Counter[int]) -> int:
     return min(range(VOICES), key=lambda voice: used[voice])

@@ -6,7 +6,8 @@ import random
 
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db import transaction
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
 from openpyxl import load_workbook
 
 from acts.casts.preview import Preview
@@ -14,11 +15,13 @@ from acts.casts.sheets import Sheets
 from acts.casts.writes import import_cast
 from characters.sheets import writes
 from characters.species.models import Species
+from kh_site import prose
 from kh_site.lands.writes import found_land
 from kh_site.sharing.files.grid import Refused
 from kh_site.sharing.files.reading import read_source
 from tests.acts.casts.helpers import exported, field, preview, stored
 from tests.support.cast import trait
+from tests.support.locks import watch
 from tests.support.tab import Tab
 
 GAMES = ["kingdoms", "krendel", "viviiix"]
@@ -330,3 +333,49 @@ def test_a_mended_row_is_listed_once_and_stays_mended(cast):
     assert headings == ["To change", "Mended, and already the same"]
     assert "1 changed" in tab.submit("Import").text
     assert "Lying 1" in stored(cast.land)["Bram"]["skills"]
+
+
+def described(count, words="Tall."):
+    rows = (f"{number} of {count},Grim,{words},{words}\n" for number in range(count))
+    return f"name,tagline,description,notes\n{''.join(rows)}"
+
+
+def test_a_tables_texts_are_drawn_with_no_lock_held_and_leave_their_history(cast, monkeypatch):
+    drawn = watch(monkeypatch, prose, "render")
+    for words in ("Tall.", "*Short.*"):
+        preview(cast.creator, cast.land, described(1, words)).submit("Import")
+    assert set(drawn) == {"unlocked"}
+    npc = cast.land.characters.get(name="0 of 1")
+    for text in (npc.description, npc.notes.get()):
+        assert (text.source, text.version) == ("*Short.*", 2)
+        assert "<em>Short.</em>" in text.html
+    assert list(npc.changes.order_by("pk").values_list("summary", "earlier_text")) == [
+        ("Sheet begun", ""),
+        ("Description written", ""),
+        ("In a line: “Grim”", ""),
+        ("Description rewritten", "Tall."),
+        ("Creators’ notes rewritten", "Tall."),
+    ]
+
+
+def test_new_characters_are_stored_together(cast):
+    counts = []
+    for size in (2, 20):
+        with CaptureQueriesContext(connection) as queries:
+            run(cast, cast.land, described(size).encode())
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
+def test_a_preview_knows_when_the_land_has_changed_since(cast):
+    (row,) = run(cast, cast.land, described(1).encode())
+    npc, given = cast.land.characters.get(name=row.name), {"actor": cast.creator}
+    source = read_source(described(1, "Short.").encode(), Sheets(cast.land).columns)
+    for change in [
+        lambda: writes.give_possession(**given, character=npc, name="Rope"),
+        lambda: writes.create_character(**given, land=cast.land, name="Hob"),
+    ]:
+        made = Preview(cast.land, source, {})
+        assert made.is_current()
+        change()
+        assert not made.is_current()
