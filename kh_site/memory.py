@@ -9,6 +9,16 @@ from pathlib import Path
 from django.conf import settings
 from django.core.files import locks
 
+#: Settings of glibc's `mallopt`.
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
+
+
+def keep_little() -> None:
+    """Left to itself, glibc comes to keep up to 64 MB of freed memory for each thread."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(M_MMAP_THRESHOLD, 2**20)
+        mallopt(M_TRIM_THRESHOLD, 2 * 2**20)
+
 
 @contextmanager
 def one_at_a_time(kind: str) -> Iterator[None]:
@@ -20,7 +30,7 @@ def one_at_a_time(kind: str) -> Iterator[None]:
 
 
 def give_back() -> None:
-    """Return freed memory to the system. glibc would keep it for the thread that used it."""
+    """Return freed memory to the system, even that which lies between blocks in use."""
     gc.collect()
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)

@@ -19,6 +19,7 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.server import MPServer
 
+from kh_site import memory
 from kh_site.serving import sockets
 
 CONNECTIONS = 1024  # for each worker
@@ -98,6 +99,7 @@ def _start_worker(threads: int) -> Callable[..., Any]:
     # The main process decides what a closed terminal means, and stops its workers if it must.
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    memory.keep_little()
     from kh_site.wsgi import application
 
     get_resolver().url_patterns  # noqa: B018 (imports every view)
