@@ -297,13 +297,5 @@ def _keep_ids(added: list[Entry], lines: list[Line]) -> None:
             used.add(given)
 
 
-def one_for_each(entries: Iterable[Entry]) -> dict[str, Entry]:
-    """The entry that stands for each situation: one in use, the Land's own, then the oldest."""
-    found: dict[str, Entry] = {}
-    for entry in sorted(entries, key=precedence):
-        found.setdefault(entry.key, entry)
-    return found
-
-
 def precedence(entry: Entry) -> tuple[bool, bool, int]:
     return (bool(entry.retired_at), entry.is_followed and not entry.is_overridden, entry.pk)
