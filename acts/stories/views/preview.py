@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from acts.stories import writes
 from acts.stories.access import import_to_run
@@ -27,6 +28,12 @@ SECRETS_A_PAGE = 25
 FIRST_FEW = 5
 
 PreviewPage = Callable[[SignedInRequest, StoryImport], HttpResponse]
+
+
+class Step(NamedTuple):
+    key: str
+    label: str
+    address: str
 
 
 def while_previewed(view: PreviewPage) -> Callable[..., HttpResponse]:
@@ -160,14 +167,30 @@ def _planned_names(found: StoryImport) -> list[str]:
 
 
 def _onward(request: SignedInRequest, found: StoryImport, page: Page[Any]) -> HttpResponse:
-    """Turning the page is a button of the form, so that nothing typed is left behind."""
+    """The tabs and the pages are buttons of the form, so that nothing typed is left behind."""
     messages.success(request, "Saved.")
+    for step in _steps(found):
+        if step.key == request.POST.get("step"):
+            return redirect(step.address)
     wanted = request.POST.get("page")
     return redirect(
         f"{request.path}?page={page.paginator.get_page(wanted).number}" if wanted else found
     )
 
 
+def _steps(found: StoryImport) -> list[Step]:
+    outline = found.cast.outline
+    counts = {
+        "names": len(outline.names),
+        "scenes": len(outline.scenes),
+        "secrets": outline.secrets,
+    }
+    return [Step("overview", "Overview", found.get_absolute_url())] + [
+        Step(key, f"{key.title()} ({count})", reverse(f"story_{key}", args=[found.public_id]))
+        for key, count in counts.items()
+    ]
+
+
 def _page(request: SignedInRequest, found: StoryImport, step: str, **more: object) -> HttpResponse:
     context = {"land": found.land, "import": found, "step": step, "outline": found.cast.outline}
-    return render(request, f"acts/stories/{step}.html", context | more)
+    return render(request, f"acts/stories/{step}.html", context | more | {"steps": _steps(found)})

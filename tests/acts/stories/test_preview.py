@@ -136,6 +136,20 @@ def test_a_creator_makes_one_scene_private_and_leaves_another_out(cast):
     assert not cast.land.characters.filter(name="Pell").exists()
 
 
+def test_going_to_another_tab_of_the_preview_keeps_what_was_chosen(cast):
+    found = previewed(cast, table(*FORD, row("Hush.", scene="Crypt")))
+    keys = {scene.title: scene.key for scene in found.cast.outline.scenes}
+    tab = Tab(cast.creator, f"{found.get_absolute_url()}names/")
+    tab.submit("Scenes (2)", **boxes(speaker_key("The Ferryman"), character="Charon"))
+    assert not tab.page.select("nav[aria-label=Preview] a")
+    tab.submit("Overview", **boxes(keys["Crypt"], access="private", readers="Isolda"))
+    assert "Did you mean Isolde?" in tab.text
+    tab.submit("Overview", **boxes(keys["Crypt"], readers="Isolde")).submit("Bring it in")
+    run_jobs()
+    assert ("Hush." in read_by(cast.player1), "Hush." in read_by(cast.player2)) == (True, False)
+    assert cast.land.characters.filter(name="Charon").exists()
+
+
 def test_a_preview_that_is_out_of_date_brings_nothing_in(cast):
     found = previewed(cast, table(*FORD, row("A key.", to="Isolde")))
     tab = Tab(cast.creator, found.get_absolute_url())
