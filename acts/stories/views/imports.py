@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django_htmx.http import HttpResponseClientRefresh
 
+from acts.scenes.models import Post, Scene
 from acts.stories import writes
 from acts.stories.access import import_to_run
 from acts.stories.forms import UploadForm
@@ -12,6 +13,7 @@ from acts.stories.models import WORKING, HeldPart, State
 from acts.stories.reading.story import LAND_FILE
 from acts.stories.views.preview import overview
 from kh_site.lands.access import land_to_run
+from kh_site.lands.viewer import Viewer
 from kh_site.web.forms import posted, refusal_as_message, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
 
@@ -51,8 +53,10 @@ def story_import(request: SignedInRequest, public_id: str) -> HttpResponse:
         return redirect(found)
     context["is_land_file"] = found.fault == LAND_FILE
     if found.state == State.DONE:
+        last = writes.last_scene(found)
         context |= {
-            "last": writes.last_scene(found),
+            "last": last,
+            "ends_on_an_order": last is not None and _ends_on_an_order(request.viewer, last),
             "held": HeldPart.objects.filter(post__imported__story_import=found).count(),
             "unread_pictures": found.pictures.filter(picture=None).count(),
             "has_guests": found.land.guests.exists(),
@@ -94,3 +98,10 @@ def play_on(request: SignedInRequest, public_id: str) -> HttpResponse:
         return redirect(found)
     writes.play_on(actor=request.user, scene=scene)
     return redirect(f"{scene.get_absolute_url()}?page=last#end")
+
+
+def _ends_on_an_order(viewer: Viewer, scene: Scene) -> bool:
+    """An old order is in no queue, so the desk will not say that the move is the Creator's."""
+    kinds = [Post.Kind.ORDER, Post.Kind.RESULT]
+    moves = Post.objects.visible_to(viewer).filter(scene=scene, kind__in=kinds)
+    return moves.order_by("posted_at").values_list("kind", flat=True).last() == Post.Kind.ORDER

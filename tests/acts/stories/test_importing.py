@@ -259,6 +259,16 @@ def test_the_last_scene_is_reopened_with_a_turn_that_starts_now(cast):
     assert cast.order(cast.isolde, scene=scene) in Order.objects.waiting()
 
 
+@pytest.mark.parametrize("ending", [[], [row("What now?")]])
+def test_a_creator_is_told_when_an_old_story_ends_on_their_move(cast, ending):
+    found = imported(cast, *FORD[:2], *ending)
+    tab = Tab(cast.creator, found.get_absolute_url())
+    assert ("the next result is yours" in tab.text) == (not ending)
+    tab.submit("Reopen and play on")
+    assert ("write the next result" in tab.get("/").text) == (not ending)
+    assert "write the next result" not in Tab(cast.player1, "/").text
+
+
 @pytest.mark.parametrize(
     "chat",
     [
