@@ -66,7 +66,10 @@ class Preview:
     def named(self, character: PlannedCharacter) -> str:
         """With their Player, if that is someone who is here already."""
         here = self.roster.get(character.key)
-        return f"{here} (played here by {here.player})" if here and here.player else character.name
+        if here is None or here.player is None:
+            return character.name
+        guest = here.player.guest_name
+        return f"{here} (played here by {f'the guest {guest}' if guest else here.player})"
 
     def members_written_as_guests(self) -> list[tuple[PlannedCharacter, Character]]:
         """The members' Characters that get new posts, which only a claim makes the member's."""

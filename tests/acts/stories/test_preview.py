@@ -150,6 +150,14 @@ def test_going_to_another_tab_of_the_preview_keeps_what_was_chosen(cast):
     assert cast.land.characters.filter(name="Charon").exists()
 
 
+def test_a_second_import_names_the_guest_of_the_first_plainly(cast):
+    bring(previewed(cast, table(*FORD)))
+    found = previewed(cast, table(*FORD, row("A key.", to="Brother Wen")))
+    text = Tab(cast.creator, found.get_absolute_url()).text
+    assert "Brother Wen · here already, from the guest okoro" in text
+    assert "Read by Brother Wen (played here by the guest okoro) and the Creators" in text
+
+
 def test_a_preview_that_is_out_of_date_brings_nothing_in(cast):
     found = previewed(cast, table(*FORD, row("A key.", to="Isolde")))
     tab = Tab(cast.creator, found.get_absolute_url())
