@@ -103,6 +103,7 @@ class OpeningForm(forms.Form):
 
     def __init__(self, *args: Any, land: Land, kind: Scene.Kind, **options: Any) -> None:
         super().__init__(*args, **options)
+        self.kind = kind
         cast = self.fields["cast"]
         assert isinstance(cast, forms.ModelMultipleChoiceField)
         cast.queryset = playable = land.characters.active().exclude(player=None)
@@ -110,11 +111,21 @@ class OpeningForm(forms.Form):
             cast.initial = [character.public_id for character in playable]
         if kind == Scene.Kind.LORE:
             self.fields["body"].label = "Text"
+            cast.help_text = "With “Its Characters only”. Tick nobody to keep it for the Creators."
         self.fields.update(group_fields(land, kind))
         if kind == Scene.Kind.STORY:
             # Not a private scene's, whose Adventure the Players may not know of.
             latest = land.scenes.stories().filter(is_private=False).order_by("pk").last()
             self.fields["group"].initial = latest and latest.group
+
+    def clean_cast(self) -> Any:
+        """Nobody acts in lore, so Characters are ticked there only to name its readers."""
+        cast = self.cleaned_data["cast"]
+        if self.kind == Scene.Kind.LORE and cast and not self.cleaned_data.get("is_private"):
+            raise forms.ValidationError(
+                "You chose Characters, but also that everyone reads it. Change one or the other."
+            )
+        return cast
 
 
 class ThreadForm(forms.Form):
