@@ -13,6 +13,8 @@ function poll() {
 // An answer about a desk that has moved on since would put old news over new.
 poller.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (!askedAbout?.isConnected) detail.shouldSwap = false;
+  // htmx drops the answer to a link that has been replaced meanwhile. The next poll will do.
+  if (document.querySelector(".htmx-request:not(#desk-poll)")) detail.shouldSwap = false;
 });
 
 setInterval(poll, EVERY_MS);

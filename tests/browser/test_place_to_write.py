@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from acts.scenes.models import Scene
 from characters.sheets.writes import create_character
-from tests.support.chromium import assert_accessible
+from tests.support.chromium import assert_accessible, let_through
 from tests.support.desk import desk_path, roll
 
 
@@ -50,3 +50,16 @@ def test_one_key_gives_a_wide_editor_for_a_result_with_lines_changes_and_a_split
     expect(page.locator(".npc-line")).to_have_text(["Reeve Aldous“Stop.”", "Goodwife Sedge“Run!”"])
     assert [one.name for one in cast.isolde.conditions.all()] == ["Soaked"]
     assert list(Scene.objects.get(title="The Cellar").cast()) == [cast.bram]
+
+
+def test_a_poll_does_not_swallow_a_press_that_is_on_its_way(visit, cast):
+    cast.order(cast.bram, "He waits.")
+    page, held = visit(cast.creator, f"{desk_path(cast)}?write=1"), []
+    page.route(f"**{desk_path(cast)}", lambda route: held.append(route))
+    page.locator("#back-to-orders").click()
+    cast.order(cast.isolde, "She leaps.")
+    with page.expect_response("**/poll/*"):
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(page.locator("#desk-poll.htmx-request")).to_have_count(0)
+    let_through(page, held)
+    expect(page.locator("#no-act")).to_be_visible()
