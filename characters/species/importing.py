@@ -4,10 +4,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from characters.species.exchange import Cell, Draft, drafts_in
-from characters.species.models import Species
+from characters.species.models import Species, TraitDice
 from characters.species.tree import INCOMPLETE, Tree
-from characters.species.writes import add_trait, create_species, set_dice
+from characters.species.writes import add_trait, set_dice
 from kh_site.accounts.models import User
+from kh_site.ids import create_all
 from kh_site.lands.access import require_creator
 from kh_site.lands.models import Land
 from kh_site.sharing.files.grid import Refused, quoted
@@ -25,7 +26,7 @@ def import_species(*, actor: User, land: Land, table: Table) -> Outcome:
     present = Species.objects.available_in(land).prefetch_related("own_dice")
     existing = {species.name.casefold(): species for species in present}
     ids = {trait.name.casefold(): pk for pk, trait in tree.traits.items()}
-    faults = []
+    faults, new = [], []
     for draft in drafts:
         sides = {ids[key]: cell.sides for key, cell in draft.cells.items() if cell.sides}
         species = existing.get(draft.name.casefold())
@@ -33,9 +34,7 @@ def import_species(*, actor: User, land: Land, table: Table) -> Outcome:
             faults.append(draft.record.fault("species", f"{quoted(draft.name)}: {INCOMPLETE}"))
         elif species is None:
             description = draft.description or ""
-            create_species(
-                actor=actor, land=land, name=draft.name, sides=sides, description=description
-            )
+            new.append((Species(land=land, name=draft.name, description=description), sides))
             outcome.added.append((draft.name, [", ".join(tree.summary(sides))]))
         elif not (news := _changes(tree, species, draft, sides)):
             outcome.unchanged += 1
@@ -51,6 +50,13 @@ def import_species(*, actor: User, land: Land, table: Table) -> Outcome:
             outcome.changed.append((species.name, news))
     if faults:
         raise Refused(faults)
+    # In bulk, since the write lock is held.
+    create_all(Species, [species for species, _ in new])
+    TraitDice.objects.bulk_create(
+        TraitDice(species=species, trait_id=pk, sides=size)
+        for species, sides in new
+        for pk, size in sorted(sides.items())
+    )
     return outcome
 
 

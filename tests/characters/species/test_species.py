@@ -161,6 +161,17 @@ def test_an_export_imports_into_another_land_once(cast, otter, form):
     assert "0 to add 0 to change 4 already" in tab.text
 
 
+def test_many_species_come_in_with_fewer_queries_than_species(cast, django_assert_max_num_queries):
+    rows = "species,trait,dice\n" + "".join(f"Beast {n},Gestalt,2d{n}\n" for n in range(2, 62))
+    tab = Tab(cast.creator, f"{HOME}import/").submit("Preview", rows=rows)
+    _, url, form = tab.fill("Import")
+    with django_assert_max_num_queries(40):
+        tab.client.post(url, form)
+    assert [dice(one) for one in cast.land.species.order_by("pk")] == [
+        {"Gestalt": n} for n in range(2, 62)
+    ]
+
+
 def test_the_table_of_the_rules_can_be_pasted(cast):
     rows = "Species\tBody\tstrength\tMind\tPsyche\nMule\t2d12\t\td6\t9\n"
     Tab(cast.creator, f"{HOME}import/").submit("Preview", rows=rows).submit("Import")
