@@ -5,6 +5,7 @@ import queue
 import sqlite3
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -59,6 +60,9 @@ def _write_if_free(write: Callable[[], object]) -> bool:
     except OperationalError as error:
         if getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_BUSY:
             raise
+        # Django leaves the cursor of a failed BEGIN open, in a cycle of these frames. A thread that
+        # collected it would wait for this connection, which may by then be waiting for that thread.
+        traceback.clear_frames(error.__traceback__)
         return False
     finally:
         _wait_at_most(connection.settings_dict["OPTIONS"]["timeout"])

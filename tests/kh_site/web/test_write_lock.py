@@ -1,6 +1,8 @@
 """Who waits for the write lock, and what is done while it is held."""
 
+import gc
 import threading
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -57,6 +59,31 @@ def test_reading_goes_on_while_another_writes_and_is_marked_afterwards(transacti
     assert not Notice.objects.unread().filter(pk=notice.pk).exists()
     if connection.vendor == "sqlite":
         assert connection.cursor().execute("PRAGMA busy_timeout").fetchone() == (120_000,)
+
+
+def test_a_writer_that_collects_garbage_does_not_wait_for_one_that_waits_for_it(
+    transactional_db, request
+):
+    has_it, is_waited_for = threading.Event(), threading.Event()
+
+    def hold():
+        with transaction.atomic():
+            has_it.set()
+            is_waited_for.wait(60)
+            time.sleep(0.3)
+            gc.collect()
+        connections.close_all()
+
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    thread = threading.Thread(target=hold)
+    thread.start()
+    request.addfinalizer(thread.join)
+    has_it.wait(60)
+    write_lock.without_waiting(lambda: None)
+    is_waited_for.set()
+    SpentKey.objects.create(digest="next", location="/")
+    write_lock.put_off.join()
 
 
 def test_a_run_of_batches_pauses_for_longer_than_a_waiting_writer_sleeps(
