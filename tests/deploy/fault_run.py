@@ -1,4 +1,4 @@
-"""Writers send orders, roll and publish, while the server is killed again and again.
+"""Writers play turns, fight, import and send mail, while the server is killed again and again.
 
 The full run: python -m tests.deploy.fault_run [--postgresql]
 """
@@ -10,155 +10,193 @@ import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
-from dataclasses import dataclass, field
-from functools import partial
+from contextlib import ExitStack, contextmanager
+from itertools import cycle, islice
 from pathlib import Path
 
-from bs4 import BeautifulSoup
-
+from tests.deploy.faults.fights import FightWriter, changes_out_of_step
+from tests.deploy.faults.imports import ListWriter, StoryWriter
+from tests.deploy.faults.jobs import Administrator, jobs_left, running_jobs
+from tests.deploy.faults.mail import MailWriter, mail_ledger
+from tests.deploy.faults.turns import TurnWriter
+from tests.deploy.faults.writer import Tally
 from tests.support.postgres import running_postgres
 from tests.support.processes import PATIENCE, is_listening, wait_until
+from tests.support.servers import ImapServer, SmtpServer
 from tests.support.site import Site
-from tests.support.tab import Tab
-from tests.support.wire import NO_ANSWER, Wire
 
-WRITERS, KILLS, CALM_WRITES = 32, 20, 288
+WRITERS, FIGHTS, KILLS, CALM_WRITES = 32, 4, 20, 288
 SERVE = ("--workers", "2")
 FAULTS = ("calm writes cut off", "5xx", "lost", "doubled", "never sent", "half written")
+#: Each kill waits for the next of these jobs to be running. None is a random moment.
+MOMENTS = (StoryWriter.job, "mail_notice", ListWriter.job, None, MailWriter.job)
+#: Behind all the writers these take minutes to come round. So the writers rest until one is
+#: running, and then all post at once.
+SLOW_TO_COME = (StoryWriter.job, ListWriter.job, MailWriter.job)
+#: How far the site's clock moves at each kill. The dead workers' leases end, and a second post
+#: of the same words is no longer taken for a double click, which would hide a doubled write.
+SECONDS_DOWN = 15 * 60
+MOST_WAITS = 4
 
 
-@dataclass
-class Tally:
-    """Lists, since threads may append to one at once."""
+class FaultRun:
+    def __init__(self, site, smtp, imap):
+        self.site, self.smtp, self.imap = site, smtp, imap
+        self.tally, self.chance = Tally(), random.Random(8)
+        self.clock, self.killed_jobs, self.out_of_step = site.folder / "clock", {}, []
+        self.clock.write_text("0")
+        site.environment |= {
+            "DJANGO_SETTINGS_MODULE": "tests.deploy.faults.settings",
+            "CLOCK_FILE": str(self.clock),
+            "TICK_SECONDS": "1",
+            "EMAIL_URL": smtp.url,
+            "IMAP_URL": imap.url,
+            "KH_POSTS_PER_HOUR": "100000",
+        }
 
-    acknowledged: list = field(default_factory=list)
-    cut_off: list = field(default_factory=list)
-    statuses: list = field(default_factory=list)
-    #: Writers finish their turn and stop, or stop at once.
-    is_over: bool = False
-    is_abandoned: bool = False
-
-
-class Writer:
-    """Like a person, it sends the same form again when no answer comes."""
-
-    def __init__(self, url, tally, scene, name, player_session, creator_session):
-        self.tally, self.scene, self.name = tally, scene, name
-        self.player, self.creator = Tab(client=Wire(url)), Tab(client=Wire(url))
-        self.player.client.cookies["sessionid"] = player_session
-        self.creator.client.cookies["sessionid"] = creator_session
-
-    def play(self):
-        number = 0
-        while not self.tally.is_over:
-            number += 1
-            turn = f"{self.name.replace(' ', '-')}-turn-{number}"
-            self._read(self.player, f"{self.scene}?page=last")
-            # With no `shown`, an order is not held back for what others sent in the meantime.
-            typed = {"body": f"{turn} Leap!", "shown": ""}
-            onward = self._write(f"order {turn}", self.player, "Send order", **typed)
-            order = onward.partition("#post-")[2]
-            self._read(self.creator, f"/desk{self.scene}?order={order}")
-            onward = self._write(f"roll {turn}", self.creator, "Roll", question=turn)
-            self._read(self.creator, onward)
-            body = f"{turn} Over.\n\n[private={self.name}]Barely.[/private]\n\nThe gate holds."
-            # Nor a result: several writers share a scene and its Creator.
-            typed = {"body": body, "answers": order, "shown": ""}
-            self._write(f"result {turn}", self.creator, "Publish", **typed)
-
-    def _read(self, tab, url):
-        self._until_answered(lambda: tab.get(url).response)
-        assert tab.status == 200, f"{url}: {tab.text}"
-
-    def _write(self, what, tab, button, **typed):
-        _, url, form = tab.fill(button, **typed)
-        response = self._until_answered(lambda: tab.client.post(url, form), what)
-        assert response.status_code == 302, (what, response.status_code, _errors(response))
-        self.tally.acknowledged.append(what)
-        return response.headers["Location"]
-
-    def _until_answered(self, ask, write=None):
-        deadline = time.monotonic() + PATIENCE
-        while time.monotonic() < deadline and not self.tally.is_abandoned:
+    def run(self, kills, calm_writes):
+        self.site.kh("migrate")
+        administrator, *writers = self._seat_writers()
+        self.server = self.site.serve(*SERVE)
+        with ThreadPoolExecutor(1 + len(writers)) as pool:
             try:
-                response = ask()
-            except NO_ANSWER as error:
-                if write and not isinstance(error, ConnectionRefusedError):
-                    self.tally.cut_off.append(write)
-                time.sleep(0.2)
-            else:
-                self.tally.statuses.append(response.status_code)
-                return response
-        raise TimeoutError("the server never came back")
+                self.tally.may_post.set()
+                self.playing = [pool.submit(writer.play) for writer in writers]
+                self.watching = pool.submit(administrator.play)
+                figures = self._calm_spell(calm_writes)
+                for moment in islice(cycle(MOMENTS), kills):
+                    self._kill_at(moment)
+                    self.server = self.site.serve(*SERVE)
+                    self._let_them_write(self.chance.randint(WRITERS // 2, WRITERS))
+                self._let_them_finish()
+            except AssertionError as error:
+                error.add_note(f"The server said:\n{self.server.output}")
+                raise
+            finally:
+                self.tally.is_abandoned = True
+                self.server.kill()
+        return figures | {"kills": kills} | self._reconcile()
+
+    def _seat_writers(self):
+        seats = self._ask("seating", f"print_seats(turns={WRITERS}, fights={FIGHTS})")
+        shared = self.site.url, self.tally
+        return [
+            Administrator(*shared, self.site, **seats["administrator"]),
+            *(TurnWriter(*shared, **seat) for seat in seats["turns"]),
+            *(FightWriter(*shared, **seat) for seat in seats["fights"]),
+            StoryWriter(*shared, self.site.folder, **seats["story"]),
+            ListWriter(*shared, **seats["list"]),
+            MailWriter(*shared, self.smtp, self.imap, **seats["mail"]),
+        ]
+
+    def _calm_spell(self, writes):
+        began = time.monotonic()
+        self._let_them_write(writes)
+        return {
+            "calm seconds": round(time.monotonic() - began, 1),
+            "calm requests": len(self.tally.statuses),
+            "calm writes": len(self.tally.acknowledged),
+            "calm writes cut off": len(self.tally.cut_off),
+        }
+
+    def _kill_at(self, moment):
+        if moment in SLOW_TO_COME:
+            with self._writers_resting():
+                # Writers outrun the notices, and all mail would otherwise leave after the kills.
+                self._wait_until(lambda: not jobs_left(self.site, "acts.notices"), "the notices")
+                self._wait_for_job(moment)
+            time.sleep(self.chance.uniform(0, 0.05))
+        elif moment:
+            self._wait_for_job(moment)
+        else:
+            time.sleep(self.chance.uniform(0, 0.2))
+        self.server.kill()
+        wait_until(lambda: not is_listening(self.site.port), "the port")
+        self.tally.kills += 1
+        self.killed_jobs |= running_jobs(self.site)
+        self.out_of_step += changes_out_of_step(self.site)
+        self.clock.write_text(str(int(self.clock.read_text()) + SECONDS_DOWN))
+
+    @contextmanager
+    def _writers_resting(self):
+        self.tally.may_post.clear()
+        try:
+            yield
+        finally:
+            self.tally.may_post.set()
+
+    def _let_them_write(self, count):
+        written = self.tally.acknowledged
+        goal = len(written) + count
+        self._wait_until(lambda: len(written) >= goal, "a write")
+
+    def _let_them_finish(self):
+        self.tally.is_over = True
+        self._wait_until(lambda: all(w.done() for w in self.playing), "last turns")
+        self._wait_until(lambda: not jobs_left(self.site), "the last jobs")
+
+    def _wait_for_job(self, task):
+        def is_running():
+            jobs = running_jobs(self.site).items()
+            return any(name == task and lease not in self.killed_jobs for lease, name in jobs)
+
+        self.tally.awaited_job = task
+        self._wait_until(is_running, task)
+        self.tally.awaited_job = ""
+
+    def _wait_until(self, condition, what):
+        """A slow machine is no fault: it waits longer while writes or jobs are being done."""
+        for _ in range(MOST_WAITS):
+            before, deadline = self._progress(), time.monotonic() + PATIENCE
+            while time.monotonic() < deadline:
+                is_met = condition()
+                self._raise_what_failed()
+                if is_met:
+                    return
+                time.sleep(0.05)
+            if self._progress() == before:
+                break
+        raise AssertionError(f"gave up waiting for {what}")
+
+    def _progress(self):
+        return len(self.tally.acknowledged), jobs_left(self.site)
+
+    def _raise_what_failed(self):
+        assert self.server.popen.poll() is None, "the server ended"
+        for writer in (*self.playing, self.watching):
+            if writer.done():
+                writer.result()
+
+    def _ask(self, module, call):
+        return json.loads(self.site.python(f"from tests.deploy.faults.{module} import *; {call}"))
+
+    def _reconcile(self):
+        tally, ledger = self.tally, self._ask("ledger", "print_ledger()")
+        mailed, copies = mail_ledger(self.smtp.messages)
+        stored, expected = ledger["stored"] | mailed, tally.acknowledged + tally.consequences
+        return {
+            "acknowledged": _kinds(tally.acknowledged),
+            "led to": _kinds(tally.consequences),
+            "cut off and sent again": _kinds(set(tally.cut_off)),
+            "jobs cut off": Counter(self.killed_jobs.values()),
+            "mails sent again, with the same Message-ID": copies,
+            "done by hand": Counter(tally.by_hand),
+            "5xx": sum(status >= 500 for status in tally.statuses),
+            "lost": [what for what in expected if what not in stored],
+            "doubled": [what for what, times in stored.items() if times > 1],
+            "never sent": sorted(stored.keys() - set(expected)),
+            "half written": ledger["broken"] + self.out_of_step,
+        }
 
 
-def _errors(response):
-    return BeautifulSoup(response.content, "html.parser").select("h1, .error, .errorlist")
+def _kinds(names):
+    return Counter(what.split()[0] for what in names)
 
 
 def fault_run(site, *, kills, calm_writes):
     """Returns the figures. A write that is refused, or answered with a 5xx, raises."""
-    site.environment["KH_POSTS_PER_HOUR"] = "100000"
-    site.kh("migrate")
-    seats = _ask_ledger(site, f"seat_writers({WRITERS})")
-    tally, chance, server = Tally(), random.Random(8), site.serve(*SERVE)
-
-    def have_written(goal):
-        for writer in writers:
-            if writer.done():
-                raise writer.exception()
-        return len(tally.acknowledged) >= goal
-
-    def let_them_write(count):
-        so_far = len(tally.acknowledged)
-        for goal in range(so_far + 1, so_far + count + 1):
-            server.wait_until(partial(have_written, goal), "a write")
-
-    with ThreadPoolExecutor(WRITERS) as pool:
-        try:
-            began = time.monotonic()
-            writers = [pool.submit(Writer(site.url, tally, *seat).play) for seat in seats]
-            let_them_write(calm_writes)
-            figures = {
-                "calm seconds": round(time.monotonic() - began, 1),
-                "calm requests": len(tally.statuses),
-                "calm writes": len(tally.acknowledged),
-                "calm writes cut off": len(tally.cut_off),
-            }
-            for _ in range(kills):
-                time.sleep(chance.uniform(0, 0.2))
-                server.kill()
-                wait_until(lambda: not is_listening(site.port), "the port")
-                server = site.serve(*SERVE)
-                let_them_write(chance.randint(WRITERS // 2, WRITERS))
-            tally.is_over = True
-            for writer in writers:
-                writer.result()
-        except AssertionError as error:
-            error.add_note(f"The server said:\n{server.output}")
-            raise
-        finally:
-            tally.is_abandoned = True
-            server.kill()
-    return figures | {"kills": kills} | _reconcile(tally, _ask_ledger(site, "print_ledger()"))
-
-
-def _ask_ledger(site, call):
-    return json.loads(site.python(f"from tests.deploy.fault_ledger import *; {call}"))
-
-
-def _reconcile(tally, ledger):
-    stored, kinds = ledger["stored"], Counter(what.split()[0] for what in tally.acknowledged)
-    return {
-        "acknowledged": dict(kinds),
-        "cut off and sent again": len(set(tally.cut_off)),
-        "5xx": sum(status >= 500 for status in tally.statuses),
-        "lost": [what for what in tally.acknowledged if what not in stored],
-        "doubled": [what for what, times in stored.items() if times > 1],
-        "never sent": sorted(stored.keys() - set(tally.acknowledged)),
-        "half written": ledger["broken"],
-    }
+    with SmtpServer() as smtp, ImapServer() as imap:
+        return FaultRun(site, smtp, imap).run(kills, calm_writes)
 
 
 if __name__ == "__main__":

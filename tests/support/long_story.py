@@ -19,21 +19,25 @@ open_scene(actor=keeper, land=land, title="In play", body="Meanwhile.")
 """
 
 
-def write_story(folder, *, posts, scenes=300, names=200):
-    """A file for each scene. A post has about 100 words, and one in fifty looks like a secret."""
+def write_story(folder, *, posts, scenes=300, names=200, first=0):
+    """A file for each scene. A post has about 100 words, and one in fifty looks like a secret.
+
+    Posts and scenes are numbered from `first`.
+    """
     chance = Random(0)
     npcs = [f"{word.title()} of Fen" for word in chance.sample(WORDS, names - len(PARTY) - 1)]
     folder.mkdir(parents=True)
     for scene in range(scenes):
         numbers = range(posts * scene // scenes, posts * (scene + 1) // scenes)
         kind = "GuildPrivateThread" if scene % 10 == 5 else "GuildTextChat"
+        channel = first + scene
         document = {
             "guild": {"id": "1", "name": "Fenwick"},
-            "channel": {"id": str(scene + 2), "type": kind, "name": f"Scene {scene}"},
-            "messages": [_message(chance, number, npcs) for number in numbers],
+            "channel": {"id": str(channel + 2), "type": kind, "name": f"Scene {channel}"},
+            "messages": [_message(chance, first + number, npcs) for number in numbers],
             "messageCount": len(numbers),
         }
-        (folder / f"{scene}.json").write_text(json.dumps(document))
+        (folder / f"{channel}.json").write_text(json.dumps(document))
     return folder
 
 
