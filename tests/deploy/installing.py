@@ -51,11 +51,13 @@ def locked_environment(folder, lock="requirements.lock"):
     return folder
 
 
-def install(source, folder):
+def install(source, folder, extra="postgres"):
     """Build a wheel from a path or URL, and install it. Returns the folder of its commands."""
     wheels = folder / "wheels"
     run(*PIP, "wheel", "--no-build-isolation", "--no-deps", "--no-index", "-w", wheels, source)
     (wheel,) = wheels.iterdir()
-    commands = locked_environment(folder / "venv", "requirements-postgres.lock") / "bin"
-    run(*PIP, "--python", commands / "python", "install", "--no-index", f"{wheel}[postgres]")
+    lock = f"requirements-{extra}.lock" if extra else "requirements.lock"
+    commands = locked_environment(folder / "venv", lock) / "bin"
+    wanted = f"{wheel}[{extra}]" if extra else wheel
+    run(*PIP, "--python", commands / "python", "install", "--no-index", wanted)
     return commands

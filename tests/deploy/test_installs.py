@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 
 import pytest
 
@@ -17,11 +18,22 @@ def git_url(source):
     return f"git+{source.as_uri()}"
 
 
-@pytest.mark.parametrize("address", [str, git_url], ids=["wheel", "git URL"])
-def test_installed_outside_the_checkout_the_demo_plays_a_turn(tmp_path, address):
+def can_import(commands, module):
+    command = [commands / "python", "-I", "-c", f"import {module}"]
+    return subprocess.run(command, capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("address", "extra"),
+    [(str, None), (git_url, "postgres")],
+    ids=["wheel, no extra", "git URL, postgres"],
+)
+def test_installed_outside_the_checkout_the_demo_plays_a_turn(tmp_path, address, extra):
     source = copy_source(tmp_path / "source")
-    commands = install(address(source), tmp_path)
+    commands = install(address(source), tmp_path, extra)
     shutil.rmtree(source)
+    assert can_import(commands, "psycopg") == (extra == "postgres")
+    assert not can_import(commands, "numpy")
     home = tmp_path / "home"
     site = Site(tmp_path / "elsewhere", [commands / "kh"], KH_DATA_DIR=None, XDG_DATA_HOME=home)
     with site.serve("--demo") as server:
@@ -29,7 +41,8 @@ def test_installed_outside_the_checkout_the_demo_plays_a_turn(tmp_path, address)
         play_a_turn(player, creator)
         for tab in (player, creator):
             assert_styled(tab)
-        assert player.get("/help/rules/").status == 200
+        for page in ("/help/rules/", "/service-worker.js", "/manifest.webmanifest"):
+            assert player.client.get(page).status_code == 200, page
     assert f"Its data is in {home}/kingdoms-and-honor/demo." in server.output
 
 
