@@ -3,7 +3,7 @@
 import json
 import os
 import random
-from itertools import cycle
+from itertools import count, cycle
 
 import django
 
@@ -16,6 +16,7 @@ django.setup()
 from acts.difficulty.exchange import COLUMNS  # noqa: E402
 from acts.difficulty.importing import import_entries  # noqa: E402
 from acts.difficulty.writes import home_list  # noqa: E402
+from acts.fights.models import fight_url  # noqa: E402
 from acts.scenes.models import Scene  # noqa: E402
 from acts.scenes.writes import open_scene, submit_order  # noqa: E402
 from characters.sheets.writes import create_character, set_skill  # noqa: E402
@@ -108,6 +109,45 @@ def desk_cases(waiting):
     return {f"{name}, {waiting} waiting": case for name, case in cases.items()}
 
 
+def writing_cases():
+    """Five orders are rolled, and the binder's Land has the long scenes."""
+    client, scene = busy_land("writing", 5)
+    roll = roll_case(client, scene)
+    for _ in range(5):
+        roll()()
+    long = Scene.objects.filter(title="The Long Night").latest("pk")
+    keeper, binder = contender.signed_in(long.land.keeper), f"/desk/scenes/{long.public_id}/binder/"
+    inside = HTMX | {"HX-Target": "binder-body"}
+    return {
+        "The place to write": get(client, f"/desk/scenes/{scene.public_id}/?write=1"),
+        "The binder, opened": get(keeper, binder, headers=HTMX),
+        "The binder, a search": get(keeper, binder, data={"q": "bar ald"}, headers=inside),
+    }
+
+
+def fight_of_ten(name):
+    client, scene = busy_land(name, 5)
+    tab = Tab(client=client, url=fight_url(scene))
+    tab.submit("Begin the fight", npcs="5 x Guard, Halberd 3").get(f"{fight_url(scene)}?table=1")
+    assert len(tab.page.select(".fighter")) == 10
+    return tab
+
+
+def fight_cases():
+    """Each round is rolled in a fight of its own, since untold rounds pile up at the desk."""
+    drawn, numbers = fight_of_ten("drawn"), count()
+
+    def roll():
+        tab = fight_of_ten(f"fight{next(numbers)}x")
+        _, url, data = tab.fill("Roll round 1")
+        return lambda: contender.expect(302, contender.post(tab.client, url, data, headers=HTMX))
+
+    return {
+        "A round of ten, drawn": get(drawn.client, drawn.url, headers=HTMX),
+        "A round of ten, rolled": roll,
+    }
+
+
 def precedent_cases():
     client, scene = busy_land("learned", 5)
     land, chance = scene.land, random.Random(1)
@@ -136,7 +176,8 @@ def precedent_cases():
 
 def main():
     cases, weight = reading_cases()
-    contender.answer(cases | desk_cases(5) | desk_cases(500) | precedent_cases(), weight)
+    cases |= desk_cases(5) | desk_cases(500) | writing_cases() | fight_cases()
+    contender.answer(cases | precedent_cases(), weight)
 
 
 if __name__ == "__main__":
