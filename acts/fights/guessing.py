@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from kh_site.prose.names import fold
 
@@ -93,14 +94,21 @@ def spread(chosen: Mapping[int, int], foes_of: Mapping[int, Sequence[int]]) -> d
     return targets
 
 
-def _stems(option: Option, known: Sequence[str]) -> list[str]:
-    words = fold(option.skill).split()
-    return [stem for stem in known if any(w.startswith(stem) or w.endswith(stem) for w in words)]
+def _stems(option: Option, known: tuple[str, ...]) -> tuple[str, ...]:
+    return _stems_in(option.skill, known)
 
 
-def _is_named(stems: list[str], words: list[str]) -> bool:
+@lru_cache(2_000)
+def _stems_in(skill: str, known: tuple[str, ...]) -> tuple[str, ...]:
+    words = fold(skill).split()
+    return tuple(
+        stem for stem in known if any(w.startswith(stem) or w.endswith(stem) for w in words)
+    )
+
+
+def _is_named(stems: tuple[str, ...], words: list[str]) -> bool:
     wanted = (*stems, *(other for stem in stems for other in ALSO_MEANT_BY.get(stem, ())))
-    return any(word.startswith(wanted) or word.endswith(tuple(stems)) for word in words if stems)
+    return bool(stems) and any(word.startswith(wanted) or word.endswith(stems) for word in words)
 
 
 def _best(options: Iterable[Option]) -> Option | None:

@@ -137,11 +137,9 @@ class Table:
     def played(self) -> list[PlayedRound]:
         """The last round, and any before it that a result has yet to tell. The latest is first."""
         untold = {act.pk for act in self.seat.open_acts}
-        attacks = self.fight.attacks.select_related("act__character", "act__order__post", "target")
-        open_rounds = self.fight.attacks.filter(act__in=untold).values("round")
-        wanted = attacks.filter(Q(round=self.fight.round - 1) | Q(round__in=open_rounds))
+        wanted = _attacks(self.fight, self.fight.round - 1, sorted(untold))
         rounds = []
-        for number, same in groupby(wanted.defer("act__order_text"), key=lambda one: one.round):
+        for number, same in groupby(wanted, key=lambda one: one.round):
             own = [(one, self._by_pk.get(one.target_id)) for one in same]
             rounds.append(PlayedRound(number, own, any(one.act_id in untold for one, _ in own)))
         return rounds[::-1]
@@ -254,3 +252,13 @@ def _under_way(viewer: Viewer, scene: Scene) -> QuerySet[Fight]:
 @prepared
 def _fighters(fight: Fight) -> QuerySet[Fighter]:
     return Fighter.objects.filter(fight=fight).select_related("character")
+
+
+@prepared
+def _attacks(fight: Fight, last_round: int, untold: list[int]) -> QuerySet[Attack]:
+    attacks = Attack.objects.filter(fight=fight)
+    open_rounds = attacks.filter(act__in=untold).values("round")
+    wanted = attacks.filter(Q(round=last_round) | Q(round__in=open_rounds))
+    return wanted.select_related("act__character", "act__order__post", "target").defer(
+        "act__order_text"
+    )

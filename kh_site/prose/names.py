@@ -24,7 +24,8 @@ _LONGEST = 70
 def fold(name: str) -> str:
     """A name without its case, accents, quotes and punctuation."""
     letters = unicodedata.normalize("NFKD", name.casefold())
-    bare = "".join(c for c in letters if not unicodedata.combining(c)).translate(PLAIN_LETTERS)
+    accents = dict.fromkeys(ord(c) for c in set(letters) if unicodedata.combining(c))
+    bare = letters.translate(PLAIN_LETTERS | accents)
     return " ".join(_WORD.findall(bare)) or name.strip(" \"'“”‘’")
 
 

@@ -112,7 +112,7 @@ def record_acts(
         check_length(act.question, QUESTION_LIMIT)
     check_not_rolled(scene, None, None)
     typed = _typed_in([act.order for act, _ in acts if act.order])
-    for act, marks in acts:
+    for act, _ in acts:
         if order := act.order:
             version = note_judged(actor, order, act.order_version, ticked=not act.waiting_on)
             act.order_version, act.order_text = version, typed[order.pk, version]
@@ -121,7 +121,7 @@ def record_acts(
         act.land, act.scene, act.game = scene.land, scene, scene.land.game
         act.player_id, act.rolled_by = act.character.player_id, actor
         act.save()
-        _store_marks(act, marks)
+    _store_marks(*acts)
     return [act for act, _ in acts]
 
 
@@ -183,7 +183,7 @@ def change_act(
         _tick_if_settled(act)
     if marks is not None:
         act.marks.all().delete()
-        _store_marks(act, marks)
+        _store_marks((act, marks))
     return act
 
 
@@ -238,8 +238,8 @@ def add_to_history(actor: User, act: Act, what: str, reason: str = "") -> None:
     )
 
 
-def _store_marks(act: Act, marks: Iterable[Judged]) -> None:
-    Mark.objects.bulk_create(Mark(act=act, **mark._asdict()) for mark in marks)
+def _store_marks(*acts: tuple[Act, Iterable[Judged]]) -> None:
+    Mark.objects.bulk_create(Mark(act=act, **one._asdict()) for act, marks in acts for one in marks)
 
 
 @prepared

@@ -1,3 +1,5 @@
+from html import escape
+
 from django import template
 from django.forms import BoundField
 from django.utils.html import format_html
@@ -31,6 +33,19 @@ def menu(field: BoundField, label: str) -> SafeString:
         label,
         format_html(' aria-invalid="{}"', "true") if field.errors else "",
         options(field.field.choices, str(chosen)),  # type: ignore[attr-defined]
+    )
+
+
+@register.simple_tag
+def radios(field: BoundField) -> SafeString:
+    """The buttons of a mark, whose choices are numbers."""
+    chosen, name, prefix = str(field.value() or 0), escape(field.name), escape(field.auto_id)
+    return SafeString(
+        "".join(
+            f'<label><input type="radio" id="{prefix}_{mark:d}" name="{name}" value="{mark:d}"'
+            f"{' checked' * (str(mark) == chosen)}>{escape(sign)}</label>"
+            for mark, sign in field.field.choices  # type: ignore[attr-defined]
+        )
     )
 
 

@@ -82,7 +82,14 @@ def save_choices(*, actor: User, fight: Fight, fighters: Sequence[Fighter]) -> N
     _open(actor, fight)
     if any(one.fight_id != fight.pk for one in fighters):
         raise PermissionDenied("That fighter is in another fight.")
-    Fighter.objects.bulk_update(fighters, CHOICES)
+    # An upsert, since `bulk_update` is slow to build its CASE for every field and row.
+    present = set(fight.fighters.values_list("pk", flat=True))
+    Fighter.objects.bulk_create(
+        [one for one in fighters if one.pk in present],
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=CHOICES,
+    )
     fight.save(update_fields=["details"])
 
 

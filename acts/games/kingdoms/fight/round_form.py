@@ -108,19 +108,23 @@ class RoundForm(TableForm):
     def sum_of(self, row: Row) -> str:
         if row not in self.strikes:
             return ""
-        if (breakdown := self._breakdown(row)) is None:
+        if (breakdown := self._breakdowns[row]) is None:
             return "No dice"
         net = breakdown.modifiers.net
         return f"{breakdown.dice} {signed(net)}" if net else str(breakdown.dice)
 
     def parts_of(self, row: Row) -> str:
-        breakdown = self._breakdown(row) if row in self.strikes else None
+        breakdown = self._breakdowns.get(row)
         return " · ".join(breakdown.parts) if breakdown else ""
 
     @property
     def _scene_ticks(self) -> list[str]:
         ticks: list[str] = getattr(self, "cleaned_data", {}).get("scene", self["scene"].initial)
         return ticks
+
+    @cached_property
+    def _breakdowns(self) -> dict[Row, RollBreakdown | None]:
+        return {row: self._breakdown(row) for row in self.strikes}
 
     def _breakdown(self, row: Row) -> RollBreakdown | None:
         assert isinstance(row.abilities, AbilitiesWithDice)
