@@ -106,6 +106,10 @@ def _shape(given: object, values: list[Any]) -> tuple[Any, ...]:
         return "value", int if isinstance(given, int) else str
     if names := getattr(given, "FILTERS_BY", None):
         return names, type(given), *[_shape(getattr(given, name), values) for name in names]
+    if isinstance(given, (list, tuple)) and set(map(type, given)) == {int}:
+        # A reader's Lands are listed several times in each query.
+        values += given
+        return "list", list, *[("value", int)] * len(given)
     if isinstance(given, (list, tuple)) and None not in given:
         return "list", list, *[_shape(one, values) for one in given]
     if isinstance(given, models.Model) and given.pk is not None:

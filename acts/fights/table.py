@@ -18,9 +18,10 @@ from acts.fights.guessing import Option, option_called
 from acts.fights.models import Attack, Fight, Fighter, Side, Stance
 from acts.fights.npc_line import split_number
 from acts.fights.writes.fighting import is_present
-from acts.scenes.models import Scene
+from acts.scenes.models import Presence, Scene
 from acts.scenes.reading import Entry, entries
 from characters.sheets.models import Character
+from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 
@@ -213,9 +214,8 @@ def fight_at(seat: Seat) -> Fight | None:
 def at_hand(seat: Seat) -> list[Character]:
     """The scene's cast, and throwaways that were made for it or have acted in it."""
     scene = seat.scene
-    theirs = combat_of(scene.land).made_for(scene) | Q(pk__in=scene.acts.values("character"))
-    others = scene.land.characters.active().filter(theirs, is_throwaway=True)
-    never_moved = others.exclude(pk__in=scene.presences.values("character"))
+    made = Character.objects.filter(combat_of(scene.land).made_for(scene)).values_list("pk")
+    never_moved = _never_moved(scene.land, scene, [pk for (pk,) in made])
     return sorted([*seat.cast, *never_moved], key=lambda one: (one.is_npc, one.pk))
 
 
@@ -262,3 +262,10 @@ def _attacks(fight: Fight, last_round: int, untold: list[int]) -> QuerySet[Attac
     return wanted.select_related("act__character", "act__order__post", "target").defer(
         "act__order_text"
     )
+
+
+@prepared
+def _never_moved(land: Land, scene: Scene, made: list[int]) -> QuerySet[Character]:
+    theirs = Q(pk__in=made) | Q(pk__in=Act.objects.filter(scene=scene).values("character"))
+    throwaways = Character.objects.active().filter(theirs, land=land, is_throwaway=True)
+    return throwaways.exclude(pk__in=Presence.objects.filter(scene=scene).values("character"))

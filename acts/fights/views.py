@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import Http404, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -19,6 +20,9 @@ from acts.fights.table import Table, at_hand, fight_at
 from acts.fights.writes.fighting import ENDED, check_round
 from acts.scenes.writes import lock
 from characters.sheets.models import Character
+from kh_site.lands.models import Land
+from kh_site.lands.viewer import Viewer
+from kh_site.prepared import prepared
 from kh_site.web.forms import refusals_on, refused_under
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_page
 from kh_site.web.versions import shown_in, shown_number
@@ -167,7 +171,6 @@ def _show(request: SignedInRequest, seat: Seat, refusal: object = "") -> HttpRes
 
 def _draw(request: SignedInRequest, seat: Seat, template: str, **given: Any) -> HttpResponse:
     land = seat.scene.land
-    npcs = land.characters.active().on_roster().filter(player=None)
     return render_desk(
         request,
         seat,
@@ -175,10 +178,21 @@ def _draw(request: SignedInRequest, seat: Seat, template: str, **given: Any) -> 
         is_at_fight=True,
         fight_url=fight_url(seat.scene),
         combat=combat_of(land),
-        stock=StockNpc.objects.visible_to(seat.viewer).filter(land=land),
-        npc_names=npcs.values_list("name", flat=True)[:NAMES_OFFERED],
+        stock=_stock(seat.viewer, land),
+        npc_names=_npc_names(land),
         **given,
     )
+
+
+@prepared
+def _stock(viewer: Viewer, land: Land) -> QuerySet[StockNpc]:
+    return StockNpc.objects.visible_to(viewer).filter(land=land)
+
+
+@prepared
+def _npc_names(land: Land) -> QuerySet[Character, str]:
+    npcs = Character.objects.active().on_roster().filter(land=land, player=None)
+    return npcs.values_list("name", flat=True)[:NAMES_OFFERED]
 
 
 def _form_for(table: Table, data: QueryDict | None = None, npcs: str = "") -> TableForm:

@@ -8,13 +8,14 @@ stored values is a `VersionedForm`, which does all this for each of its fields.
 import hashlib
 import re
 from collections.abc import Iterable, Mapping
+from html import escape
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db import connection, models
 from django.http import HttpRequest, QueryDict
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 FIELD = "shown"
@@ -43,11 +44,14 @@ def version_of_texts(texts: Iterable[str]) -> str:
 
 
 def shown_field(name: str, version: object) -> SafeString:
-    return format_html('<input type="hidden" name="{}" value="{}={}">', FIELD, name, version)
+    return shown_fields([(name, version)])
 
 
 def shown_fields(versions: Iterable[tuple[str, object]]) -> SafeString:
-    return format_html_join("", "{}", ([shown_field(*pair)] for pair in versions))
+    values = (escape(f"{name}={version}") for name, version in versions)
+    return SafeString(
+        "".join(f'<input type="hidden" name="{FIELD}" value="{one}">' for one in values)
+    )
 
 
 def shown_in(data: Mapping[str, Any] | None) -> dict[str, str]:
