@@ -25,6 +25,8 @@ from kh_site.web.paging import paged
 #: A scene's last result often closes it, and is still news.
 LATELY_CLOSED = timedelta(days=30)
 ORDERS_SHOWN, QUEUES_SHOWN, UNREAD_SHOWN, RESTING_SHOWN, LANDS_SHOWN = 20, 8, 20, 10, 20
+#: A newcomer has a Land's whole lore unread, which would bury the scenes.
+LORE_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -84,8 +86,9 @@ def todo(viewer: Viewer, query: QueryDict | None = None) -> Todo:
     choices = owed_by(viewer, lands.values())
     queued = [scene for scene in in_play if vars(scene).get("oldest")]
     queued.sort(key=lambda scene: vars(scene)["oldest"])
-    busy = {scene for scene, _ in orders} | {*queued} | {choice.scene for choice in choices}
-    others = [scene for scene in in_play if scene not in busy]
+    busy = {scene.pk for scene, _ in orders} | {scene.pk for scene in queued}
+    busy |= {choice.scene.pk for choice in choices}
+    others = [scene for scene in in_play if scene.pk not in busy]
     resting = paged(others, query, RESTING_SHOWN, "others")
     turns = {turn.scene: turn for turn in turns_in(viewer, [*queued[:QUEUES_SHOWN], *resting])}
     resting.object_list = [turns[scene] for scene in resting]
@@ -93,8 +96,7 @@ def todo(viewer: Viewer, query: QueryDict | None = None) -> Todo:
     unread.object_list = list(lines_by_id(viewer, list(unread)).values())
     for line in unread:
         line.scene.land = lands[line.scene.land_id]
-    played = {scene for scene, _ in own}
-    idle = sorted(set(viewer.player_in) - {scene.land_id for scene in played})
+    idle = sorted(set(viewer.player_in) - {scene.land_id for scene, _ in own})
     sceneless = _characters(viewer, idle) if idle else []
     concepts = _concepts(viewer)
     applications = [
@@ -159,7 +161,10 @@ def _in_play(viewer: Viewer) -> QuerySet[Scene]:
 def _unread(viewer: Viewer, closed_since: datetime) -> QuerySet[Scene, int]:
     current = Q(closed_at=None) | Q(closed_at__gt=closed_since)
     scenes = Scene.objects.visible_to(viewer).filter(current, land__in=viewer.member_of)
-    return latest_first(viewer, scenes.filter(has_unread(viewer))).values_list("pk", flat=True)
+    is_unread, is_lore = has_unread(viewer), Q(kind=Scene.Kind.LORE)
+    lore = scenes.filter(is_lore, is_unread).order_by("-pk").values("pk")[:LORE_SHOWN]
+    listed = scenes.filter(~is_lore & is_unread | Q(pk__in=lore))
+    return latest_first(viewer, listed).values_list("pk", flat=True)
 
 
 @prepared

@@ -59,6 +59,20 @@ def test_the_last_result_of_a_closed_scene_is_unread_but_not_owed(cast):
     assert sections(cast.player1) == {"Unread": ["The Tide Gate"]}
 
 
+def test_unread_lore_does_not_bury_the_scenes_and_comes_up_as_it_is_read(cast):
+    def unread():
+        later = Tab(cast.player1, "/?unread=2").page.select("#unread .title-link")
+        return sections(cast.player1)["Unread"] + [link.text for link in later]
+
+    lore = {"actor": cast.creator, "land": cast.land, "kind": "lore", "body": "Long ago."}
+    pages = [writes.open_scene(title=f"Legend {n}", **lore) for n in range(21)]
+    writes.open_scene(title="Hidden", is_private=True, **lore)
+    titles = [page.title for page in reversed(pages)]
+    assert unread() == [*titles[:20], "The Tide Gate"]
+    Tab(cast.player1, pages[-1].get_absolute_url())
+    assert unread() == [*titles[1:], "The Tide Gate"]
+
+
 def test_a_secret_changes_nothing_on_anothers_home(cast):
     before = Tab(cast.player2, "/").text
     cast.private_scene(cast.isolde)
