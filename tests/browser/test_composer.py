@@ -75,7 +75,7 @@ def test_a_secret_and_a_mention_need_no_typed_tag_even_on_a_phone(visit, cast):
     expect(box).to_have_value("Look, @Bram [private=Isolde]at the abbot.[/private]")
 
     press(page, "Post")
-    expect(page.locator(".post.talk .private")).to_contain_text("at the abbot.")
+    expect(page.locator(".post.talk .secret")).to_have_text("[Private to Isolde: at the abbot.]")
     assert "abbot" in Tab(cast.player1, cast.scene.get_absolute_url()).html
     assert "abbot" not in Tab(cast.player2, cast.scene.get_absolute_url()).html
 

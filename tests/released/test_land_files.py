@@ -3,8 +3,10 @@
 import json
 
 import pytest
+from django.apps import apps
 
 from acts.scenes.models import Passage
+from characters.species import built_in
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land
 from tests.released.stored import KEPT, READINGS
@@ -14,6 +16,7 @@ from tests.support.land_files import moved
 
 @pytest.mark.parametrize("file", sorted(KEPT.glob("*/land.zip")), ids=lambda path: path.parent.name)
 def test_each_member_and_a_visitor_read_what_they_read_before(db, capsys, file):
+    built_in.install(apps)
     land = moved(file.read_bytes(), make_user("creator"))
     exec(READINGS, {"User": User, "Land": Land, "Passage": Passage})
     found = json.loads(capsys.readouterr().out)

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,12 @@ from kh_site.serving.gateway import TABLE, Gateway
 from kh_site.serving.wsgi_calls import environ_of
 
 LARGE = bytes(bodies.SMALL_BODY_BYTES + 1)
+
+
+def run(coroutine):
+    """In a thread of its own: after a browser test, Playwright's loop is running in this one."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(asyncio.run, coroutine).result()
 
 
 def scope(*headers, path=b"/"):
@@ -48,7 +55,7 @@ def post(monkeypatch):
         async def send(message):
             sent.append(message)
 
-        asyncio.run(gateway(scope((b"content-length", b"%d" % length)), receive, send))
+        run(gateway(scope((b"content-length", b"%d" % length)), receive, send))
         return sent[0]["status"], sent[1]["body"]
 
     return post
@@ -86,7 +93,7 @@ def test_a_table_has_a_thread_of_its_own_and_keeps_out_other_processes(settings)
         return [f"{threading.current_thread().name} {is_free}".encode()]
 
     def answer(path):
-        return asyncio.run(Gateway(site, threads=1)._answer(environ_of(scope(path=path)), None))
+        return run(Gateway(site, threads=1)._answer(environ_of(scope(path=path)), None))
 
     assert answer(b"/lands/saltmere/difficulty/import/").block == b"table_0 False"
     assert answer(b"/lands/import/talk/").block == b"page_0 True"
