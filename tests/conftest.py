@@ -23,22 +23,36 @@ settings.load_profile("seeded")
 # Parsed pages are large and full of cycles, so collecting them often is slow.
 gc.set_threshold(50_000)
 
-#: These start whole sites, drive a browser, play at length, or ask for every page as every reader.
+#: Left out of the default run, which keeps to three minutes. CI runs them all.
 SLOW = (
-    "tests/access/test_every_route.py::test_a_route_serves",
-    "tests/access/test_no_reader_waits.py",
-    "tests/acts/chronicle/test_chronicle.py::test_the_epub_passes_epubcheck",
-    "tests/acts/demo/",
-    "tests/acts/games/viviiix/test_two_worlds.py",
-    "tests/acts/land_files/test_untrusted.py::test_a_damaged_file",
-    "tests/acts/land_files/test_untrusted.py::test_markup_in_every_text",
-    "tests/acts/test_stale_play.py",
+    # These start whole sites or processes, or drive a browser.
     "tests/browser/",
     "tests/deploy/",
     "tests/kh_site/backups/",
+    "tests/kh_site/serving/test_environment.py",
     "tests/kh_site/serving/test_serve.py",
     "tests/released/test_sites.py",
     "tests/services/",
+    # These play at length, try many inputs, or ask for every page as every reader.
+    "tests/access/test_every_route.py::test_a_route_serves",
+    "tests/access/test_no_reader_waits.py",
+    "tests/acts/demo/",
+    "tests/acts/difficulty/test_suggestions.py",
+    "tests/acts/test_stale_play.py",
+    "tests/acts/turns/test_waiting.py",
+    "tests/kh_site/prose/test_any_input.py",
+    # These bring whole files in or take them out.
+    "tests/acts/casts/",
+    "tests/acts/chronicle/",
+    "tests/acts/difficulty/test_other_sites.py",
+    "tests/acts/guests/",
+    "tests/acts/land_files/",
+    "tests/acts/stories/test_",
+    "tests/leaks/test_claims.py",
+    # These play fights and the other games through their pages. Their dice are in acts/rules.
+    "tests/acts/fights/",
+    "tests/acts/games/krendel/",
+    "tests/acts/games/viviiix/",
 )
 
 
@@ -59,6 +73,11 @@ def pytest_collection_modifyitems(config, items):
     if leaves_out_slow(config):
         config.hook.pytest_deselected(items=[one for one in items if one.nodeid.startswith(SLOW)])
         items[:] = [one for one in items if not one.nodeid.startswith(SLOW)]
+
+
+def pytest_collection_finish():
+    # The site collects garbage after large work, which need not walk every test and module.
+    gc.freeze()
 
 
 def pytest_terminal_summary(terminalreporter, config):
