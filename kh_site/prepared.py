@@ -28,6 +28,8 @@ P = ParamSpec("P")
 Row = TypeVar("Row")
 
 SHAPES_KEPT = 256
+#: With more values than this a statement is large, and unlikely to be wanted again.
+MOST_VALUES = 1_000
 FIELDS: dict[type, Callable[[], Any]] = {
     int: models.BigIntegerField,
     str: models.TextField,
@@ -49,6 +51,8 @@ class prepared(Generic[P, Row]):
     def __call__(self, *args: P.args, **named: P.kwargs) -> list[Row]:
         values: list[Any] = []
         shapes = tuple(_shape(given, values) for given in (*args, *named.values()))
+        if len(values) > MOST_VALUES:
+            return list(self.build(*args, **named))
         return self._statement(shapes, tuple(named)).rows(values)
 
     def _compile(self, shapes: tuple[Hashable, ...], names: tuple[str, ...]) -> "_Statement":
@@ -72,7 +76,7 @@ class _Placeholder(Expression):
 class _Argument:
     """What the function gets in place of a value. Only Django's filters can make use of it."""
 
-    def __init__(self, kind: type, expression: Any = None, **attributes: object) -> None:
+    def __init__(self, kind: type, expression: Any = None, /, **attributes: object) -> None:
         vars(self).update(attributes, _kind=kind, _expression=expression)
 
     def resolve_expression(self, *args: Any, **options: Any) -> Any:

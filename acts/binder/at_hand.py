@@ -2,19 +2,22 @@
 
 from dataclasses import replace
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from acts.binder import items
-from acts.binder.finding import FEW
+from acts.binder.finding import FEW, unopened_in
 from acts.binder.items import Item, Kind, Section
 from acts.desk.models import SceneNotes
 from acts.links.models import Link
 from acts.links.targets import Targets
 from acts.preparing.models import PreparedScene
-from acts.scenes.models import Pin, Post, Scene
+from acts.scenes.models import Post, Presence, Scene
+from acts.scenes.templatetags.pins import pins_in
+from acts.scenes.thread import summary_of
 from acts.search.snippets import plain_excerpt
 from characters.sheets.models import Character
 from kh_site.lands.viewer import Viewer
+from kh_site.prepared import prepared
 
 #: Links, and NPCs who spoke, are taken from this many of the scene's latest posts.
 POSTS_READ = 50
@@ -22,16 +25,12 @@ LINKS_SHOWN = 10
 
 
 def at_hand(viewer: Viewer, scene: Scene) -> list[Section]:
-    latest = list(
-        scene.posts.standing().order_by("-posted_at").only("scene", "character")[:POSTS_READ]
-    )
-    is_here = Q(pk__in=scene.cast()) | Q(pk__in=[post.character_id for post in latest], player=None)
-    cast = Character.objects.visible_to(viewer).on_roster().filter(is_here)
+    cast = _cast(viewer, scene)
     own = _own(viewer, scene)
     npcs = [items.character_item(one) for one in cast if one.is_npc]
     played = [items.character_item(one) for one in cast if not one.is_npc]
     offered = {item.key for item in own + npcs + played}
-    linked = [item for item in _linked(viewer, scene, latest) if item.key not in offered]
+    linked = [item for item in _linked(viewer, scene) if item.key not in offered]
     sections = [
         Section("This scene", own),
         Section("Its NPCs", npcs),
@@ -43,15 +42,13 @@ def at_hand(viewer: Viewer, scene: Scene) -> list[Section]:
 
 
 def _own(viewer: Viewer, scene: Scene) -> list[Item]:
-    prepared = PreparedScene.objects.visible_to(viewer).filter(scene=scene)
-    own = SceneNotes.objects.visible_to(viewer).filter(scene=scene)
     found = []
-    texts = [*prepared.values_list("notes", flat=True), *own.values_list("text", flat=True)]
+    texts = [*_prepared_notes(viewer, scene), *_own_notes(viewer, scene)]
     if text := " ".join(texts).strip():
         found.append(Item(Kind.NOTES, scene.public_id, "Notes", excerpt=plain_excerpt(text, [])))
-    for post in scene.posts.visible_to(viewer).filter(kind=Post.Kind.SUMMARY):
+    for post in summary_of(viewer, scene):
         found.append(Item(Kind.POST, post.public_id, post.get_kind_display()))
-    for pin in Pin.objects.visible_to(viewer).filter(scene=scene).select_related("lore", "picture"):
+    for pin in pins_in(viewer, scene):
         if pin.lore:
             found.append(replace(items.lore_item(pin.lore), what="Pinned lore"))
         elif pin.picture:
@@ -59,13 +56,10 @@ def _own(viewer: Viewer, scene: Scene) -> list[Item]:
     return found
 
 
-def _linked(viewer: Viewer, scene: Scene, latest: list[Post]) -> list[Item]:
-    links = Link.objects.visible_to(viewer).filter(passage__post__in=latest)
+def _linked(viewer: Viewer, scene: Scene) -> list[Item]:
     known = Targets(viewer, scene.land_id)
-    followed = (
-        known.followed((link.character_id, link.lore_id), link.key)
-        for link in links.order_by("-passage__post__posted_at", "passage", "number")
-    )
+    links = _links(viewer, scene)
+    followed = (known.followed((link.character_id, link.lore_id), link.key) for link in links)
     ids = list(dict.fromkeys(target.ids for target in followed if target))[: 4 * LINKS_SHOWN]
     characters = Character.objects.in_bulk([pk for pk, _ in ids if pk])
     pages = Scene.objects.in_bulk([pk for _, pk in ids if pk])
@@ -77,8 +71,35 @@ def _linked(viewer: Viewer, scene: Scene, latest: list[Post]) -> list[Item]:
 
 def _next_scenes(viewer: Viewer, scene: Scene) -> Section:
     """Those of the same Adventure first."""
-    unopened = PreparedScene.objects.visible_to(viewer).unopened().filter(land=scene.land_id)
-    listed = unopened.only("public_id", "title", "adventure")
-    found = sorted(listed, key=lambda one: one.adventure != scene.group)
+    found = sorted(unopened_in(viewer, scene.land), key=lambda one: one.adventure != scene.group)
     first = list(map(items.prepared_item, found[:FEW]))
     return Section("Prepared scenes", first, len(found), Kind.PREPARED)
+
+
+def _latest(scene: Scene) -> QuerySet[Post]:
+    return Post.objects.filter(scene=scene).standing().order_by("-posted_at")[:POSTS_READ]
+
+
+@prepared
+def _cast(viewer: Viewer, scene: Scene) -> QuerySet[Character]:
+    here = Presence.objects.filter(scene=scene, left_at=None).values("character")
+    spoke = Q(pk__in=_latest(scene).values("character"), player=None)
+    roster = Character.objects.visible_to(viewer).on_roster()
+    return roster.filter(Q(pk__in=here, retired_at=None) | spoke)
+
+
+@prepared
+def _links(viewer: Viewer, scene: Scene) -> QuerySet[Link]:
+    links = Link.objects.visible_to(viewer).filter(passage__post__in=_latest(scene))
+    return links.order_by("-passage__post__posted_at", "passage", "number")
+
+
+@prepared
+def _prepared_notes(viewer: Viewer, scene: Scene) -> QuerySet[PreparedScene, str]:
+    opened = PreparedScene.objects.visible_to(viewer).filter(scene=scene)
+    return opened.values_list("notes", flat=True)
+
+
+@prepared
+def _own_notes(viewer: Viewer, scene: Scene) -> QuerySet[SceneNotes, str]:
+    return SceneNotes.objects.visible_to(viewer).filter(scene=scene).values_list("text", flat=True)

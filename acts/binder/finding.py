@@ -16,9 +16,8 @@ from acts.scenes.models import Passage, Post, Scene
 from acts.scenes.pictures import held_for
 from acts.scenes.reading import entries
 from acts.search.finding import Hit, Hits, Search, find_posts
-from acts.search.models import SHORTEST_PREFIX
 from acts.search.notes import SearchedNote, character_notes
-from acts.search.query import Term, matches
+from acts.search.query import SHORTEST_PREFIX, Term, matches
 from acts.search.snippets import highlighted, plain_excerpt, snippets
 from characters.sheets.models import Character, Description
 from kh_site.lands.models import Land
@@ -66,7 +65,6 @@ def pictures_in(viewer: Viewer, land: Land) -> QuerySet[Picture]:
 
 def _characters(query: Query) -> Found:
     viewer, terms = query.viewer, query.terms
-    cast = Character.objects.visible_to(viewer).on_roster().filter(land=query.land)
     texts: dict[str, list[SearchedNote]] = defaultdict(list)
     if terms:
         for text in (*character_notes(viewer, [query.land.pk]), *_descriptions(query)):
@@ -84,21 +82,36 @@ def _characters(query: Query) -> Found:
                 return replace(line, excerpt=text.excerpt(rest, EXCERPT_WIDTH), source=text.whose)
         return line
 
-    found = list(filter(holds, cast.order_by(Lower("name"))))
+    found = list(filter(holds, _roster(viewer, query.land)))
     found.sort(key=lambda one: (not matches(terms, one.name), bool(one.retired_at), not one.is_npc))
     return list(map(item, found[: query.most])), len(found)
 
 
+@prepared
+def _roster(viewer: Viewer, land: Land) -> QuerySet[Character]:
+    roster = Character.objects.visible_to(viewer).on_roster().filter(land=land)
+    return roster.order_by(Lower("name"))
+
+
 def _descriptions(query: Query) -> Iterator[SearchedNote]:
-    described = Description.objects.visible_to(query.viewer).filter(character__land=query.land)
-    for key, html in described.values_list("character__public_id", "html"):
+    for key, html in _described(query.viewer, query.land):
         yield SearchedNote("", key, "", "", "", html, is_html=True)
 
 
+@prepared
+def _described(viewer: Viewer, land: Land) -> QuerySet[Description, tuple[str, str]]:
+    described = Description.objects.visible_to(viewer).filter(character__land=land)
+    return described.values_list("character__public_id", "html")
+
+
+@prepared
+def _lore_titles(viewer: Viewer, land: Land) -> QuerySet[Scene]:
+    pages = Scene.objects.visible_to(viewer).filter(land=land, kind=Scene.Kind.LORE)
+    return pages.only("public_id", "title", "group", "is_private").order_by(Lower("title"), "pk")
+
+
 def _lore(query: Query) -> Found:
-    terms = query.terms
-    pages = Scene.objects.visible_to(query.viewer).filter(land=query.land, kind=Scene.Kind.LORE)
-    listed = pages.only("public_id", "title", "group", "is_private").order_by(Lower("title"), "pk")
+    terms, listed = query.terms, _lore_titles(query.viewer, query.land)
     named = [page for page in listed if matches(terms, page.title, page.group)]
     named.sort(key=lambda page: not matches(terms, page.title))
     found = [items.lore_item(page, terms) for page in named[: query.most]]
@@ -140,9 +153,13 @@ def _notes(query: Query) -> Found:
     ], len(found)
 
 
+@prepared
+def unopened_in(viewer: Viewer, land: Land) -> QuerySet[PreparedScene]:
+    return PreparedScene.objects.visible_to(viewer).unopened().filter(land=land)
+
+
 def _prepared(query: Query) -> Found:
-    terms = query.terms
-    unopened = PreparedScene.objects.visible_to(query.viewer).unopened().filter(land=query.land)
+    terms, unopened = query.terms, unopened_in(query.viewer, query.land)
     found = [p for p in unopened if matches(terms, p.title, p.adventure, p.notes, p.opening)]
     found.sort(key=lambda one: not matches(terms, one.title))
 

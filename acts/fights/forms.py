@@ -25,7 +25,15 @@ from kh_site.web.versions import (
     version_of,
 )
 
+SIDES = Side.choices
+NO_ATTACK = ("No attack", [(one.value, one.label) for one in (Stance.DEFENDS, Stance.OTHER)])
 GONE = {"invalid_choice": "What you chose here is no longer to be had. Check this, and go on."}
+
+
+class Choice(forms.TypedChoiceField):
+    """It keeps its choices as they are given. Django's copies them, and a table has hundreds."""
+
+    choices: Any = ()
 
 
 class BeginForm(forms.Form):
@@ -64,7 +72,7 @@ class RowFields:
     def value(self, name: str) -> Any:
         """What was sent if that was valid, and otherwise what the row starts from."""
         field = self.fields[name]
-        return getattr(self.form, "cleaned_data", {}).get(field.name, field.initial)
+        return getattr(self.form, "cleaned_data", {}).get(field.name, field.field.initial)
 
     @property
     def errors(self) -> list[str]:
@@ -94,12 +102,12 @@ class TableForm(VersionedForm):
         friends = [one for one in self.table.standing if one is not row and one not in foes]
         targets = [
             *((one.id, one.name) for one in foes),
-            ("No attack", [(one.value, one.label) for one in (Stance.DEFENDS, Stance.OTHER)]),
+            NO_ATTACK,
             *([("Their own side", [(one.id, one.name) for one in friends])] if friends else []),
         ]
         stance = Stance.OTHER if row.fighter.stance == Stance.OTHER else Stance.DEFENDS
         self.add(row, "target", choice(targets, row.target.id if row.target else stance.value))
-        self.add(row, "side", choice(Side.choices, str(row.fighter.side)))
+        self.add(row, "side", choice(SIDES, str(row.fighter.side)))
         if row.attack:
             self.add(row, "attack", choice(_grouped(row.abilities.attacks), row.attack.key))
         if row.defence:
@@ -195,8 +203,8 @@ class TableForm(VersionedForm):
         raise forms.ValidationError("In this game each Act is rolled from its own panel.")
 
 
-def choice(choices: Any, initial: str) -> forms.ChoiceField:
-    return forms.ChoiceField(choices=choices, initial=initial, error_messages=GONE)
+def choice(choices: Any, initial: str) -> Choice:
+    return Choice(choices=choices, initial=initial, error_messages=GONE)
 
 
 def _grouped(options: Sequence[Option]) -> list[Any]:

@@ -50,8 +50,8 @@ def option_called(key: str | None, options: Sequence[Option]) -> Option | None:
 
 def attack_named(options: Sequence[Option], order: str) -> Option | None:
     """The best of the fighting Skills that an order speaks of."""
-    words = fold(order).split()
-    return _best(one for one in options if _is_named(_stems(one, CLOSE + ATTACK_ONLY), words))
+    text = _spaced(order)
+    return _best(one for one in options if _is_named(_stems(one, CLOSE + ATTACK_ONLY), text))
 
 
 def likely_attack(options: Sequence[Option], order: str, *, is_made_to_fight: bool) -> Option:
@@ -77,8 +77,8 @@ def likely_defence(options: Sequence[Option], attack: Option, *, is_made_to_figh
 
 def target_named(names: Mapping[int, str], order: str) -> int | None:
     """The first of these fighters that an order names."""
-    text = f" {fold(order)} "
-    places = [(text.find(f" {fold(name)} "), -len(name), pk) for pk, name in names.items()]
+    text = _spaced(order)
+    places = [(text.find(_spaced(name)), -len(name), pk) for pk, name in names.items()]
     return next((pk for place, _, pk in sorted(places) if place >= 0), None)
 
 
@@ -106,9 +106,14 @@ def _stems_in(skill: str, known: tuple[str, ...]) -> tuple[str, ...]:
     )
 
 
-def _is_named(stems: tuple[str, ...], words: list[str]) -> bool:
+@lru_cache(100)  # each order and name is read several times for one table
+def _spaced(text: str) -> str:
+    return f" {fold(text)} "
+
+
+def _is_named(stems: tuple[str, ...], text: str) -> bool:
     wanted = (*stems, *(other for stem in stems for other in ALSO_MEANT_BY.get(stem, ())))
-    return bool(stems) and any(word.startswith(wanted) or word.endswith(stems) for word in words)
+    return any(f" {start}" in text for start in wanted) or any(f"{end} " in text for end in stems)
 
 
 def _best(options: Iterable[Option]) -> Option | None:

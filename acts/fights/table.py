@@ -47,11 +47,11 @@ class Row:
     #: What the Creator should check before rolling.
     hints: list[str] = field(default_factory=list)
 
-    @property
+    @cached_property
     def character(self) -> Character:
         return self.fighter.character
 
-    @property
+    @cached_property
     def id(self) -> str:
         return self.character.public_id
 

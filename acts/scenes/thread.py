@@ -84,6 +84,11 @@ def posts_of(viewer: Viewer, scene: Scene) -> PostQuerySet:
     return scene.posts.visible_to(viewer).in_thread().select_related("author", "character")
 
 
+@prepared
+def summary_of(viewer: Viewer, scene: Scene) -> QuerySet[Post]:
+    return Post.objects.visible_to(viewer).filter(scene=scene, kind=Post.Kind.SUMMARY)
+
+
 def page_before(viewer: Viewer, posts: PostQuerySet, moment: datetime | None = None) -> Page:
     """The same for posts of several scenes, which have come through `visible_to`."""
     earlier = posts.filter(posted_at__lt=moment) if moment else posts

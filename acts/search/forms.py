@@ -92,7 +92,7 @@ class SearchForm(forms.Form):
             land=asked["land"],
             scene=asked["scene"],
             character=asked["character"],
-            kind=asked["kind"],
+            kind=asked["kind"] or None,
             oldest_first=bool(asked["order"]),
         )
 

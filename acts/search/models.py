@@ -1,17 +1,31 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Self
+from typing import Any, ClassVar, Self
 
 from django.db import connection, models, transaction
-from django.db.models import Exists, OuterRef, Q, TextField, Value
-from django.db.models.expressions import RawSQL
+from django.db.models import Exists, F, OuterRef, Q, TextField, Value
 from django.db.models.functions import Concat
 
 from acts.scenes.models import Passage, Post
 from acts.search.query import Term
 from kh_site.lands.viewer import Viewer
 
-SHORTEST_PREFIX = 3
+
+class _Indexed(models.Lookup):  # type: ignore[type-arg]
+    """Whether the full-text index, which this app's migration makes, has a row under a query."""
+
+    prepare_rhs = False
+    ROWS: ClassVar = {
+        "sqlite": "SELECT rowid FROM search_stems WHERE search_stems MATCH {}",
+        # ARRAY makes it ask the index once. Otherwise it builds a tsvector for each post in turn.
+        "postgresql": "SELECT unnest(ARRAY(SELECT passage_id FROM search_wording"
+        " WHERE array_to_tsvector(string_to_array(stems, ' ')) @@ {}::tsquery))",
+    }
+
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        row, _ = self.process_lhs(compiler, connection)
+        query, params = self.process_rhs(compiler, connection)
+        return f"{row} IN ({self.ROWS[connection.vendor].format(query)})", params
 
 
 class WordingQuerySet(models.QuerySet["Wording"]):
@@ -22,7 +36,7 @@ class WordingQuerySet(models.QuerySet["Wording"]):
 
     def indexed_under(self, term: Term) -> Self:
         """Those with all of the term's stems, by the full-text index. A prefix finds too many."""
-        return self.filter(_indexed_under(term.stems, _stem_start(term)))
+        return self.filter(_Indexed(F("pk"), term.in_index))
 
     def holding(self, term: Term) -> Self:
         """By reading each row, so narrow the rows first.
@@ -30,13 +44,13 @@ class WordingQuerySet(models.QuerySet["Wording"]):
         Word order is settled here and not by the index: PostgreSQL forgets it in a long post.
         """
         if term.is_exact:
-            return self.filter(words__contains=f" {' '.join(term.words)} ")
+            return self.filter(words__contains=term.in_words)
         spaced = self.alias(
             spaced=Concat(Value(" "), "stems", Value(" "), output_field=TextField())
         )
-        found = Q(spaced__contains=f" {term.stems[0]} ")
+        found = Q(spaced__contains=term.in_stems)
         if term.is_prefix:
-            found |= Q(words__contains=f" {term.words[0]}")
+            found |= Q(words__contains=term.in_words)
         return spaced.filter(found)
 
 
@@ -55,27 +69,6 @@ class Wording(models.Model):
     words = models.TextField()
 
     objects = WordingQuerySet.as_manager()
-
-
-def _stem_start(term: Term) -> str:
-    """The index holds only stems, and a word that is half typed may be past its own: "runni"."""
-    word = term.words[0]
-    return word[: max(SHORTEST_PREFIX, len(word) - 4)] if term.is_prefix else ""
-
-
-def _indexed_under(stems: Sequence[str], or_start: str) -> Q:
-    """Both forms match the index that this app's migration makes. A stem holds no punctuation."""
-    if connection.vendor == "sqlite":
-        sql = "SELECT rowid FROM search_stems WHERE search_stems MATCH %s"
-        query = " AND ".join(f'"{stem}"' for stem in stems)
-        return Q(pk__in=RawSQL(sql, [f'{query} OR "{or_start}"*' if or_start else query]))
-    # ARRAY makes it ask the index once. Otherwise it builds a tsvector for each post in turn.
-    sql = (
-        "SELECT unnest(ARRAY(SELECT passage_id FROM search_wording"
-        " WHERE array_to_tsvector(string_to_array(stems, ' ')) @@ %s::tsquery))"
-    )
-    query = " & ".join(f"'{stem}'" for stem in stems)
-    return Q(pk__in=RawSQL(sql, [f"{query} | '{or_start}':*" if or_start else query]))
 
 
 @contextmanager

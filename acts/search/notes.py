@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pkgutil import resolve_name
+from typing import Any
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils.safestring import SafeString
 
 from acts.search.finding import Search
@@ -15,6 +17,7 @@ from acts.search.snippets import WIDTH, excerpt, highlighted, plain_excerpt
 from acts.search.text import remembered_text
 from characters.sheets.models import Character, Note
 from kh_site.lands.viewer import Viewer
+from kh_site.prepared import prepared
 
 SHOWN = 30
 
@@ -70,12 +73,17 @@ def find_notes(viewer: Viewer, search: Search) -> Notes:
 
 
 def character_notes(viewer: Viewer, lands: Sequence[int]) -> Iterator[SearchedNote]:
-    notes = Note.objects.visible_to(viewer).filter(character__land__in=lands).exclude(html="")
-    for name, key, owner, land, html in notes.order_by("character__name", "pk").values_list(
-        "character__name", "character__public_id", "owner", "character__land__name", "html"
-    ):
+    for name, key, owner, land, html in _notes(viewer, lands):
         whose, address = (
             "Your notes" if owner else "Creators’ notes",
             Character(public_id=key).get_absolute_url(),
         )
         yield SearchedNote(name, key, whose, land, address, html, is_html=True)
+
+
+@prepared
+def _notes(viewer: Viewer, lands: Sequence[int]) -> QuerySet[Note, Any]:
+    notes = Note.objects.visible_to(viewer).filter(character__land__in=lands).exclude(html="")
+    return notes.order_by("character__name", "pk").values_list(
+        "character__name", "character__public_id", "owner", "character__land__name", "html"
+    )

@@ -5,10 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from django.db import connection
+
 from acts.search.words import stem, words_of
 
 QUERY_LIMIT = 300
 TERM_LIMIT = 12
+SHORTEST_PREFIX = 3
 TEXTS_KEPT = 500
 #: In characters: a name or a title, with its line.
 SHORT = 400
@@ -24,9 +27,31 @@ class Term:
     #: One word that is still being typed, which is also found at the start of a longer one.
     is_prefix: bool = False
 
+    FILTERS_BY = ("is_exact", "is_prefix", "in_words", "in_stems", "in_index")
+
     @property
     def stems(self) -> list[str]:
         return sorted({stem(word) for word in self.words})
+
+    @property
+    def in_words(self) -> str:
+        """What to look for in a text's words, which have a space on each side."""
+        return f" {' '.join(self.words)} " if self.is_exact else f" {self.words[0]}"
+
+    @property
+    def in_stems(self) -> str:
+        return f" {self.stems[0]} "
+
+    @property
+    def in_index(self) -> str:
+        """In the syntax of the database's full-text index. A stem holds no punctuation."""
+        # The index holds only stems, and a word that is half typed may be past its own: "runni".
+        start = self.words[0][: max(SHORTEST_PREFIX, len(self.words[0]) - 4)]
+        if connection.vendor == "sqlite":
+            every, or_start = " AND ".join(f'"{one}"' for one in self.stems), f' OR "{start}"*'
+        else:
+            every, or_start = " & ".join(f"'{one}'" for one in self.stems), f" | '{start}':*"
+        return every + or_start if self.is_prefix else every
 
     def places_in(self, words: Sequence[str]) -> Iterator[range]:
         """Where it stands among some folded words."""
@@ -62,8 +87,8 @@ def matches(terms: Sequence[Term], *texts: str) -> bool:
 def _holds(text: str, term: Term) -> bool:
     words, stems = _read(text) if len(text) > SHORT else _read_short(text)
     if term.is_exact:
-        return f" {' '.join(term.words)} " in words
-    return f" {term.stems[0]} " in stems or (term.is_prefix and f" {term.words[0]}" in words)
+        return term.in_words in words
+    return term.in_stems in stems or (term.is_prefix and term.in_words in words)
 
 
 def _words_and_stems(text: str) -> tuple[str, str]:

@@ -1,7 +1,6 @@
 """Stored HTML for places that cannot fold anything: mail, notices and Discord."""
 
 import re
-from dataclasses import replace
 
 from kh_site.prose.elements import Element, read_html
 
@@ -25,13 +24,13 @@ def _plain(element: Element, *, unfold: bool = False, site_url: str = "") -> Ele
     if "spoiler" in element.classes and not unfold:
         return _folded(element)
     attributes = dict(element.attributes)
-    if re.match("/(?!/)", attributes.get("href", "")):
+    if site_url and re.match("/(?!/)", attributes.get("href", "")):
         attributes["href"] = site_url + attributes["href"]
     children = [
         child if isinstance(child, str) else _plain(child, unfold=unfold, site_url=site_url)
         for child in element.children
     ]
-    return replace(element, attributes=attributes, children=children)
+    return Element(element.tag, attributes, children)
 
 
 def _folded(spoiler: Element) -> Element:

@@ -120,6 +120,7 @@ CONTENT_SECURITY_POLICY = {
         "object-src": [NONE],
     }
 }
+SESSION_ENGINE = "kh_site.web.sessions"
 CSRF_FAILURE_VIEW = "kh_site.web.errors.stale_form"
 
 LANGUAGE_CODE = "en-gb"

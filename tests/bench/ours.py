@@ -122,6 +122,7 @@ def writing_cases():
         "The place to write": get(client, f"/desk/scenes/{scene.public_id}/?write=1"),
         "The binder, opened": get(keeper, binder, headers=HTMX),
         "The binder, a search": get(keeper, binder, data={"q": "bar ald"}, headers=inside),
+        "The binder, a common word": get(keeper, binder, data={"q": "lock"}, headers=inside),
     }
 
 

@@ -8,7 +8,7 @@ import pytest
 from acts.scenes.models import Passage, Post, Scene
 from kh_site import clock
 from kh_site.lands.viewer import Viewer
-from kh_site.prepared import prepared
+from kh_site.prepared import MOST_VALUES, prepared
 from tests.support.prepared import comparing
 
 
@@ -120,3 +120,16 @@ def test_the_comparison_notices_what_cannot_be_refused(cast):
         cast.result("[private]Psst.[/private]")
         open_if_text("public")
     assert [name.rpartition(".")[2] for name in wrong] == ["open_if_text"]
+
+
+def test_a_statement_with_a_vast_list_is_not_kept(cast):
+    builds = []
+
+    @prepared
+    def among(ids):
+        builds.append(ids)
+        return Scene.objects.filter(pk__in=ids)
+
+    ids = list(range(cast.scene.pk, cast.scene.pk + MOST_VALUES + 1))
+    assert among(ids) == among(ids) == [cast.scene]
+    assert builds == [ids, ids]

@@ -9,12 +9,13 @@ from django.db.models import Count, QuerySet
 
 from acts.desk.models import Act, ActChange, Handling, Mark
 from acts.desk.models.act import QUESTION_LIMIT, REASON_LIMIT
-from acts.desk.writes.orders import note_judged, require_waiting
+from acts.desk.writes.orders import note_all_judged, note_judged, require_waiting
 from acts.scenes.models import Order, Scene
 from acts.scenes.writes import lock
 from characters.sheets.models import Character
 from kh_site import clock
 from kh_site.accounts.models import User
+from kh_site.ids import create_all
 from kh_site.lands.access import require_creator
 from kh_site.prepared import prepared
 from kh_site.web.forms import check_length
@@ -112,17 +113,18 @@ def record_acts(
         check_length(act.question, QUESTION_LIMIT)
     check_not_rolled(scene, None, None)
     typed = _typed_in([act.order for act, _ in acts if act.order])
+    judged = ((act.order, act.order_version, not act.waiting_on) for act, _ in acts if act.order)
+    versions = iter(note_all_judged(actor, judged))
     for act, _ in acts:
-        if order := act.order:
-            version = note_judged(actor, order, act.order_version, ticked=not act.waiting_on)
-            act.order_version, act.order_text = version, typed[order.pk, version]
-        else:
-            act.order_version = None
+        act.order_version = None
+        if act.order:
+            act.order_version = version = next(versions)
+            act.order_text = typed[act.order.pk, version]
         act.land, act.scene, act.game = scene.land, scene, scene.land.game
         act.player_id, act.rolled_by = act.character.player_id, actor
-        act.save()
+    stored = create_all(Act, [act for act, _ in acts])
     _store_marks(*acts)
-    return [act for act, _ in acts]
+    return stored
 
 
 def _typed_in(orders: list[Order]) -> dict[tuple[int, int], str]:

@@ -37,7 +37,7 @@ def answer_question(
     if privately and talk.is_open:
         raise ValidationError({"body": "This answer is private already: leave the tags out."})
     answered = Handling(order=order, creator=actor, ooc_answered_version=order.post.version)
-    keep(answered, "ooc_answered_version")
+    keep([answered], "ooc_answered_version")
     return talk
 
 

@@ -1,5 +1,7 @@
 """Writes that tick an order, rule No Act or return it."""
 
+from collections.abc import Iterable
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
@@ -26,7 +28,7 @@ def rule_no_act(*, actor: User, order: Order, version: int | None = None) -> Non
 def tick_order(*, actor: User, order: Order, ticked: bool) -> None:
     """Say whether the actor's next result answers this order."""
     require_creator(actor, order.scene.land)
-    keep(Handling(order=order, creator=actor, is_ticked=ticked), "is_ticked")
+    keep([Handling(order=order, creator=actor, is_ticked=ticked)], "is_ticked")
 
 
 @transaction.atomic
@@ -60,15 +62,24 @@ def check_not_edited(order: Order, version: int | None) -> None:
 
 
 def note_judged(actor: User, order: Order, version: int | None, *, ticked: bool = True) -> int:
-    version = max(1, min(version or order.post.version, order.post.version))
-    handling = Handling(order=order, creator=actor, judged_version=version, is_ticked=ticked)
-    keep(handling, "judged_version", "is_ticked")
-    return version
+    return note_all_judged(actor, [(order, version, ticked)])[0]
 
 
-def keep(handling: Handling, *fields: str) -> None:
+def note_all_judged(actor: User, judged: Iterable[tuple[Order, int | None, bool]]) -> list[int]:
+    """Takes each order with the version on the page and its tick. Gives the versions judged."""
+    versions, handlings = [], {}
+    for order, version, ticked in judged:
+        versions.append(max(1, min(version or order.post.version, order.post.version)))
+        handlings[order] = Handling(
+            order=order, creator=actor, judged_version=versions[-1], is_ticked=ticked
+        )
+    keep(handlings.values(), "judged_version", "is_ticked")
+    return versions
+
+
+def keep(handlings: Iterable[Handling], *fields: str) -> None:
     Handling.objects.bulk_create(
-        [handling], update_conflicts=True, unique_fields=["order", "creator"], update_fields=fields
+        handlings, update_conflicts=True, unique_fields=["order", "creator"], update_fields=fields
     )
 
 

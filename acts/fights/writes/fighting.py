@@ -1,9 +1,11 @@
 """Writes that begin and end a fight, and change who is in it and what they do."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 
 from acts.desk.models import DOWN, Act, Change
 from acts.desk.writes import stage_change
@@ -15,6 +17,7 @@ from characters.sheets.models import Character
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
+from kh_site.prepared import prepared
 from kh_site.web.versions import Stale, check_version
 
 CHOICES = ["side", "stance", "target", "attack", "defence", "details"]
@@ -83,7 +86,7 @@ def save_choices(*, actor: User, fight: Fight, fighters: Sequence[Fighter]) -> N
     if any(one.fight_id != fight.pk for one in fighters):
         raise PermissionDenied("That fighter is in another fight.")
     # An upsert, since `bulk_update` is slow to build its CASE for every field and row.
-    present = set(fight.fighters.values_list("pk", flat=True))
+    present = set(_fighter_ids(fight))
     Fighter.objects.bulk_create(
         [one for one in fighters if one.pk in present],
         update_conflicts=True,
@@ -168,6 +171,16 @@ def open_to_fights(actor: User, scene: Scene) -> None:
 
 def _open(actor: User, fight: Fight) -> None:
     open_to_fights(actor, fight.scene)
-    fight.refresh_from_db(fields=["round", "ended_at"])
+    [(fight.round, fight.ended_at)] = _standing(fight)
     if fight.ended_at:
         raise Stale(ENDED)
+
+
+@prepared
+def _standing(fight: Fight) -> QuerySet[Fight, tuple[int, datetime | None]]:
+    return Fight.objects.filter(pk=fight.pk).values_list("round", "ended_at")
+
+
+@prepared
+def _fighter_ids(fight: Fight) -> QuerySet[Fighter, int]:
+    return Fighter.objects.filter(fight=fight).values_list("pk", flat=True)

@@ -31,7 +31,7 @@ class ShownPin(NamedTuple):
 @register.simple_tag(takes_context=True)
 def pins_of(context: Context, scene: Scene) -> list[ShownPin]:
     viewer: Viewer = context["viewer"]
-    pins = _pins(viewer, scene)
+    pins = pins_in(viewer, scene)
     lore = [pin.lore_id for pin in pins if pin.lore_id]
     read = entries(viewer, _pages(viewer, lore)) if lore else []
     passages = {entry.post.scene_id: entry.passages for entry in read}
@@ -39,7 +39,7 @@ def pins_of(context: Context, scene: Scene) -> list[ShownPin]:
 
 
 @prepared
-def _pins(viewer: Viewer, scene: Scene) -> QuerySet[Pin]:
+def pins_in(viewer: Viewer, scene: Scene) -> QuerySet[Pin]:
     return Pin.objects.visible_to(viewer).filter(scene=scene).select_related("lore", "picture")
 
 

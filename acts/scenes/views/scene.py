@@ -14,7 +14,7 @@ from acts.scenes.models import Order, Post, Scene
 from acts.scenes.models.read_mark import Span, Unread
 from acts.scenes.participation import Participation, participation_in
 from acts.scenes.quoting import with_quote
-from acts.scenes.thread import Page, Thread, address_of, from_cursor, to_cursor
+from acts.scenes.thread import Page, Thread, address_of, from_cursor, summary_of, to_cursor
 from acts.scenes.views.game_fields import order_fields
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
@@ -49,7 +49,7 @@ def show_scene(
         "cast": participation.cast,
         "members": participation.members,
         "runs": viewer.runs(scene.land),
-        "summary": reading.entries(viewer, _summary(viewer, scene)) if has_summary else [],
+        "summary": reading.entries(viewer, summary_of(viewer, scene)) if has_summary else [],
         "page": page,
         "entries": page.entries,
         # On a first visit everything is new, and a mark would say nothing.
@@ -132,11 +132,6 @@ def _reply_context(
         form = ReplyForm(characters=participation.characters, initial={"body": body})
     game_form = order_fields(request, participation.scene) if participation.characters else None
     return {"participation": participation, "form": form, "game_form": game_form, "quoted": quoted}
-
-
-@prepared
-def _summary(viewer: Viewer, scene: Scene) -> QuerySet[Post]:
-    return Post.objects.visible_to(viewer).filter(scene=scene, kind=Post.Kind.SUMMARY)
 
 
 @prepared

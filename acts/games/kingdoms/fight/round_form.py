@@ -11,7 +11,7 @@ from django.http import QueryDict
 from acts.difficulty.ruling import MAX_MODIFIER
 from acts.difficulty.scene_modifiers import picks_of
 from acts.difficulty.uses import Pick
-from acts.fights.forms import GONE, TableForm
+from acts.fights.forms import GONE, Choice, TableForm
 from acts.fights.models import Stance
 from acts.fights.table import Row, Table
 from acts.games.kingdoms.attempt import LABEL_LIMIT, Attempt
@@ -26,6 +26,7 @@ from kh_site.web.versions import shown_number, version_of
 
 #: These hold for one round. What is unticked stays so.
 MARKS = ("strategy", "writing", "difficulty", "why")
+SCALE = [(mark, signed(mark)) for mark in range(-MAX_MARK, MAX_MARK + 1)]
 
 
 class RoundForm(TableForm):
@@ -171,8 +172,7 @@ def _ailments(row: Row) -> list[Item]:
 
 
 def _mark(initial: int) -> forms.Field:
-    choices = [(mark, signed(mark)) for mark in range(-MAX_MARK, MAX_MARK + 1)]
-    return forms.TypedChoiceField(choices=choices, coerce=int, initial=initial)
+    return Choice(choices=SCALE, coerce=int, initial=initial)
 
 
 def _ticks(offered: Sequence[object], unticked: Sequence[str]) -> forms.Field:

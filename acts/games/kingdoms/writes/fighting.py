@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 
 from acts.desk.models import Act
 from acts.desk.writes import check_not_rolled
 from acts.desk.writes.acts import record_acts
-from acts.desk.writes.orders import note_judged
+from acts.desk.writes.orders import note_all_judged
 from acts.fights.models import Fight
 from acts.fights.writes.fighting import close_round, open_round
 from acts.games.kingdoms.attempt import Attempt, against
@@ -27,6 +28,7 @@ from characters.sheets.models import Character, Skill
 from kh_site.accounts.models import User
 from kh_site.dice import DieSource, system_die
 from kh_site.ids import new_public_id
+from kh_site.prepared import prepared
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def roll_round(
     paired = _in_pairs(strikes)
     earlier: dict[int | None, list[Act]] = defaultdict(list)
     orders = [strike.attempt.order for strike in strikes if strike.attempt.order]
-    for act in Act.objects.filter(order__in=orders).defer("order_text"):
+    for act in _acts_of([order.pk for order in orders]):
         earlier[act.order_id].append(act)
     kinds = {strike.attempt.character.species for strike in strikes}
     dice = {species.pk: species.dice_by_trait(land) for species in kinds}
@@ -101,11 +103,16 @@ def roll_round(
         share_writing(actor, before, breakdown.writing)
         if any(not pick.from_scene for pick in attempt.difficulties):
             note_uses(viewer, act, attempt)
-    waiting = set(scene.orders.waiting().filter(pk__in=[order.pk for order in defending]))
-    for order in (one for one in defending if one in waiting):
-        note_judged(actor, order, order.post.version)
+    if defending:
+        waiting = set(scene.orders.waiting().filter(pk__in=[order.pk for order in defending]))
+        note_all_judged(actor, [(one, None, True) for one in defending if one in waiting])
     close_round(fight, zip(acts, (strike.target for strike, _ in paired), strict=True))
     return acts
+
+
+@prepared
+def _acts_of(orders: list[int]) -> QuerySet[Act]:
+    return Act.objects.filter(order__in=orders).defer("order_text")
 
 
 def _in_pairs(strikes: Sequence[Strike]) -> list[tuple[Strike, str]]:
