@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q
 
 from acts.desk.seat import Seat
 from acts.fights.guessing import Option
@@ -66,9 +65,9 @@ class Combat:
         """What would make another like them."""
         return []
 
-    def made_for(self, scene: Scene) -> Q:
-        """The throwaways that the game itself has tied to a scene."""
-        return Q(pk__in=[])
+    def made_for(self, scene: Scene) -> list[int]:
+        """The ids of the throwaways that the game itself has tied to a scene."""
+        return []
 
     def abilities(self, land: Land, characters: Sequence[Character]) -> dict[int, Abilities]:
         """By Character's id, in a few queries however many they are."""

@@ -26,6 +26,18 @@ from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 
 
+@dataclass(frozen=True)
+class Who:
+    """A fighter in plain values, for the fragments of their row."""
+
+    id: str
+    name: str
+    #: The name without its number.
+    kind: str
+    is_npc: bool
+    is_throwaway: bool
+
+
 @dataclass(eq=False)
 class Row:
     fighter: Fighter
@@ -56,8 +68,9 @@ class Row:
         return self.character.public_id
 
     @property
-    def kind(self) -> str:
-        return split_number(self.character.name)[0]
+    def who(self) -> Who:
+        one = self.character
+        return Who(self.id, self.name, split_number(one.name)[0], one.is_npc, one.is_throwaway)
 
     @property
     def conditions(self) -> list[Held]:
@@ -214,8 +227,7 @@ def fight_at(seat: Seat) -> Fight | None:
 def at_hand(seat: Seat) -> list[Character]:
     """The scene's cast, and throwaways that were made for it or have acted in it."""
     scene = seat.scene
-    made = Character.objects.filter(combat_of(scene.land).made_for(scene)).values_list("pk")
-    never_moved = _never_moved(scene.land, scene, [pk for (pk,) in made])
+    never_moved = _never_moved(scene.land, scene, combat_of(scene.land).made_for(scene))
     return sorted([*seat.cast, *never_moved], key=lambda one: (one.is_npc, one.pk))
 
 

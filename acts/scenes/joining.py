@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.utils.html import escape
@@ -83,7 +84,12 @@ def join(parts: Sequence[Part]) -> list[VisiblePassage]:
 
 def words_in(passages: Sequence[VisiblePassage]) -> str:
     """The writer's own words, spoilers too, without the labels of the secrets among them."""
-    return prose.to_text(_LABEL.sub("", "".join(one.html for one in passages)), unfold=True)
+    return _words("".join(one.html for one in passages))
+
+
+@lru_cache(40)  # the desk and a fight's table read the same orders at each change
+def _words(html: str) -> str:
+    return prose.to_text(_LABEL.sub("", html), unfold=True)
 
 
 def _pieces(host: Part, secrets: Sequence[Part]) -> list[_Piece]:

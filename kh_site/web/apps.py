@@ -1,3 +1,4 @@
+import gc
 from typing import Any
 
 from django.apps import AppConfig
@@ -10,6 +11,8 @@ class WebConfig(AppConfig):
 
     def ready(self) -> None:
         connection_created.connect(_turn_off_jit)
+        # A page makes a few thousand objects, which Python would otherwise walk several times.
+        gc.set_threshold(max(gc.get_threshold()[0], 10_000))
 
 
 def _turn_off_jit(connection: BaseDatabaseWrapper, **details: Any) -> None:

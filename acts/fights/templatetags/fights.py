@@ -1,14 +1,17 @@
-from html import escape
+from functools import lru_cache
 
 from django import template
 from django.forms import BoundField
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from acts.desk.seat import Seat
 from acts.fights.combat import combat_of
 from acts.fights.table import fight_at
 from kh_site.web.options import options
+
+Scale = tuple[tuple[int, str], ...]
+INVALID = SafeString(' aria-invalid="true"')
 
 register = template.Library()
 
@@ -31,21 +34,54 @@ def menu(field: BoundField, label: str) -> SafeString:
         field.auto_id,
         field.html_name,
         label,
-        format_html(' aria-invalid="{}"', "true") if field.errors else "",
+        INVALID if field.errors else "",
         options(field.field.choices, str(chosen)),  # type: ignore[attr-defined]
     )
 
 
 @register.simple_tag
-def radios(field: BoundField) -> SafeString:
-    """The buttons of a mark, whose choices are numbers."""
-    chosen, name, prefix = str(field.value() or 0), escape(field.name), escape(field.auto_id)
-    return SafeString(
-        "".join(
-            f'<label><input type="radio" id="{prefix}_{mark:d}" name="{name}" value="{mark:d}"'
-            f"{' checked' * (str(mark) == chosen)}>{escape(sign)}</label>"
-            for mark, sign in field.field.choices  # type: ignore[attr-defined]
-        )
+def box(field: BoundField, label: str, placeholder: str) -> SafeString:
+    value = field.value()
+    return format_html(
+        '<input class="{}" id="{}" name="{}" value="{}" placeholder="{}" aria-label="{}"{}>',
+        field.field.widget.attrs.get("class", ""),
+        field.auto_id,
+        field.html_name,
+        "" if value is None else value,
+        placeholder,
+        label,
+        INVALID if field.errors else "",
+    )
+
+
+@register.simple_tag
+def mark(field: BoundField, label: str, key: str = "") -> SafeString:
+    """A scale of radio buttons, and the key that moves it."""
+    choices = tuple(field.field.choices)  # type: ignore[attr-defined]
+    chosen = next((one for one, _ in choices if str(one) == str(field.value() or 0)), None)
+    return _mark(field.auto_id, field.html_name, choices, chosen, label, key)
+
+
+@lru_cache(500)  # the table is drawn again at each change
+def _mark(
+    prefix: str,
+    name: str,
+    choices: tuple[tuple[int, str], ...],
+    chosen: object,
+    label: str,
+    key: str,
+) -> SafeString:
+    buttons = format_html_join(
+        "",
+        '<label><input type="radio" id="{0}_{1}" name="{2}" value="{1}"{3}>{4}</label>',
+        ((prefix, one, name, " checked" * (one == chosen), sign) for one, sign in choices),
+    )
+    return format_html(
+        '<div class="fighter-mark"{0}><span aria-hidden="true">{1}</span>'
+        '<div class="scale" role="radiogroup" aria-label="{1}">{2}</div></div>',
+        format_html(' data-mark="{}"', key) if key else "",
+        label,
+        buttons,
     )
 
 

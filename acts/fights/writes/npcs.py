@@ -98,7 +98,7 @@ def _throwaways_of(scene: Scene) -> list[Character]:
         Q(pk__in=scene.cast().values("pk"))
         | Q(pk__in=scene.acts.values("character"))
         | Q(pk__in=scene.fights.values("attacks__target"))
-        | combat_of(scene.land).made_for(scene)
+        | Q(pk__in=combat_of(scene.land).made_for(scene))
     )
     return list(scene.land.characters.filter(here, is_throwaway=True).order_by("pk"))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Q, prefetch_related_objects
+from django.db.models import prefetch_related_objects
 from django.http import QueryDict
 
 from acts.desk.seat import Seat
@@ -70,8 +70,9 @@ class KrendelCombat(Combat):
             Term(name, number) for name, number in zip(NUMBERS, numbers, strict=True) if number
         ]
 
-    def made_for(self, scene: Scene) -> Q:
-        return Q(krendel_sheet__made_for=scene)
+    def made_for(self, scene: Scene) -> list[int]:
+        made = Character.objects.filter(krendel_sheet__made_for=scene)
+        return list(made.values_list("pk", flat=True))
 
     def abilities(self, land: Land, characters: Sequence[Character]) -> dict[int, Abilities]:
         prefetch_related_objects(characters, "krendel_sheet")
