@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.core.paginator import Page
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.http import QueryDict
 
 from acts.care.models import Pause
 from acts.games.base import Owed, owed_by
-from acts.scenes.listing import SceneLine, has_unread, latest_first, lines_by_id
+from acts.scenes.listing import SceneLine, latest_first, latest_unread, lines_by_id
 from acts.scenes.models import Order, Presence, Scene
 from acts.turns.models import Absence
 from acts.turns.pace import patience
-from acts.turns.waiting import Turn, TurnStatus, turns_in
+from acts.turns.waiting import Turn, TurnStatus, own_statuses, turns_in
 from characters.concepts.models import Concept
 from characters.sheets.models import Character
 from kh_site import clock
@@ -26,7 +27,7 @@ from kh_site.web.paging import paged
 LATELY_CLOSED = timedelta(days=30)
 ORDERS_SHOWN, QUEUES_SHOWN, UNREAD_SHOWN, RESTING_SHOWN, LANDS_SHOWN = 20, 8, 20, 10, 20
 #: A newcomer has a Land's whole lore unread, which would bury the scenes.
-LORE_SHOWN = 20
+LORE_SHOWN, LORE_READ = 20, 100
 
 
 @dataclass(frozen=True)
@@ -71,32 +72,31 @@ def todo(viewer: Viewer, query: QueryDict | None = None) -> Todo:
     assert viewer.user is not None
     query = query or QueryDict()
     lands = {land.pk: land for land in _lands(viewer)}
-    in_play = _in_play(viewer)
-    for scene in in_play:
-        scene.land = lands[scene.land_id]
-    seated = [scene for scene in in_play if vars(scene)["is_played"]]
-    own = [
-        (turn.scene, status)
-        for turn in turns_in(viewer, seated, [viewer.user.pk])
-        for status in turn.statuses
-    ]
-    awaited = [(scene, status) for scene, status in own if status.is_owed]
-    orders = [(scene, status) for scene, status in awaited if not status.standing_order]
-    orders.sort(key=lambda pair: (pair[1].due_at is None, pair[1].due_at or pair[1].since))
+    in_play = {scene.pk: scene for scene in _in_play(viewer)}
+    seated = {pk: scene for pk, scene in in_play.items() if scene.is_played}
+    own = own_statuses(viewer, seated.values())
+    awaited = [(pk, status) for pk, status in own if status.is_owed]
+    owed = [(pk, status) for pk, status in awaited if not status.standing_order]
+    owed.sort(key=lambda pair: (pair[1].due_at is None, pair[1].due_at or pair[1].since))
     choices = owed_by(viewer, lands.values())
-    queued = [scene for scene in in_play if vars(scene).get("oldest")]
-    queued.sort(key=lambda scene: vars(scene)["oldest"])
-    busy = {scene.pk for scene, _ in orders} | {scene.pk for scene in queued}
+    queued = [scene for scene in in_play.values() if getattr(scene, "oldest", None)]
+    queued.sort(key=lambda scene: scene.oldest)
+    busy = {pk for pk, _ in owed} | {scene.pk for scene in queued}
     busy |= {choice.scene.pk for choice in choices}
-    others = [scene for scene in in_play if scene.pk not in busy]
-    resting = paged(others, query, RESTING_SHOWN, "others")
-    turns = {turn.scene: turn for turn in turns_in(viewer, [*queued[:QUEUES_SHOWN], *resting])}
-    resting.object_list = [turns[scene] for scene in resting]
-    unread = paged(_unread(viewer, clock.now() - LATELY_CLOSED), query, UNREAD_SHOWN, "unread")
-    unread.object_list = list(lines_by_id(viewer, list(unread)).values())
-    for line in unread:
+    orders: Page[Any] = paged(owed, query, ORDERS_SHOWN, "turn")
+    resting = paged([pk for pk in in_play if pk not in busy], query, RESTING_SHOWN, "others")
+    unread = paged(_unread(viewer), query, UNREAD_SHOWN, "unread")
+    with_turns = [*(scene.pk for scene in queued[:QUEUES_SHOWN]), *resting]
+    lines = lines_by_id(viewer, [*with_turns, *(pk for pk, _ in orders), *unread])
+    for line in lines.values():
         line.scene.land = lands[line.scene.land_id]
-    idle = sorted(set(viewer.player_in) - {scene.land_id for scene, _ in own})
+    # A scene may have gone from sight since the lists were read.
+    shown = turns_in(viewer, [lines[pk].scene for pk in with_turns if pk in lines])
+    turns = {turn.scene.pk: turn for turn in shown}
+    orders.object_list = [(lines[pk].scene, status) for pk, status in orders if pk in lines]
+    resting.object_list = [turns[pk] for pk in resting if pk in turns]
+    unread.object_list = [line for pk, line in lines.items() if pk in unread]
+    idle = sorted(set(viewer.player_in) - {seated[pk].land_id for pk, _ in own})
     sceneless = _characters(viewer, idle) if idle else []
     concepts = _concepts(viewer)
     applications = [
@@ -108,11 +108,12 @@ def todo(viewer: Viewer, query: QueryDict | None = None) -> Todo:
     return Todo(
         lands=list(lands.values()),
         land_page=paged(list(lands.values()), query, LANDS_SHOWN, "your-lands"),
-        orders=paged(orders, query, ORDERS_SHOWN, "turn"),
+        orders=orders,
         choices=choices,
         queues=[
-            Queue(turns[scene], vars(scene)["queued"], vars(scene)["oldest"])
+            Queue(turns[scene.pk], scene.queued, scene.oldest)
             for scene in queued[:QUEUES_SHOWN]
+            if scene.pk in turns
         ],
         queue_count=len(queued),
         concepts=[concept for concept in concepts if concept not in applications],
@@ -142,29 +143,47 @@ def _lands(viewer: Viewer) -> QuerySet[Land]:
 
 
 @prepared
-def _in_play(viewer: Viewer) -> QuerySet[Scene]:
+def _in_play(viewer: Viewer) -> QuerySet[Scene, Any]:
     """Those that the viewer plays in or runs. A Creator's have their queue's length and age."""
     own = Character.objects.played_by(viewer).active()
     here = Presence.objects.filter(character__in=own, left_at=None).values("scene")
     played = Q(pk__in=here)
     scenes = Scene.objects.visible_to(viewer).in_play().filter(land__in=viewer.member_of)
     scenes = scenes.filter(played | Q(land__in=viewer.creator_of)).annotate(is_played=played)
+    columns = ["pk", "land_id", "is_private", "is_played"]
     if viewer.creator_of:
         queue = Order.objects.run_by(viewer).waiting().filter(scene=OuterRef("pk"))
         length = queue.order_by().values("scene").annotate(length=Count("pk")).values("length")
         oldest = queue.values("sent_at")[:1]
         scenes = scenes.annotate(queued=Subquery(length), oldest=Subquery(oldest))
-    return latest_first(viewer, scenes)
+        columns += ["queued", "oldest"]
+    return latest_first(viewer, scenes).values_list(*columns, named=True)
+
+
+def _unread(viewer: Viewer) -> list[int]:
+    """The ids of scenes with something unread, the latest first."""
+    found = [row for row in _with_unread(viewer, clock.now() - LATELY_CLOSED) if row[2]]
+    lore = sorted(pk for pk, kind, _ in found if kind == Scene.Kind.LORE)
+    left_out = set(lore[:-LORE_SHOWN])
+    return [pk for pk, _, _ in found if pk not in left_out]
 
 
 @prepared
-def _unread(viewer: Viewer, closed_since: datetime) -> QuerySet[Scene, int]:
-    current = Q(closed_at=None) | Q(closed_at__gt=closed_since)
-    scenes = Scene.objects.visible_to(viewer).filter(current, land__in=viewer.member_of)
-    is_unread, is_lore = has_unread(viewer), Q(kind=Scene.Kind.LORE)
-    lore = scenes.filter(is_lore, is_unread).order_by("-pk").values("pk")[:LORE_SHOWN]
-    listed = scenes.filter(~is_lore & is_unread | Q(pk__in=lore))
-    return latest_first(viewer, listed).values_list("pk", flat=True)
+def _with_unread(viewer: Viewer, closed_since: datetime) -> QuerySet[Scene, tuple[int, str, Any]]:
+    def with_news(scenes: QuerySet[Scene]) -> QuerySet[Scene, Any]:
+        return scenes.annotate(news=latest_unread(viewer)).values_list("pk", "kind", "news")
+
+    visible = Scene.objects.visible_to(viewer)
+    threads = visible.filter(
+        Q(closed_at=None) | Q(closed_at__gt=closed_since),
+        land__in=viewer.member_of,
+        kind__in=[Scene.Kind.STORY, Scene.Kind.TALK],
+    )
+    # The sum has SQLite read back from the newest page, and not sort every Land's lore.
+    lore = visible.alias(its_land=F("land") + 0).filter(its_land__in=viewer.member_of)
+    newest = lore.filter(kind=Scene.Kind.LORE).order_by("-pk")[:LORE_READ]
+    pages = Scene.objects.filter(pk__in=newest)
+    return with_news(threads).union(with_news(pages), all=True).order_by("-news", "-pk")
 
 
 @prepared

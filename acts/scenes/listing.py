@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Exists, Field, IntegerField, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
 from acts.scenes.models import Post, ReadGap, ReadMark, Scene
@@ -49,9 +49,12 @@ def latest_first(viewer: Viewer, scenes: SceneQuerySet) -> SceneQuerySet:
     return scenes.order_by(Coalesce(last, "opened_at").desc(), "-pk")
 
 
-def has_unread(viewer: Viewer) -> Q:
-    """For a filter of scenes: whether `with_news` would count any post."""
-    return Q(Exists(_after_mark(viewer))) | Q(Exists(_gaps(viewer).filter(Exists(_in_gap(viewer)))))
+def latest_unread(viewer: Viewer) -> Coalesce:
+    """Of a scene: when its unread posts end, or null if `with_news` would count none."""
+    later = _after_mark(viewer).order_by("-posted_at").values("posted_at")
+    passed_over = _gaps(viewer).filter(Exists(_in_gap(viewer))).order_by("-until").values("until")
+    # It is only sorted on, and reading thousands as times would be slow.
+    return Coalesce(Subquery(later[:1]), Subquery(passed_over[:1]), output_field=Field())
 
 
 def with_news(viewer: Viewer, scenes: SceneQuerySet) -> SceneQuerySet:

@@ -6,12 +6,12 @@ property test holds to `Post.visible_to`.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, make_dataclass
 from datetime import UTC, date, datetime
+from functools import cache
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
+from typing import Any, Protocol
 
 from django.db import connection
 from django.db.models import QuerySet
@@ -34,6 +34,14 @@ ADDRESSED = """(r.is_open OR {knows} AND EXISTS (
 IS_AWAY = """a.user_id = u.id AND a.starts_at <= %(now)s AND a.ends_at > %(now)s
     AND (a.land_id IS NULL OR a.land_id = s.land_id)"""
 FACE = ("id", "public_id", "land_id", "name", "player_id", "is_known", "voice", "portrait_id")
+
+
+class SceneRow(Protocol):
+    """A scene, or these columns of one."""
+
+    pk: int
+    land_id: int
+    is_private: bool
 
 
 @dataclass
@@ -115,12 +123,32 @@ def turns_in(
     """
     turns = [Turn(scene) for scene in scenes]
     in_play = [
-        turn.scene.pk
+        turn.scene
         for turn in turns
         if turn.scene.land_id in viewer.roles and turn.scene.is_story and not turn.scene.closed_at
     ]
-    found = _rows(viewer, in_play, players) if in_play and players != [] else []
-    private = {turn.scene.pk for turn in turns if _is_private_to(viewer, turn.scene)}
+    rows = _rows_by_scene(viewer, in_play, players)
+    for turn in turns:
+        its_rows = rows[turn.scene.pk]
+        turn.statuses = _statuses(viewer, turn.scene, its_rows)
+        if turn.statuses or not _is_private_to(viewer, turn.scene):
+            creators = (row for row in its_rows if row.role == Role.CREATOR and row.away_to)
+            turn.creators_away = {row.username: row.away_to for row in creators}
+    return turns
+
+
+def own_statuses(viewer: Viewer, scenes: Collection[SceneRow]) -> list[tuple[int, TurnStatus]]:
+    """Of the viewer's Characters, each with its scene's id. The scenes are theirs, and in play."""
+    assert viewer.user is not None
+    rows = _rows_by_scene(viewer, scenes, [viewer.user.pk])
+    return [(one.pk, status) for one in scenes for status in _statuses(viewer, one, rows[one.pk])]
+
+
+def _rows_by_scene(
+    viewer: Viewer, scenes: Collection[SceneRow], players: list[int] | None
+) -> dict[int, list[Any]]:
+    found = _rows(viewer, [one.pk for one in scenes], players) if scenes and players != [] else []
+    private = {one.pk for one in scenes if _is_private_to(viewer, one)}
     _forget_unreadable(viewer, [row for row in found if row.scene_id in private])
     rows, characters = defaultdict(list), {}
     for row in found:
@@ -128,12 +156,10 @@ def turns_in(
             characters[row.id] = Character(**{name: getattr(row, name) for name in FACE})
         row.character = characters[row.id]
         rows[row.scene_id].append(row)
-    for turn in turns:
-        _fill(viewer, turn, rows[turn.scene.pk])
-    return turns
+    return rows
 
 
-def _is_private_to(viewer: Viewer, scene: Scene) -> bool:
+def _is_private_to(viewer: Viewer, scene: SceneRow) -> bool:
     return scene.is_private and scene.land_id not in viewer.creator_of
 
 
@@ -155,18 +181,15 @@ def _readable(viewer: Viewer, ids: list[int]) -> QuerySet[Post, int]:
     return Post.objects.visible_to(viewer).filter(pk__in=ids).values_list("pk", flat=True)
 
 
-def _fill(viewer: Viewer, turn: Turn, rows: list[Any]) -> None:
+def _statuses(viewer: Viewer, scene: SceneRow, rows: list[Any]) -> list[TurnStatus]:
     present = [row for row in rows if row.presence_id]
     reads_from = None
-    if _is_private_to(viewer, turn.scene):
+    if _is_private_to(viewer, scene):
         own = [row for row in present if viewer.user and row.user_id == viewer.user.pk]
         if not own:
-            return
+            return []
         reads_from = min(_moment(row.reads_from) for row in own)
-    turn.statuses = [_status(row, reads_from) for row in present]
-    turn.creators_away = {
-        row.username: row.away_to for row in rows if row.role == Role.CREATOR and row.away_to
-    }
+    return [_status(row, reads_from) for row in present]
 
 
 def _status(row: Any, reads_from: datetime | None) -> TurnStatus:
@@ -206,8 +229,13 @@ def _rows(viewer: Viewer, scene_ids: list[int], players: list[int] | None) -> li
             else "c.player_id IS NOT NULL",
         )
         cursor.execute(query, {"viewer": viewer.user.pk, "now": now})
-        names = [column[0] for column in cursor.description]
-        return [SimpleNamespace(**dict(zip(names, row, strict=True))) for row in cursor.fetchall()]
+        row_of = _row_type(*(column[0] for column in cursor.description))
+        return [row_of(*row) for row in cursor.fetchall()]
+
+
+@cache
+def _row_type(*columns: str) -> type:
+    return make_dataclass("Row", [*columns, ("character", Any, None)], slots=True)
 
 
 def _listed(ids: list[int]) -> str:
@@ -217,4 +245,4 @@ def _listed(ids: list[int]) -> str:
 def _moment(value: datetime | str) -> datetime:
     # SQLite gives a computed column as text, and any column without its zone.
     moment = datetime.fromisoformat(value) if isinstance(value, str) else value
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    return moment if moment.tzinfo else datetime.combine(moment, moment.time(), UTC)

@@ -58,6 +58,9 @@ class Scene(PublicModel):
 
     objects = SceneQuerySet.as_manager()
 
+    class Meta:
+        indexes = [models.Index(fields=["land", "kind", "closed_at"], name="scenes_by_kind")]
+
     def __str__(self) -> str:
         return self.title
 
