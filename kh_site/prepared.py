@@ -111,9 +111,10 @@ def _shape(given: object, values: list[Any]) -> tuple[Any, ...]:
     if names := getattr(given, "FILTERS_BY", None):
         return names, type(given), *[_shape(getattr(given, name), values) for name in names]
     if isinstance(given, (list, tuple)) and set(map(type, given)) == {int}:
-        # A reader's Lands are listed several times in each query.
-        values += given
-        return "list", list, *[("value", int)] * len(given)
+        # Each length needs SQL of its own, so lengths are rounded up by repeating an id.
+        size = len(given) + -len(given) % (1 if len(given) < 4 else 4 if len(given) < 16 else 16)
+        values += [*given, *given[:1] * (size - len(given))]
+        return "list", list, *[("value", int)] * size
     if isinstance(given, (list, tuple)) and None not in given:
         return "list", list, *[_shape(one, values) for one in given]
     if isinstance(given, models.Model) and given.pk is not None:

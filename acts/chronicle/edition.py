@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import cached_property
 from itertools import count, groupby
 
-from django.db.models import Count, Max, Min, Q
+from django.db.models import Count, Max, Min, Q, QuerySet
 from django.utils.text import slugify
 
 from acts.chronicle.contents import Contents
@@ -21,6 +21,7 @@ from kh_site.accounts.models import shown_name
 from kh_site.lands.models import Land, Membership
 from kh_site.lands.viewer import Role, Viewer
 from kh_site.pictures.models import Picture
+from kh_site.prepared import prepared
 
 BATCH = 200
 KINDS = [Scene.Kind.STORY, Scene.Kind.LORE, Scene.Kind.TALK]
@@ -107,9 +108,8 @@ class Edition:
 
     @cached_property
     def posts(self) -> PostQuerySet:
-        posts = Post.objects.visible_to(self.viewer).standing().filter(scene__land=self.land)
-        posts = posts.filter(scene=self.scene) if self.scene else posts
-        return posts if self.with_ooc else posts.exclude(kind=Post.Kind.TALK)
+        posts = _told(self.viewer, self.with_ooc).filter(scene__land=self.land)
+        return posts.filter(scene=self.scene) if self.scene else posts
 
     @cached_property
     def chapters(self) -> list[Chapter]:
@@ -176,15 +176,13 @@ class Edition:
 
     def batches(self, chapter: Chapter) -> Iterator[list[Piece]]:
         """The chapter's posts in order, and last its "story so far"."""
-        posts = self.posts.filter(scene=chapter.scene).select_related("author", "character")
-        thread = posts.in_thread().order_by("posted_at")
-        unordered = self._acts_with_no_order(chapter.scene)
-        batch = list(thread[:BATCH])
-        while batch:
+        scene, after = chapter.scene, None
+        unordered = self._acts_with_no_order(scene)
+        while batch := _batch(self.viewer, scene, self.with_ooc, after):
             yield self._pieces(batch, unordered)
-            batch = list(thread.filter(posted_at__gt=batch[-1].posted_at)[:BATCH])
+            after = batch[-1].posted_at
         last = [Piece("acts", acts=[line for _, line in reversed(unordered)])] if unordered else []
-        yield last + self._pieces(list(posts.filter(kind=Post.Kind.SUMMARY)), [])
+        yield last + self._pieces(_summary(self.viewer, scene), [])
 
     def _pieces(self, posts: list[Post], unordered: list[tuple[datetime, str]]) -> list[Piece]:
         if not posts:
@@ -207,12 +205,11 @@ class Edition:
 
     def _note_passages(self, posts: list[Post]) -> None:
         versions = {post.pk: post.version for post in posts}
-        readable = Passage.objects.filter(post__in=list(versions)).addressed_to(self.viewer)
-        rows = readable.values_list("pk", "post", "version")
+        rows = _passages(self.viewer, list(versions))
         passages = [pk for pk, post, version in rows if version == versions[post]]
         self.contents.passages += passages
         if self.with_pictures:
-            shown = Picture.objects.filter(passages__in=passages)
+            shown = _pictures(passages)
             self.pictures |= {picture.get_absolute_url(): picture for picture in shown}
 
     def _acts_with_no_order(self, scene: Scene) -> list[tuple[datetime, str]]:
@@ -233,6 +230,34 @@ class Edition:
         if self.scene:
             return ""
         return f"Chapter {number}" if scene.is_story else scene.get_kind_display()
+
+
+def _told(viewer: Viewer, with_ooc: bool) -> PostQuerySet:
+    posts = Post.objects.visible_to(viewer).standing()
+    return posts if with_ooc else posts.exclude(kind=Post.Kind.TALK)
+
+
+@prepared
+def _batch(viewer: Viewer, scene: Scene, with_ooc: bool, after: datetime | None) -> PostQuerySet:
+    thread = _told(viewer, with_ooc).filter(scene=scene).in_thread()
+    later = thread.filter(posted_at__gt=after) if after else thread
+    return later.for_entries().order_by("posted_at")[:BATCH]
+
+
+@prepared
+def _summary(viewer: Viewer, scene: Scene) -> PostQuerySet:
+    return _told(viewer, True).filter(scene=scene, kind=Post.Kind.SUMMARY).for_entries()
+
+
+@prepared
+def _passages(viewer: Viewer, posts: list[int]) -> QuerySet[Passage, tuple[int, int, int]]:
+    readable = Passage.objects.filter(post__in=posts).addressed_to(viewer)
+    return readable.values_list("pk", "post", "version")
+
+
+@prepared
+def _pictures(passages: list[int]) -> QuerySet[Picture]:
+    return Picture.objects.filter(passages__in=passages)
 
 
 def _byline(post: Post) -> str:

@@ -72,9 +72,7 @@ def with_news(viewer: Viewer, scenes: SceneQuerySet) -> SceneQuerySet:
 
 def lines_by_id(viewer: Viewer, ids: list[int]) -> dict[int, SceneLine]:
     """For the scenes on one page of a list."""
-    # A prepared query is compiled for each length of list, so the lengths are rounded up.
-    padded = ids + ids[:1] * (-len(ids) % 30)
-    return {line.scene.pk: line for line in lines_of(_scenes(viewer, padded))}
+    return {line.scene.pk: line for line in lines_of(_scenes(viewer, ids))}
 
 
 def lines_of(scenes: Iterable[Scene]) -> list[SceneLine]:

@@ -222,13 +222,14 @@ def _rows(viewer: Viewer, scene_ids: list[int], players: list[int] | None) -> li
             knows=knows,
             addressed=ADDRESSED.format(knows=knows),
             is_away=IS_AWAY,
-            scenes=_listed(scene_ids),
+            # Every scene's page shares one statement, which SQLite then need not parse again.
+            scenes=_listed(scene_ids) if scene_ids[1:] else "%(scene)s",
             # The sum keeps SQLite from trying each of their Characters in each scene.
             players=f"c.player_id + 0 IN ({_listed(players)})"
             if players
             else "c.player_id IS NOT NULL",
         )
-        cursor.execute(query, {"viewer": viewer.user.pk, "now": now})
+        cursor.execute(query, {"viewer": viewer.user.pk, "now": now, "scene": scene_ids[0]})
         row_of = _row_type(*(column[0] for column in cursor.description))
         return [row_of(*row) for row in cursor.fetchall()]
 

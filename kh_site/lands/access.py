@@ -1,15 +1,25 @@
 """How a view finds a Land, and how a write checks its actor. Hidden and missing are one 404."""
 
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from kh_site.accounts.models import User
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
+from kh_site.prepared import prepared
 
 
 def land_to_read(viewer: Viewer, slug: str) -> Land:
-    return get_object_or_404(Land.objects.visible_to(viewer), slug=slug)
+    for land in _readable(viewer, slug):
+        return land
+    raise Http404
+
+
+@prepared
+def _readable(viewer: Viewer, slug: str) -> QuerySet[Land]:
+    return Land.objects.visible_to(viewer).filter(slug=slug)
 
 
 def land_to_play(viewer: Viewer, slug: str) -> Land:

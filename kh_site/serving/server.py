@@ -1,6 +1,7 @@
 """Granian, set for a small machine."""
 
 import errno
+import gc
 import multiprocessing
 import os
 import signal
@@ -106,6 +107,7 @@ def _start_worker(threads: int) -> Callable[..., Any]:
     from kh_site.jobs import embedded
     from kh_site.serving.gateway import Gateway
 
+    gc.freeze()  # or a full collection would walk every module, and stop all pages meanwhile
     embedded.start()
     return Gateway(application, threads=threads)
 

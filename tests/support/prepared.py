@@ -11,6 +11,14 @@ from kh_site.prepared import prepared
 call = prepared.__call__
 
 
+def set_limit(monkeypatch, module, name, value):
+    """Changes a constant that the module's prepared functions have compiled into their SQL."""
+    monkeypatch.setattr(module, name, value)
+    for key, one in list(vars(module).items()):
+        if isinstance(one, prepared):
+            monkeypatch.setattr(module, key, prepared(one.build))
+
+
 def contents(row):
     """A row with all that was loaded of it and of its related rows, as something to compare."""
 

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from django.core.paginator import Page
-from django.db.models import Case, QuerySet, When
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -36,10 +36,7 @@ _folded = lru_cache(20_000)(fold)
 def land(request: Request, slug: str) -> HttpResponse:
     viewer = request.viewer
     land = land_to_read(viewer, slug)
-    party = Character.objects.visible_to(viewer).active().filter(land=land).exclude(player=None)
-    if viewer.user:
-        party = party.order_by(Case(When(player=viewer.user, then=0), default=1), "name")
-    first = list(party[:PARTY_SHOWN])
+    first = _first_of_party(viewer, land)
     context = {
         "land": land,
         "tab": Scene.Kind.STORY,
@@ -54,7 +51,7 @@ def land(request: Request, slug: str) -> HttpResponse:
             load=partial(lines_by_id, viewer),
         ),
         "party": sorted(first, key=lambda one: fold(one.name)),
-        "party_size": party.count() if len(first) == PARTY_SHOWN else len(first),
+        "party_size": _party(viewer, land).count() if len(first) == PARTY_SHOWN else len(first),
         "has_character": viewer.user and any(one.player_id == viewer.user.pk for one in first),
     }
     return render(request, "acts/scenes/land.html", context)
@@ -90,6 +87,19 @@ def _by_adventure(rows: list[Any]) -> list[Group[Any]]:
         if group.name:
             group.items.sort(key=attrgetter("opened_at", "pk"))
     return groups
+
+
+def _party(viewer: Viewer, land: Land) -> QuerySet[Character]:
+    return Character.objects.visible_to(viewer).active().filter(land=land).exclude(player=None)
+
+
+@prepared
+def _first_of_party(viewer: Viewer, land: Land) -> QuerySet[Character]:
+    """The viewer's own are always among them."""
+    party = _party(viewer, land)
+    if viewer.user:
+        party = party.annotate(is_own=Q(player=viewer.user)).order_by("-is_own", "name")
+    return party[:PARTY_SHOWN]
 
 
 @prepared

@@ -89,13 +89,13 @@ def new_posts(request: Request, public_id: str) -> HttpResponse:
         return HttpResponse(status=204)
     if request.method != "HEAD":
         unread.mark_shown(viewer, scene, page.posts, mark or Unread())
-    answered = Order.objects.visible_to(viewer).filter(result__in=page.posts)
+    results = [post.pk for post in page.posts if post.kind == Post.Kind.RESULT]
     context = {
         "land": scene.land,
         "scene": scene,
         "page": page,
         "entries": page.entries,
-        "answered": answered.values_list("post__public_id", flat=True),
+        "answered": _answered_by(viewer, results),
     }
     return render(request, "acts/scenes/_arrivals.html", context)
 
@@ -138,3 +138,9 @@ def _reply_context(
 def _any_news(viewer: Viewer, public_id: str, since: datetime) -> QuerySet[Post, int]:
     posts = Post.objects.visible_to(viewer).in_thread().filter(scene__public_id=public_id)
     return posts.filter(posted_at__gt=since).values_list("pk", flat=True)[:1]
+
+
+@prepared
+def _answered_by(viewer: Viewer, results: list[int]) -> QuerySet[Order, str]:
+    answered = Order.objects.visible_to(viewer).filter(result__in=results)
+    return answered.values_list("post__public_id", flat=True)

@@ -25,6 +25,7 @@ from kh_site.lands.models import Land
 from kh_site.pictures.models import Picture
 from kh_site.prose.elements import read_html
 from tests.support.downloads import chronicle_of, picture_markup, text_of
+from tests.support.prepared import set_limit
 from tests.support.tab import Tab
 
 every_format = pytest.mark.parametrize("format", FORMATS)
@@ -75,7 +76,7 @@ def thread(cast, kind, title, body):
 
 @every_format
 def test_a_land_has_its_cast_then_a_chapter_for_each_scene_then_lore(cast, format, monkeypatch):
-    monkeypatch.setattr(edition, "BATCH", 2)
+    set_limit(monkeypatch, edition, "BATCH", 2)
     thread(cast, Scene.Kind.LORE, "Tides", "Twice daily.")
     later = thread(cast, Scene.Kind.STORY, "The Causeway", "Wet stones.")
     pin_summary(actor=cast.creator, scene=cast.scene, body="They came by night.")

@@ -10,6 +10,7 @@ from kh_site import clock
 from kh_site.jobs.models import Job
 from kh_site.lands.writes import remove_member
 from tests.support.jobs import run_jobs
+from tests.support.prepared import set_limit
 from tests.support.tab import Tab
 
 FORM = "/lands/saltmere/chronicle/"
@@ -70,7 +71,7 @@ def test_the_bar_moves_as_the_job_works(cast, monkeypatch):
         seen.append(tab.get(tab.url).page.select_one("progress")["value"])
         return read(*args, **options)
 
-    monkeypatch.setattr(edition, "BATCH", 1)
+    set_limit(monkeypatch, edition, "BATCH", 1)
     monkeypatch.setattr(writes, "PROGRESS_SECONDS", 0)
     monkeypatch.setattr(edition, "entries", look_then_read)
     run_jobs()

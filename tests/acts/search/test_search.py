@@ -14,7 +14,7 @@ from acts.search.models import Wording
 from acts.search.query import read_query
 from characters.sheets.writes import create_character, describe_character
 from kh_site.lands.models import Land
-from kh_site.prepared import prepared
+from tests.support.prepared import set_limit
 from tests.support.tab import Tab
 
 
@@ -170,8 +170,7 @@ def test_a_search_narrows_by_land_scene_character_and_kind(cast):
 
 @pytest.mark.parametrize("common", [1, 1_000])
 def test_a_scene_gives_the_same_hits_whether_a_word_is_common_or_rare(cast, monkeypatch, common):
-    monkeypatch.setattr(finding, "COMMON", common)
-    monkeypatch.setattr(finding, "_how_common", prepared(finding._how_common.build))
+    set_limit(monkeypatch, finding, "COMMON", common)
     both = cast.result("Grey herons.\n\n[private=Isolde]An otter.[/private]")
     secret = cast.result("Reeds.\n\n[private=Isolde]A heron.[/private]")
     retract_result(actor=cast.creator, result=cast.result("Grey herons."))
