@@ -8,7 +8,7 @@ from kh_site.memory import large_work
 @app.task
 def build_export(export_id: int) -> None:
     if export := Export.objects.filter(pk=export_id, file="").exclude(land=None).first():
-        with large_work("files"):
+        with large_work("files", is_streamed=True):
             writes.build(export)
 
 

@@ -7,7 +7,7 @@ from kh_site.memory import large_work
 @app.task
 def carry_out_transfer(transfer_id: int) -> None:
     if transfer := Transfer.objects.unfinished().filter(pk=transfer_id).first():
-        with large_work("files"):
+        with large_work("files", is_streamed=True):
             writes.carry_out(transfer)
 
 

@@ -1,6 +1,5 @@
 """Turns a text into a vector. Only the model's own process imports this."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -21,13 +20,14 @@ class Encoder:
         options.enable_cpu_mem_arena = False
         self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
         self._inputs = [each.name for each in self._session.get_inputs()]
-        self.vector_of = lru_cache(2_000)(self._encode)
 
-    def _encode(self, text: str) -> Any:
+    def vector_of(self, text: str) -> Any:
+        mean = self.tokens_of(text).mean(axis=0)
+        return mean / np.linalg.norm(mean)
+
+    def tokens_of(self, text: str) -> Any:
         """One text at a time: a quantized model's answer depends on the rest of its batch."""
         text = text.encode(errors="replace").decode()  # half a surrogate pair would be refused
         ids = np.array([self._tokenizer.encode(text).ids], "int64")
         given = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-        tokens = self._session.run(None, {name: given[name] for name in self._inputs})[0][0]
-        mean = tokens.mean(axis=0)
-        return mean / np.linalg.norm(mean)
+        return self._session.run(None, {name: given[name] for name in self._inputs})[0][0]

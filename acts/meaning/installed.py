@@ -15,7 +15,7 @@ TOKENIZER = "tokenizer.json"
 #: The first of these that a model has is used.
 WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 #: Raise it when vectors or scores are worked out differently, and they are all made again.
-METHOD = 1
+METHOD = 2
 HOW_TO_INSTALL = (
     "Start the site with `bin/start --with-model`, or install `kingdoms-and-honor[model]`."
 )

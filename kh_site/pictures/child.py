@@ -65,7 +65,7 @@ def _read(file: IO[bytes], longest_side: int) -> Image.Image:
 
 
 def _bytes_to_decode(image: Image.Image) -> int:
-    each = 16 if image.format in ("WEBP", "AVIF") else 4
+    each = 12 if image.format in ("WEBP", "AVIF") else 4
     if image.info.get("progressive"):
         each += 2 * len(image.getbands())
     return each * image.width * image.height

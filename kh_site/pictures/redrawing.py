@@ -6,7 +6,7 @@ from contextlib import suppress
 from math import ceil, floor
 from typing import IO, Literal, NamedTuple
 
-from PIL import ExifTags, Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, ImageFile, ImageOps
 
 from kh_site.pictures.limits import JPEG_PIXELS_LIMIT, PIXELS_LIMIT, SIDE_LIMIT, WEBP_PIXELS_LIMIT
 
@@ -55,7 +55,7 @@ def shrink(image: Image.Image, longest_side: int) -> Image.Image:
     scale = min(1, longest_side / max(image.size))
     size = max(1, round(image.width * scale)), max(1, round(image.height * scale))
     image.draft(None, size)
-    image.load()
+    _decode(image)
     orientation, profile = _orientation(image), image.info.get("icc_profile")
     mode = "RGBA" if image.has_transparency_data else "RGB"
     small = _resized(image, size, "CMYK" if image.mode == "CMYK" else mode)
@@ -72,6 +72,20 @@ def save(image: Image.Image, output: Output) -> Redrawn:
     out = io.BytesIO()
     image.save(out, kind, quality=86, method=2)
     return Redrawn(out.getvalue(), kind, *image.size)
+
+
+def _decode(image: Image.Image) -> None:
+    """Pillow would keep a WebP's or an AVIF's decoder, with two more copies of the picture."""
+    if isinstance(image, ImageFile.ImageFile):
+        allocate = image.load_prepare
+
+        def allocate_in_its_place() -> None:
+            vars(image).pop("_decoder", None)
+            allocate()
+
+        vars(image)["load_prepare"] = allocate_in_its_place
+    image.load()
+    vars(image).pop("load_prepare", None)
 
 
 def _orientation(image: Image.Image) -> int:

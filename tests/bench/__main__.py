@@ -11,11 +11,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
-from tests.bench import contender, importing, whole_server, wide
+from tests.bench import contender, importing, memory, whole_server, wide
 from tests.bench.turns import TEXTS, Contender, take_turns
 from tests.support.site import Site
 
-PARTS = ["forums", "wide", "load", "imports"]
+PARTS = ["forums", "wide", "load", "imports", "memory"]
 PEERS = {
     "machina": ("machina_forum", "django-machina==1.3.1"),
     "Spirit": ("spirit_forum", "django-spirit==0.14.3"),
@@ -78,6 +78,7 @@ def main():
     add("--times", type=int, choices=range(2, 21), metavar="N", default=10, help="the width")
     add("--users", type=int, nargs="+", default=[100, 150, 200, 300, 450, 600], help="load steps")
     add("--seconds", type=int, default=60, help="the length of each step")
+    add("--cgroup", metavar="FOLDER", help="a capped control group for the site, in memory")
     options = parser.parse_args()
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     if "forums" in options.only:
@@ -86,6 +87,8 @@ def main():
         wide.report(options)
     if "imports" in options.only:
         importing.report_list(5 if options.quick else importing.FOLLOWERS)
+    if "memory" in options.only:
+        memory.report(options.cgroup)
 
 
 main()

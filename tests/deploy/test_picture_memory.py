@@ -1,42 +1,18 @@
 """The largest pictures, sent four at once to a real server."""
 
 import io
-import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
-from pathlib import Path
 
 import pytest
 from django.core.exceptions import ValidationError
 from PIL import Image
 
 from kh_site.pictures import encoding
+from tests.support.memory import lossless_webp, megabytes_of, picture
 
 MB = 2**20
-
-
-def picture(side, kind, mode="RGBA", **options):
-    cells = side // 64
-    noise = Image.frombytes(mode, (cells, cells), os.urandom(cells * cells * len(mode)))
-    file = io.BytesIO()
-    noise.resize((side, side), Image.Resampling.NEAREST).save(file, kind, **options)
-    return file.getvalue()
-
-
-def lossless_webp(side):
-    return picture(side, "WEBP", lossless=True, method=0, quality=0)
-
-
-def megabytes_of(group):
-    """The memory of a process group, with what its processes share counted once."""
-    total = 0
-    for process in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError, IndexError):
-            if os.getpgid(int(process.name)) == group:
-                total += int((process / "smaps_rollup").read_text().split("\nPss:")[1].split()[0])
-    return total / 1024
 
 
 def test_the_largest_pictures_at_once_keep_a_small_site_within_512_mb(new_site):

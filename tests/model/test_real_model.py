@@ -20,8 +20,8 @@ from tests.support.meaning import (
     measure_entries,
     measure_pairs,
     measure_skills,
-    paragraphs,
     settings_in,
+    whole_lists,
 )
 from tests.support.site import Site
 from tests.support.suggestions import CHASE, CRYPT
@@ -53,7 +53,7 @@ def suggest(site, **environment):
 
 
 def test_the_cases_kept_aside_score_as_the_docs_say(process):
-    settings = [*settings_in("kept-aside"), *paragraphs()]
+    settings = [*settings_in("kept-aside"), *whole_lists("kept-aside")]
     counts = measure_entries(settings, process) | measure_skills("kept-aside", process)
     floors = {"plain": 0.8, "long": 0.7, "oblique": 0.6, "frontier": 0.68, "kingdom": 0.65}
     for kind, least in (floors | {"skills": 0.55}).items():

@@ -55,12 +55,12 @@ def settings_in(part):
         yield names, fitting | {"idle": idle, "long idle": chat}
 
 
-def paragraphs():
-    """As `settings_in`, for the lists whose orders are written like posts."""
-    for path in sorted((CASES / "paragraphs").glob("*.txt")):
+def whole_lists(part):
+    """As `settings_in`, for the folders that hold one kind of order each."""
+    for path in sorted((CASES / part).glob("*/*.txt")):
         names, orders = read(path)
         fitting, idle = [one for one in orders if one[1]], [one for one in orders if not one[1]]
-        yield names, {path.stem: fitting, f"{path.stem} idle": idle}
+        yield names, {path.parent.name: fitting, "idle": idle}
 
 
 def measure_entries(settings, process=None):
@@ -111,7 +111,7 @@ if __name__ == "__main__":
     part = sys.argv[1] if sys.argv[1:] else "tuning"
     with closing(ModelProcess(model_in_use())) as process:
         for label, using in (("words", None), ("model", process)):
-            settings = [*settings_in(part), *(paragraphs() if part == "kept-aside" else ())]
+            settings = [*settings_in(part), *whole_lists(part)]
             counts = measure_entries(settings, using) | measure_skills(part, using)
             for kind, count in counts.items():
                 print(label, kind, dict(count))

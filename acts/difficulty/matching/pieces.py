@@ -7,34 +7,29 @@ from acts.difficulty.matching.words import MAX_TEXT, word_class, words_of
 
 #: A longer sentence is cut, since the model reads only so far.
 LONGEST = 60
-SHORTEST_CLAUSE = 3
 PASSAGE = 3
 #: Of each kind of piece, so that no order takes more than a few seconds.
 MOST = 400
 
 _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_END = re.compile(r"(?<=[.!?…])[\"”’']?\s+|\n+")
-_CLAUSE_END = re.compile(r"[,;:—][\"”’']?\s*")
 
 
 def views_of(order: str, cast: Iterable[str] = ()) -> list[list[str]]:
-    """Its sentences, its clauses, and the telling words of every three sentences in a row.
+    """Its sentences, and every three sentences in a row.
 
-    The situation is often one clause of a long order, and as often spread over a few sentences.
+    The situation is often one sentence of a long order, and as often spread over a few.
     `cast` has the names of the Characters, which are not read.
     """
     sentences = []
     for sentence in _SENTENCE_END.split(_unnamed(order[:MAX_TEXT], cast)):
         words = sentence.split() if words_of(sentence) else []
         sentences += [" ".join(words[at : at + LONGEST]) for at in range(0, len(words), LONGEST)]
-    clauses = [clause for sentence in sentences for clause in _CLAUSE_END.split(sentence)]
-    clauses = [clause for clause in clauses if len(clause.split()) >= SHORTEST_CLAUSE]
     starts = range(max(len(sentences) - PASSAGE, 0) + 1)
-    passages = [_telling_words(" ".join(sentences[at : at + PASSAGE])) for at in starts]
-    if not any(passages):
+    passages = [" ".join(sentences[at : at + PASSAGE]) for at in starts]
+    if set(words_of(" ".join(sentences))) <= word_class("stop"):
         return []
-    views = (sentences, clauses or sentences, filter(None, passages))
-    return [list(dict.fromkeys(view))[:MOST] for view in views]
+    return [list(dict.fromkeys(view))[:MOST] for view in (sentences, passages)]
 
 
 def _unnamed(text: str, cast: Iterable[str]) -> str:
@@ -50,7 +45,3 @@ def _unnamed(text: str, cast: Iterable[str]) -> str:
     one = "|".join(map(re.escape, sorted(words)))
     named = re.compile(rf"@?\b(?:{one})(?: (?:{one}))*\b([’']s\b)?")
     return named.sub(lambda found: "their" if found[1] else "they", text)
-
-
-def _telling_words(text: str) -> str:
-    return " ".join(word for word in words_of(text) if word not in word_class("stop"))

@@ -33,12 +33,12 @@ LEARNED = 1.1
 OWN_LAND = 1.15
 
 #: With the model, an entry scores its nearness, and this much of its words' score up to a limit.
-WORDS, WORDS_LIMIT = 0.25, 1.5
+WORDS, WORDS_LIMIT = 0.15, 1.5
 #: The best must score this much, or nothing fits: for a dozen entries, and for a few hundred.
-FITS_FEW, FITS_MANY = 0.24, 0.31
+FITS_FEW, FITS_MANY = 0.15, 0.21
 FEW, MANY = 12, 240
 #: The rest are shown down to this score.
-LEAST = 0.2
+LEAST = 0.1
 #: The model reads only an entry's name. A keyword, or a lesson this strong, makes it this near.
 LESSON, TAUGHT = 0.15, 0.27
 

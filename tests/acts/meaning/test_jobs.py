@@ -212,7 +212,7 @@ def test_a_trial_says_when_it_falls_back_on_words(model):
 
 @pytest.mark.parametrize(
     ("entries", "nearness", "fits"),
-    [(1, 0.23, False), (10, 0.26, True), (150, 0.26, False), (2_000, 0.32, True)],
+    [(1, 0.14, False), (10, 0.17, True), (150, 0.17, False), (2_000, 0.22, True)],
 )
 def test_a_longer_list_needs_a_nearer_entry_before_anything_is_offered(entries, nearness, fits):
     index = Index({number: Ruling(f"Omen {number}", -1) for number in range(entries)})

@@ -11,8 +11,8 @@ from django.core.management import BaseCommand, CommandError, CommandParser, cal
 from kh_site import environment
 from kh_site.accounts.first_administrator import first_administrator_path
 from kh_site.environment import bracketed, is_loopback
+from kh_site.machine import usual_workers
 from kh_site.serving import folder, locks
-from kh_site.serving.machine import usual_workers
 from kh_site.serving.prepare import prepare
 from kh_site.serving.server import Server, free_address
 

@@ -1,4 +1,4 @@
-"""How many web processes this machine has the cores and the memory for."""
+"""The cores and the memory that this machine, or its container, allows the site."""
 
 import os
 from collections.abc import Iterator
@@ -13,11 +13,8 @@ MOST_WORKERS = 4
 
 def usual_workers(root: Path = Path("/")) -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
-    allowed = [MOST_WORKERS, cores or 1, memory // BYTES_FOR_A_WORKER]
+    allowed = [MOST_WORKERS, cores or 1, memory_allowed(root) // BYTES_FOR_A_WORKER]
     for group in _control_groups(root):
-        for name in ("memory.max", "memory.high", "memory.limit_in_bytes"):
-            allowed += [most // BYTES_FOR_A_WORKER for most in _numbers(group / name)]
         share = _numbers(group / "cpu.max") or [
             *_numbers(group / "cpu.cfs_quota_us"),
             *_numbers(group / "cpu.cfs_period_us"),
@@ -25,6 +22,18 @@ def usual_workers(root: Path = Path("/")) -> int:
         if len(share) == 2:
             allowed.append(ceil(share[0] / share[1]))
     return max(1, min(allowed))
+
+
+def memory_allowed(root: Path = Path("/")) -> int:
+    allowed = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    for group in _control_groups(root):
+        for name in ("memory.max", "memory.high", "memory.limit_in_bytes"):
+            allowed += _numbers(group / name)
+    return min(allowed)
+
+
+def is_small() -> bool:
+    return memory_allowed() < 2 * BYTES_FOR_A_WORKER
 
 
 def _control_groups(root: Path) -> Iterator[Path]:

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from kh_site.serving.machine import usual_workers
+from kh_site.machine import usual_workers
 
 MB = 2**20
 
