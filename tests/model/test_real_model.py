@@ -2,6 +2,7 @@ import json
 import shutil
 import subprocess
 import time
+from collections import Counter
 from contextlib import closing
 
 import pytest
@@ -55,9 +56,12 @@ def suggest(site, **environment):
 def test_the_cases_kept_aside_score_as_the_docs_say(process):
     settings = [*settings_in("kept-aside"), *whole_lists("kept-aside")]
     counts = measure_entries(settings, process) | measure_skills("kept-aside", process)
-    floors = {"plain": 0.8, "long": 0.7, "oblique": 0.6, "frontier": 0.68, "kingdom": 0.65}
-    for kind, least in (floors | {"skills": 0.55}).items():
+    floors = {"plain": 0.88, "long": 0.85, "oblique": 0.8, "posts": 0.88, "short": 0.78}
+    floors |= {"mixed": 0.7}
+    for kind, least in (floors | {"skills": 0.65}).items():
         assert counts[kind]["found"] / counts[kind]["right"] >= least, kind
+    every = sum((counts[kind] for kind in floors), Counter())
+    assert every["found"] / every["right"] >= 0.8
     assert counts["idle"]["empty"] / counts["idle"]["orders"] >= 0.6
     joined = measure_pairs("kept-aside", process)
     assert len(joined["same"]) >= 5
@@ -70,6 +74,26 @@ def test_a_list_with_keywords_is_served_as_well_as_by_words(model):
     right = [set(row["entries"].split("|")) for row in rows]
     found = [one & {each.situation for each in got} for one, got in zip(right, offers, strict=True)]
     assert sum(map(len, found)) / sum(map(len, right)) >= 0.95
+
+
+def test_the_adapter_is_left_out_for_another_model(model):
+    import numpy as np
+
+    from acts.meaning.encoder import Encoder
+    from acts.meaning.worker import Worker
+
+    class Other(Encoder):
+        def tokens_of(self, text):
+            return super().tokens_of(text)[:, ::-1]
+
+    files = str(model_in_use().weights), str(model_in_use().tokenizer)
+    usual, other = (Worker(one(*files)) for one in (Encoder, Other))
+    cosine = usual.vector_of("Blackmail") @ usual.vector_of(ORDER)
+    [(_, adapted)], [(_, plain)] = (
+        one.score([[ORDER]], ["Blackmail"], 1) for one in (usual, other)
+    )
+    assert np.isclose(plain, cosine, atol=0.001)
+    assert not np.isclose(adapted, cosine, atol=0.001)
 
 
 def test_odd_orders_are_read(model):
