@@ -76,7 +76,9 @@ class RowFields:
 
     @property
     def errors(self) -> list[str]:
-        return [str(error) for field in self.fields.values() for error in field.errors]
+        """But for those that stand beside their box, in the row's menu."""
+        in_row = (field for name, field in self.fields.items() if name not in ("difficulty", "why"))
+        return [str(error) for field in in_row for error in field.errors]
 
 
 class TableForm(VersionedForm):
