@@ -43,10 +43,10 @@ class NotKnownYet(TypeError):
 
 
 class prepared(Generic[P, Row]):
-    def __init__(self, build: Callable[P, QuerySet[Any, Row]]) -> None:
+    def __init__(self, build: Callable[P, QuerySet[Any, Row]], kept: int = SHAPES_KEPT) -> None:
         update_wrapper(self, build)
         self.build = build
-        self._statement = lru_cache(SHAPES_KEPT)(self._compile)
+        self._statement = lru_cache(kept)(self._compile)
 
     def __call__(self, *args: P.args, **named: P.kwargs) -> list[Row]:
         values: list[Any] = []

@@ -74,7 +74,7 @@ def find_posts(
     rows = {term: _how_common(term)[0] for term in search.terms}
     terms = sorted(rows, key=rows.__getitem__)
     is_rare, cursor = rows[terms[0]] < COMMON, after or (None, None)
-    found = _matching(viewer, search, is_rare, *cursor, *terms)
+    found = _ids_matching(viewer, search, is_rare, *cursor, *terms)
     if not found:
         return Hits([], 0, None)
     shown = sorted(_shown(viewer, found[:most]), key=lambda post: found.index(post.pk))
@@ -86,7 +86,6 @@ def find_posts(
     return Hits(page, len(found), (last.posted_at, last.public_id) if last else None)
 
 
-@prepared
 def _matching(
     viewer: Viewer,
     search: Search,
@@ -118,6 +117,10 @@ def _matching(
         )
     posts = posts.order_by(f"{sign}posted_at", f"{sign}public_id")
     return posts.values_list("pk", flat=True)[: COUNTED + 1]
+
+
+# A reader can ask in thousands of shapes, and each that is kept takes up to a megabyte.
+_ids_matching = prepared(_matching, kept=16)
 
 
 def _in_scope(viewer: Viewer, search: Search) -> QuerySet[Post]:

@@ -133,3 +133,16 @@ def test_a_statement_with_a_vast_list_is_not_kept(cast):
     ids = list(range(cast.scene.pk, cast.scene.pk + MOST_VALUES + 1))
     assert among(ids) == among(ids) == [cast.scene]
     assert {type(given) for given in builds} == {list}
+
+
+def test_only_so_many_shapes_are_kept(cast):
+    builds = []
+
+    def among(ids):
+        builds.append(ids)
+        return Scene.objects.filter(pk__in=ids)
+
+    quick = prepared(among, kept=2)
+    for length in (1, 2, 1, 3, 2):
+        assert quick([cast.scene.pk] * length) == [cast.scene]
+    assert sum(type(given) is not list for given in builds) == 4

@@ -7,11 +7,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from acts.scenes import writes
+from acts.scenes.unread import mark_unread
 from acts.turns.writes import go_away, set_deadline
 from characters.concepts.writes import approve_concept, submit_concept
 from characters.sheets.writes import create_character
 from kh_site import clock
 from kh_site.accounts.writes import set_unconfirmed_email
+from kh_site.lands.viewer import Viewer
 from kh_site.lands.writes import admit_player, remove_member
 from tests.support.cast import make_user
 from tests.support.jobs import run_jobs
@@ -160,3 +162,11 @@ def test_home_follows_an_applicant_from_their_concept_to_their_first_scene(cast)
     writes.move_in(actor=cast.creator, scene=cast.scene, character=maren)
     assert "is approved" not in tab.get("/").text
     assert sections(cast.stranger)["Your turn"] == ["The Tide Gate"]
+
+
+def test_an_old_post_marked_unread_brings_its_scene_back(cast):
+    older, _ = cast.result("The gate opens."), cast.result("The gate shuts.")
+    Tab(cast.player1, cast.scene.get_absolute_url())
+    assert "Unread" not in sections(cast.player1)
+    mark_unread(Viewer(cast.player1), older)
+    assert sections(cast.player1)["Unread"] == ["The Tide Gate"]
