@@ -23,6 +23,8 @@ SQLITE_OPTIONS = {
     "transaction_mode": "IMMEDIATE",
     # Waiting writers form no queue, so on a swamped machine one may be passed over many times.
     "timeout": 120,
+    # The site has a few hundred statements, and parsing one takes longer than running it.
+    "cached_statements": 400,
     "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
 }
 

@@ -12,7 +12,7 @@ object such as a Viewer names in `FILTERS_BY`. Looking at one raises `NotKnownYe
 no object refuse `is` or `isinstance`: `bin/test --check-prepared` is what catches those.
 """
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from datetime import date, datetime
 from enum import Enum
 from functools import lru_cache, update_wrapper
@@ -101,6 +101,12 @@ class _Argument:
         raise AttributeError(name)
 
 
+def rounded_up(ids: Sequence[int]) -> list[int]:
+    """Each length of list needs SQL of its own, so an id is repeated to make the lengths few."""
+    step = 1 if len(ids) < 4 else 4 if len(ids) < 16 else 16
+    return [*ids, *[ids[0]] * (-len(ids) % step)]
+
+
 def _shape(given: object, values: list[Any]) -> tuple[Any, ...]:
     """All of an argument that can change the SQL. The rest goes to `values`."""
     if given is None or isinstance(given, (bool, Enum)):
@@ -111,10 +117,8 @@ def _shape(given: object, values: list[Any]) -> tuple[Any, ...]:
     if names := getattr(given, "FILTERS_BY", None):
         return names, type(given), *[_shape(getattr(given, name), values) for name in names]
     if isinstance(given, (list, tuple)) and set(map(type, given)) == {int}:
-        # Each length needs SQL of its own, so lengths are rounded up by repeating an id.
-        size = len(given) + -len(given) % (1 if len(given) < 4 else 4 if len(given) < 16 else 16)
-        values += [*given, *given[:1] * (size - len(given))]
-        return "list", list, *[("value", int)] * size
+        values += (ids := rounded_up(given))
+        return "list", list, *[("value", int)] * len(ids)
     if isinstance(given, (list, tuple)) and None not in given:
         return "list", list, *[_shape(one, values) for one in given]
     if isinstance(given, models.Model) and given.pk is not None:

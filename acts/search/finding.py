@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db import connection
 from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet
 
 from acts.scenes.models import Post, Scene
@@ -23,6 +24,7 @@ PAGE = 20
 COUNTED = 1_000
 #: Past this many rows a term is common, and as poor a start as any other that is.
 COMMON = 5_000
+MANY_TERMS = 4
 
 #: The time and public id of the last hit on the page before.
 Cursor = tuple[datetime, str]
@@ -75,6 +77,8 @@ def find_posts(
     terms = sorted(rows, key=rows.__getitem__)
     is_rare, cursor = rows[terms[0]] < COMMON, after or (None, None)
     found = _ids_matching(viewer, search, is_rare, *cursor, *terms)
+    if len(terms) > MANY_TERMS and connection.vendor == "sqlite" and not connection.in_atomic_block:
+        connection.close()  # or it would keep hundreds of these statements, at 160 kB each
     if not found:
         return Hits([], 0, None)
     shown = sorted(_shown(viewer, found[:most]), key=lambda post: found.index(post.pk))

@@ -21,7 +21,7 @@ from acts.turns.pace import NUDGE_GAP
 from characters.sheets.models import Character
 from kh_site import clock
 from kh_site.lands.viewer import Role, Viewer
-from kh_site.prepared import prepared
+from kh_site.prepared import prepared, rounded_up
 
 QUERY = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
 #: Whether the result `r` is for the Character `c`, as far as the viewer may know.
@@ -33,6 +33,7 @@ ADDRESSED = """(r.is_open OR {knows} AND EXISTS (
 #: Whether the absence `a` holds now, for the member `u` in the Land of the scene `s`.
 IS_AWAY = """a.user_id = u.id AND a.starts_at <= %(now)s AND a.ends_at > %(now)s
     AND (a.land_id IS NULL OR a.land_id = s.land_id)"""
+MOST_PARAMETERS = 100
 FACE = ("id", "public_id", "land_id", "name", "player_id", "is_known", "voice", "portrait_id")
 
 
@@ -217,19 +218,20 @@ def _rows(viewer: Viewer, scene_ids: list[int], players: list[int] | None) -> li
     assert viewer.user is not None
     knows = f"(c.player_id = %(viewer)s OR s.land_id IN ({_listed(viewer.creator_of or [0])}))"
     now = connection.ops.adapt_datetimefield_value(clock.now())
+    # As parameters, so that readers share the few statements that SQLite keeps parsed.
+    named = rounded_up(scene_ids) if len(scene_ids) <= MOST_PARAMETERS else []
+    scenes = {f"s{number}": pk for number, pk in enumerate(named)}
+    whose = "%(viewer)s" if players == [viewer.user.pk] else _listed(players or [])
     with connection.cursor() as cursor:
         query = QUERY.format(
             knows=knows,
             addressed=ADDRESSED.format(knows=knows),
             is_away=IS_AWAY,
-            # Every scene's page shares one statement, which SQLite then need not parse again.
-            scenes=_listed(scene_ids) if scene_ids[1:] else "%(scene)s",
+            scenes=", ".join(f"%({name})s" for name in scenes) or _listed(scene_ids),
             # The sum keeps SQLite from trying each of their Characters in each scene.
-            players=f"c.player_id + 0 IN ({_listed(players)})"
-            if players
-            else "c.player_id IS NOT NULL",
+            players=f"c.player_id + 0 IN ({whose})" if players else "c.player_id IS NOT NULL",
         )
-        cursor.execute(query, {"viewer": viewer.user.pk, "now": now, "scene": scene_ids[0]})
+        cursor.execute(query, {"viewer": viewer.user.pk, "now": now} | scenes)
         row_of = _row_type(*(column[0] for column in cursor.description))
         return [row_of(*row) for row in cursor.fetchall()]
 

@@ -1,3 +1,4 @@
+from unittest.mock import Mock
 from urllib.parse import urlencode
 
 import pytest
@@ -14,6 +15,7 @@ from acts.search.models import Wording
 from acts.search.query import read_query
 from characters.sheets.writes import create_character, describe_character
 from kh_site.lands.models import Land
+from kh_site.lands.viewer import Viewer
 from tests.support.prepared import set_limit
 from tests.support.tab import Tab
 
@@ -261,3 +263,11 @@ def test_the_index_can_be_built_afresh(cast, capsys):
     assert "Indexed 2 posts" in capsys.readouterr().out
     assert found(cast.player1, "heron otter") == addresses(post)
     assert found(cast.player2, "otter") == []
+
+
+@pytest.mark.parametrize(("typed", "closes"), [("a b c d", 0), ("a b c d e", 1)])
+def test_sqlite_is_made_to_drop_the_statement_of_a_long_search(cast, monkeypatch, typed, closes):
+    outside_a_transaction = Mock(vendor="sqlite", in_atomic_block=False)
+    monkeypatch.setattr(finding, "connection", outside_a_transaction)
+    finding.find_posts(Viewer(cast.player1), finding.Search(read_query(typed)))
+    assert outside_a_transaction.close.call_count == closes
