@@ -5,7 +5,7 @@ from dataclasses import replace
 from django.db.models import Q, QuerySet
 
 from acts.binder import items
-from acts.binder.finding import FEW, unopened_in
+from acts.binder.finding import FEW
 from acts.binder.items import Item, Kind, Section
 from acts.desk.models import SceneNotes
 from acts.links.models import Link
@@ -71,7 +71,7 @@ def _linked(viewer: Viewer, scene: Scene) -> list[Item]:
 
 def _next_scenes(viewer: Viewer, scene: Scene) -> Section:
     """Those of the same Adventure first."""
-    found = sorted(unopened_in(viewer, scene.land), key=lambda one: one.adventure != scene.group)
+    found = sorted(_unopened(viewer, scene.land_id), key=lambda one: one.adventure != scene.group)
     first = list(map(items.prepared_item, found[:FEW]))
     return Section("Prepared scenes", first, len(found), Kind.PREPARED)
 
@@ -103,3 +103,9 @@ def _prepared_notes(viewer: Viewer, scene: Scene) -> QuerySet[PreparedScene, str
 @prepared
 def _own_notes(viewer: Viewer, scene: Scene) -> QuerySet[SceneNotes, str]:
     return SceneNotes.objects.visible_to(viewer).filter(scene=scene).values_list("text", flat=True)
+
+
+@prepared
+def _unopened(viewer: Viewer, land_id: int) -> QuerySet[PreparedScene]:
+    unopened = PreparedScene.objects.visible_to(viewer).unopened().filter(land=land_id)
+    return unopened.only("public_id", "title", "adventure")

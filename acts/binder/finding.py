@@ -154,12 +154,12 @@ def _notes(query: Query) -> Found:
 
 
 @prepared
-def unopened_in(viewer: Viewer, land: Land) -> QuerySet[PreparedScene]:
+def _unopened(viewer: Viewer, land: Land) -> QuerySet[PreparedScene]:
     return PreparedScene.objects.visible_to(viewer).unopened().filter(land=land)
 
 
 def _prepared(query: Query) -> Found:
-    terms, unopened = query.terms, unopened_in(query.viewer, query.land)
+    terms, unopened = query.terms, _unopened(query.viewer, query.land)
     found = [p for p in unopened if matches(terms, p.title, p.adventure, p.notes, p.opening)]
     found.sort(key=lambda one: not matches(terms, one.title))
 

@@ -26,7 +26,8 @@ from kh_site.web.paging import paged
 #: A scene's last result often closes it, and is still news.
 LATELY_CLOSED = timedelta(days=30)
 ORDERS_SHOWN, QUEUES_SHOWN, UNREAD_SHOWN, RESTING_SHOWN, LANDS_SHOWN = 20, 8, 20, 10, 20
-#: A newcomer has a Land's whole lore unread, which would bury the scenes.
+#: A newcomer has a Land's whole lore unread, which would bury the scenes. So this many unread
+#: pages are listed, of this many of the newest.
 LORE_SHOWN, LORE_READ = 20, 100
 
 

@@ -33,6 +33,7 @@ ADDRESSED = """(r.is_open OR {knows} AND EXISTS (
 #: Whether the absence `a` holds now, for the member `u` in the Land of the scene `s`.
 IS_AWAY = """a.user_id = u.id AND a.starts_at <= %(now)s AND a.ends_at > %(now)s
     AND (a.land_id IS NULL OR a.land_id = s.land_id)"""
+#: More scenes than this are written into the SQL, since SQLite is slow to bind many names.
 MOST_PARAMETERS = 100
 FACE = ("id", "public_id", "land_id", "name", "player_id", "is_known", "voice", "portrait_id")
 

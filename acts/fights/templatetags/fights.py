@@ -10,7 +10,6 @@ from acts.fights.combat import combat_of
 from acts.fights.table import fight_at
 from kh_site.web.options import options
 
-Scale = tuple[tuple[int, str], ...]
 INVALID = SafeString(' aria-invalid="true"')
 
 register = template.Library()
@@ -58,7 +57,8 @@ def box(field: BoundField, label: str, placeholder: str) -> SafeString:
 def mark(field: BoundField, label: str, key: str = "") -> SafeString:
     """A scale of radio buttons, and the key that moves it."""
     choices = tuple(field.field.choices)  # type: ignore[attr-defined]
-    chosen = next((one for one, _ in choices if str(one) == str(field.value() or 0)), None)
+    sent = str(field.value() or 0)
+    chosen = next((one for one, _ in choices if str(one) == sent), None)
     return _mark(field.auto_id, field.html_name, choices, chosen, label, key)
 
 
