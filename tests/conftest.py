@@ -33,6 +33,7 @@ SLOW = (
     "tests/kh_site/serving/test_serve.py",
     "tests/released/test_sites.py",
     "tests/services/",
+    "tests/test_collecting.py",
     # These play at length, try many inputs, or ask for every page as every reader.
     "tests/access/test_every_route.py::test_a_route_serves",
     "tests/access/test_no_reader_waits.py",

@@ -64,7 +64,10 @@ def told(text, **choice):
         '[["Fog", -2], ["Dusk", -1]]',
         '{"headers": ["Weather", "DM"], "rows": [["Fog", -2], ["Dusk", -1]]}',
         '{"name": "Sight", "rows": [{"weather": "Fog", "dm": -2}, {"weather": "Dusk", "dm": -1}]}',
-        workbook(["Sight"], [], [None, "Weather", "DM"], [None, "Fog", -2], [None, "Dusk", -1]),
+        pytest.param(
+            workbook(["Sight"], [], [None, "Weather", "DM"], [None, "Fog", -2], [None, "Dusk", -1]),
+            id="workbook",
+        ),
     ],
     ids=lambda text: ascii(text[:30]),
 )
