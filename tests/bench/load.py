@@ -67,13 +67,13 @@ def player(wire, scene, land, writes):
     last = f"/scenes/{scene}/?page=last"
     pages, poll = [last, last, "/", f"/lands/{land}/"], [""]
 
-    def open_page(url=None):
-        if found := POLL.search(wire.get(url or random.choice(pages)).content.decode()):
+    def open_page(url=None, **options):
+        if found := POLL.search(wire.get(url or random.choice(pages), **options).content.decode()):
             poll[0] = html.unescape(found[1])
 
     def ask_for_news():
-        if wire.get(poll[0], headers=HTMX).status_code == 200:
-            open_page(last)
+        # New posts come with the next poll's address, so a browser loads no page for them.
+        open_page(poll[0], headers=HTMX)
 
     def write():
         tab, body = Tab(client=wire, url=last), f"She counts {random.random()} stones. " * 30
