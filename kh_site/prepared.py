@@ -161,7 +161,9 @@ class _Statement:
             f"a{param.number}" if isinstance(param, _Placeholder) else f"p{number}"
             for number, param in enumerate(params)
         ]
-        self.params = dict(zip(names, params, strict=True))
+        named = dict(zip(names, params, strict=True))
+        self.places = {name: p.number for name, p in named.items() if isinstance(p, _Placeholder)}
+        self.constants = {name: p for name, p in named.items() if name not in self.places}
         self.sql = sql.replace("%%", "%%%%") % tuple(f"%({name})s" for name in names)
         columns = self.compiler.select[: self.compiler.col_count]
         self.converters = self.compiler.get_converters([column[0] for column in columns])
@@ -169,10 +171,7 @@ class _Statement:
     def rows(self, values: list[Any]) -> list[Any]:
         if not self.sql:
             return []
-        params = {
-            name: values[p.number] if isinstance(p, _Placeholder) else p
-            for name, p in self.params.items()
-        }
+        params = self.constants | {name: values[place] for name, place in self.places.items()}
         database = connections[self.compiler.using]
         with database.cursor() as cursor:
             cursor.execute(self.sql, params)

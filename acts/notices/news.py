@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from acts.notices.events import NEWS
 from acts.notices.following import Level, levels_in
@@ -10,8 +11,10 @@ from acts.notices.models import Needs, Notice
 from acts.notices.sending import send, turn_key
 from acts.scenes.models import Order, Passage, Post, ReadMark
 from kh_site import clock
+from kh_site.accounts.models import User
 from kh_site.lands.models import Membership
 from kh_site.lands.viewer import Role, Viewer
+from kh_site.prepared import prepared
 
 FOLLOWED_FOR = timedelta(hours=1)
 
@@ -68,10 +71,7 @@ def _recipients(post: Post) -> dict[int, Notice]:
             kind = Notice.Kind.RESULT if post.kind == Post.Kind.RESULT else Notice.Kind.POST
         else:
             continue
-        readable = Passage.objects.visible_to(Viewer(user)).filter(post=post)
-        if kind == Notice.Kind.MENTION:
-            readable = readable.filter(mentions__player=user)
-        if readable.exists():
+        if _any_passage(Viewer(user), post, user if kind == Notice.Kind.MENTION else None):
             found[user.pk] = Notice(
                 user=user,
                 kind=kind,
@@ -82,6 +82,14 @@ def _recipients(post: Post) -> dict[int, Notice]:
                 sent_at=_news_since(post, order if is_creator else None),
             )
     return found
+
+
+@prepared
+def _any_passage(viewer: Viewer, post: Post, mentioning: User | None) -> QuerySet[Passage, int]:
+    readable = Passage.objects.visible_to(viewer).filter(post=post)
+    if mentioning:
+        readable = readable.filter(mentions__player=mentioning)
+    return readable.values_list("pk", flat=True)[:1]
 
 
 def _is_new(post: Post) -> bool:

@@ -2,12 +2,14 @@
 
 import logging
 import threading
+from contextlib import nullcontext
 from functools import cache
 
 from django.conf import settings
 from django.db import connection
 
 from kh_site.jobs.models import Lane
+from kh_site.jobs.pages_first import after_pages
 from kh_site.jobs.runner import drain
 from kh_site.jobs.schedules import queue_scheduled
 from kh_site.jobs.waking import ready
@@ -31,7 +33,8 @@ def _work(lane: Lane) -> None:
         try:
             if lane == Lane.QUICK:
                 queue_scheduled()
-            drain(lane)
+            with after_pages() if lane == Lane.LONG else nullcontext():
+                drain(lane)
         except Exception:
             logger.exception("Jobs could not be run, and will be tried again.")
             connection.close()

@@ -12,16 +12,19 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIRequest
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 from django.http import HttpResponse, JsonResponse
 
 from kh_site.jobs import health
+from kh_site.jobs.pages_first import page_waiting
 from kh_site.memory import large_work
 from kh_site.serving import middleware, sockets
 from kh_site.serving.bodies import SMALL_BODY_BYTES, Bodies, BodyRefused
 from kh_site.serving.wsgi_calls import Message, Receive, Reply, Send, call, environ_of, reply_of
 
 UPLOAD_THREADS = 2
+#: How long a page may have its process to itself. Nearly all need less.
+SECONDS_ALONE = 0.05
 #: These hold a whole table in memory, however small their request is.
 TABLE = re.compile(r"POST .*/import/|\w+ (.*/export\.\w+|/shared/.*|/library/\w+/remote/.*)")
 
@@ -35,6 +38,9 @@ class Gateway:
         self.tables = ThreadPoolExecutor(1, "table")
         # A frozen database holds every thread that calls it.
         self.health = ThreadPoolExecutor(1, "health")
+        self.alone = asyncio.Lock()
+        # While one page waits for a database server, another can be drawn.
+        self.takes_turns = connection.vendor == "sqlite"
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         sockets.drop_stalled_readers(int(scope["server"][1]), settings.STALL_SECONDS)
@@ -64,8 +70,24 @@ class Gateway:
                 return await self._check_health(environ)
             if TABLE.fullmatch(f"{environ['REQUEST_METHOD']} {environ['PATH_INFO']}"):
                 return await run(self.tables, _call_for_table, self.site, environ)
-            threads = self.uploads if length > SMALL_BODY_BYTES else self.pages
-            return await run(threads, call, self.site, environ)
+            if length > SMALL_BODY_BYTES:
+                return await run(self.uploads, call, self.site, environ)
+            if self.takes_turns:
+                return await self._call_in_turn(environ)
+            return await run(self.pages, call, self.site, environ)
+
+    async def _call_in_turn(self, environ: WSGIEnvironment) -> Reply:
+        """Start when the page before has ended, or has proved slow.
+
+        Threads that run together hand the interpreter over at every row that SQLite gives. That
+        slows them all, and a writer among them holds the write lock many times as long.
+        """
+        run = asyncio.get_running_loop().run_in_executor
+        with page_waiting():
+            async with self.alone:
+                reply = run(self.pages, call, self.site, environ)
+                await asyncio.wait([reply], timeout=SECONDS_ALONE)
+        return await reply
 
     async def _check_health(self, environ: WSGIEnvironment) -> Reply:
         checking = asyncio.get_running_loop().run_in_executor(self.health, call, self.site, environ)

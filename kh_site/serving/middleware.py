@@ -41,7 +41,9 @@ class EdgeMiddleware:
 
     def process_view(self, request: HttpRequest, *view: object) -> None:
         # PostgreSQL refuses NUL, even in a lookup, and nobody means to type one.
-        request.GET, request.POST = _without_nul(request.GET), _without_nul(request.POST)
+        request.GET = _without_nul(request.GET)
+        if request.method == "POST":
+            request.POST = _without_nul(request.POST)
 
 
 def refuse_unread(request: HttpRequest) -> HttpResponse | None:

@@ -47,8 +47,8 @@ def shown_field(name: str, version: object) -> SafeString:
 
 
 def shown_fields(versions: Iterable[tuple[str, object]]) -> SafeString:
-    rows = ((FIELD, f"{name}={version}") for name, version in versions)
-    return format_html_join("", '<input type="hidden" name="{}" value="{}">', rows)
+    rows = ((f"{name}={version}",) for name, version in versions)
+    return format_html_join("", f'<input type="hidden" name="{FIELD}" value="{{}}">', rows)
 
 
 def shown_in(data: Mapping[str, Any] | None) -> dict[str, str]:
@@ -101,7 +101,7 @@ class VersionedForm(forms.Form):
     unversioned: Iterable[str] = ()
 
     def shown(self) -> SafeString:
-        return shown_fields(self._versions(self.get_initial_for_field).items())
+        return shown_fields(self._stored_versions().items())
 
     def full_clean(self) -> None:
         clashes = self._merge() if self.is_bound else []
@@ -111,24 +111,25 @@ class VersionedForm(forms.Form):
 
     def _merge(self) -> list[str]:
         shown, clashes = shown_in(self.data), []
-        stored = self._versions(self.get_initial_for_field)
-        typed = self._versions(lambda field, name: self[name].data)
+        stored = self._stored_versions()
         if not shown.keys() & stored.keys():
             return []
         for name, field in self.fields.items():
             key = self.add_prefix(name)
             if key not in stored or shown.get(key) == stored[key]:
                 continue
+            typed = version_of_texts(texts_of(field, self[name].data))
             # A field that was not yet on the page counts as left alone.
-            if typed[key] == shown.get(key, version_of_texts(texts_of(field, None))):
+            if typed == shown.get(key, version_of_texts(texts_of(field, None))):
                 self._take_stored(name)
-            elif typed[key] != stored[key]:
+            elif typed != stored[key]:
                 clashes.append(name)
         return clashes
 
-    def _versions(self, value_of: Any) -> dict[str, str]:
+    def _stored_versions(self) -> dict[str, str]:
+        stored = self.get_initial_for_field
         return {
-            self.add_prefix(name): version_of_texts(texts_of(field, value_of(field, name)))
+            self.add_prefix(name): version_of_texts(texts_of(field, stored(field, name)))
             for name, field in self.fields.items()
             if name not in self.unversioned and not field.widget.is_hidden
         }

@@ -9,6 +9,7 @@ import json
 import random
 import re
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
 
@@ -19,6 +20,8 @@ from tests.support.wire import NO_ANSWER, Wire
 LIMIT = 0.5
 WORDS = ["ford", "rope", "the", "toll house", "zeppelin"]
 POLL = re.compile(r'id="poll"[^>]*? hx-get="([^"]+)"')
+REPLY = re.compile(r'<form id="reply".*?</form>', re.S)
+HIDDEN = re.compile(r'<input type="hidden" name="(\w+)" value="([^"]*)"')
 HTMX = {"HX-Request": "true"}
 
 SEATS = """
@@ -64,7 +67,7 @@ class TimedWire(Wire):
 
 def player(wire, scene, land, writes):
     """This and the others give their actions, each with the seconds between two of them."""
-    last = f"/scenes/{scene}/?page=last"
+    last, reply = f"/scenes/{scene}/?page=last", f"/scenes/{scene}/reply/"
     pages, poll = [last, last, "/", f"/lands/{land}/"], [""]
 
     def open_page(url=None, **options):
@@ -76,9 +79,13 @@ def player(wire, scene, land, writes):
         open_page(poll[0], headers=HTMX)
 
     def write():
-        tab, body = Tab(client=wire, url=last), f"She counts {random.random()} stones. " * 30
-        wire.post(*tab.fill("Preview", body=body)[1:], headers=HTMX)
-        tab.submit("Send order", body=body)
+        # Not through a Tab, whose parsing would take more of the machine than the posting does.
+        [form] = REPLY.findall(wire.get(last).content.decode())
+        fields = defaultdict(list, body=[f"She counts {random.random()} stones. " * 30])
+        for name, value in HIDDEN.findall(form):
+            fields[name].append(html.unescape(value))
+        wire.post(reply, fields | {"preview": "1"}, headers=HTMX)
+        wire.post(reply, fields, follow=True)
 
     open_page(last)
     return [(15, ask_for_news), (30, open_page), *[(60, write)] * writes]
@@ -127,10 +134,13 @@ def step(site, seats, desks, users, seconds):
     crowd += [creator(wire(seats["creator"]), desks), searcher(wire(seats["players"][0][0]))]
     exporting = Tab(client=wire(seats["creator"]), url="/lands/big/chronicle/")
     times.clear()
-    exporting.submit("Download")
-    start = time.monotonic()
+    # Once every thread has started, or those that were late would all act at once.
+    start = time.monotonic() + len(crowd) / 500
     with ThreadPoolExecutor(len(crowd)) as pool:
-        list(pool.map(lambda actions: act(actions, start, seconds, failures), crowd))
+        acting = pool.map(lambda actions: act(actions, start, seconds, failures), crowd)
+        time.sleep(max(0, start - time.monotonic()))
+        exporting.submit("Download")
+        list(acting)
     return sorted(times), failures
 
 
