@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from typing import Any, cast
 
@@ -25,8 +26,8 @@ from kh_site.web.versions import (
     version_of,
 )
 
-SIDES = Side.choices
-NO_ATTACK = ("No attack", [(one.value, one.label) for one in (Stance.DEFENDS, Stance.OTHER)])
+SIDES = tuple(Side.choices)
+NO_ATTACK = ("No attack", tuple((one.value, one.label) for one in (Stance.DEFENDS, Stance.OTHER)))
 GONE = {"invalid_choice": "What you chose here is no longer to be had. Check this, and go on."}
 
 
@@ -102,11 +103,8 @@ class TableForm(VersionedForm):
     def add_fields(self, row: Row) -> None:
         foes = self.table.foes_of(row)
         friends = [one for one in self.table.standing if one is not row and one not in foes]
-        targets = [
-            *((one.id, one.name) for one in foes),
-            NO_ATTACK,
-            *([("Their own side", [(one.id, one.name) for one in friends])] if friends else []),
-        ]
+        own_side = [("Their own side", _named(friends))] if friends else []
+        targets = (*_named(foes), NO_ATTACK, *own_side)
         stance = Stance.OTHER if row.fighter.stance == Stance.OTHER else Stance.DEFENDS
         self.add(row, "target", choice(targets, row.target.id if row.target else stance.value))
         self.add(row, "side", choice(SIDES, str(row.fighter.side)))
@@ -205,13 +203,19 @@ class TableForm(VersionedForm):
         raise forms.ValidationError("In this game each Act is rolled from its own panel.")
 
 
-def choice(choices: Any, initial: str) -> Choice:
+@lru_cache(500)
+def choice(choices: tuple[Any, ...], initial: str) -> Choice:
+    """A field holds nothing of its form, so rows and requests share those that are alike."""
     return Choice(choices=choices, initial=initial, error_messages=GONE)
 
 
-def _grouped(options: Sequence[Option]) -> list[Any]:
+def _named(rows: Sequence[Row]) -> tuple[tuple[str, str], ...]:
+    return tuple((one.id, one.name) for one in rows)
+
+
+def _grouped(options: Sequence[Option]) -> tuple[Any, ...]:
     choices: list[Any] = []
     for group, same in groupby(options, key=lambda one: one.group):
-        own = [(one.key, one.label) for one in same]
+        own = tuple((one.key, one.label) for one in same)
         choices += [(group, own)] if group else own
-    return choices
+    return tuple(choices)

@@ -72,15 +72,15 @@ class Row:
         one = self.character
         return Who(self.id, self.name, split_number(one.name)[0], one.is_npc, one.is_throwaway)
 
-    @property
+    @cached_property
     def conditions(self) -> list[Held]:
         return [one for one in self.held if not one.is_down]
 
-    @property
+    @cached_property
     def down(self) -> Held | None:
         return next((one for one in self.held if one.is_down), None)
 
-    @property
+    @cached_property
     def is_down(self) -> bool:
         return self.down is not None or self.abilities.is_felled
 

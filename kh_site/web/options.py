@@ -16,7 +16,7 @@ def options(choices: Iterable[tuple[object, Any]], chosen: object) -> SafeString
 
 
 def _option(value: str, label: Any, chosen: object) -> str:
-    if isinstance(label, list):
+    if isinstance(label, list | tuple):
         return f'<optgroup label="{escape(value)}">{options(label, chosen)}</optgroup>'
     selected = " selected" * (value == chosen)
     return f'<option value="{escape(value)}"{selected}>{escape(label)}</option>'

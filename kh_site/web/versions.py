@@ -8,13 +8,14 @@ stored values is a `VersionedForm`, which does all this for each of its fields.
 import hashlib
 import re
 from collections.abc import Iterable, Mapping
+from html import escape
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db import connection, models
 from django.http import HttpRequest, QueryDict
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 FIELD = "shown"
@@ -47,8 +48,8 @@ def shown_field(name: str, version: object) -> SafeString:
 
 
 def shown_fields(versions: Iterable[tuple[str, object]]) -> SafeString:
-    rows = ((f"{name}={version}",) for name, version in versions)
-    return format_html_join("", f'<input type="hidden" name="{FIELD}" value="{{}}">', rows)
+    values = (escape(f"{name}={version}") for name, version in versions)
+    return SafeString("".join(f'<input type="hidden" name="{FIELD}" value="{v}">' for v in values))
 
 
 def shown_in(data: Mapping[str, Any] | None) -> dict[str, str]:

@@ -11,13 +11,15 @@ import re
 import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from itertools import cycle, islice
+from itertools import cycle, islice, zip_longest
 
 from tests.support.tab import Tab
 from tests.support.wire import NO_ANSWER, Wire
 
 #: The 95th percentile, in seconds, past which the site no longer holds its users.
 LIMIT = 0.5
+#: A process reads each template and compiles each query when it is first wanted.
+WARM_UP_SECONDS = 20
 WORDS = ["ford", "rope", "the", "toll house", "zeppelin"]
 POLL = re.compile(r'id="poll"[^>]*? hx-get="([^"]+)"')
 REPLY = re.compile(r'<form id="reply".*?</form>', re.S)
@@ -145,17 +147,25 @@ def step(site, seats, desks, users, seconds):
 
 
 def report(sites, steps, seconds):
+    """The sites take turns, a step each, since the machine's own speed drifts."""
     print("| Mixed load | Users | Requests | Median | p95 | Failed |\n" + "|---" * 6 + "|")
-    for name, site in sites.items():
-        seats = json.loads(site.python(SEATS))
-        desks = cycle(dict.fromkeys(seats["desks"]))
-        with site.serve("--demo"):
-            for users in steps:
-                times, failures = step(site, seats, desks, users, seconds)
-                middle, p95 = (times[int(len(times) * share)] for share in (0.5, 0.95))
-                failed = f"{len(failures)}: {failures[0]!r}" if failures else "0"
-                cells = f"{len(times):,} | {middle * 1000:,.0f} ms | {p95 * 1000:,.0f} ms"
-                print(f"| {name} | {users} | {cells} | {failed} |", flush=True)
-                if p95 > LIMIT:
-                    break
+    climbs = [climb(name, site, steps[name], seconds) for name, site in sites.items()]
+    for lines in zip_longest(*climbs):
+        print(*filter(None, lines), sep="\n", flush=True)
     print()
+
+
+def climb(name, site, steps, seconds):
+    """A line for each step, up to the second running that the site does not hold."""
+    seats, missed = json.loads(site.python(SEATS)), 0
+    desks = cycle(dict.fromkeys(seats["desks"]))
+    with site.serve("--demo"):
+        step(site, seats, desks, steps[0] // 2, WARM_UP_SECONDS)
+        for users in steps:
+            times, failures = step(site, seats, desks, users, seconds)
+            middle, p95 = (times[int(len(times) * share)] for share in (0.5, 0.95))
+            failed = f"{len(failures)}: {failures[0]!r}" if failures else "0"
+            cells = f"{len(times):,} | {middle * 1000:,.0f} ms | {p95 * 1000:,.0f} ms"
+            yield f"| {name} | {users} | {cells} | {failed} |"
+            if (missed := missed + 1 if p95 > LIMIT else 0) == 2:
+                return

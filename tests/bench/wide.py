@@ -43,7 +43,9 @@ def report(options):
                     sites["PostgreSQL"] = on_postgres(folder, sizes, databases)
                 time_pages(folder, sites, options, stack)
         if "load" in options.only:
-            load.report(usual, options.users, options.seconds)
+            # The target is three times the release's users, so each step is beside its third.
+            steps = {"Ours": options.users, options.beside: [n // 3 for n in options.users]}
+            load.report(usual, steps, options.seconds)
 
 
 def on_postgres(folder, sizes, stack):

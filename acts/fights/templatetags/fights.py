@@ -1,4 +1,5 @@
 from functools import lru_cache
+from typing import Any
 
 from django import template
 from django.forms import BoundField
@@ -11,6 +12,8 @@ from acts.fights.table import fight_at
 from kh_site.web.options import options
 
 INVALID = SafeString(' aria-invalid="true"')
+#: Of each kind of control, as the table is drawn again at each change.
+KEPT = 500
 
 register = template.Library()
 
@@ -27,15 +30,9 @@ def fight_under_way(seat: Seat) -> str:
 @register.simple_tag
 def menu(field: BoundField, label: str) -> SafeString:
     """A form widget would render a template for each option, and a fight has hundreds."""
-    chosen = field.value() if field.field.valid_value(field.value()) else field.initial  # type: ignore[attr-defined]
-    return format_html(
-        '<select id="{}" name="{}" aria-label="{}"{}>{}</select>',
-        field.auto_id,
-        field.html_name,
-        label,
-        INVALID if field.errors else "",
-        options(field.field.choices, str(chosen)),  # type: ignore[attr-defined]
-    )
+    choices, sent = tuple(field.field.choices), field.value()  # type: ignore[attr-defined]
+    chosen = sent if field.field.valid_value(sent) else field.initial  # type: ignore[attr-defined]
+    return _menu(field.auto_id, field.html_name, label, _is_invalid(field), choices, str(chosen))
 
 
 @register.simple_tag
@@ -49,7 +46,7 @@ def box(field: BoundField, label: str, placeholder: str) -> SafeString:
         "" if value is None else value,
         placeholder,
         label,
-        INVALID if field.errors else "",
+        INVALID if _is_invalid(field) else "",
     )
 
 
@@ -62,7 +59,25 @@ def mark(field: BoundField, label: str, key: str = "") -> SafeString:
     return _mark(field.auto_id, field.html_name, choices, chosen, label, key)
 
 
-@lru_cache(500)  # the table is drawn again at each change
+def _is_invalid(field: BoundField) -> bool:
+    return field.name in field.form.errors
+
+
+@lru_cache(KEPT)
+def _menu(
+    id_: str, name: str, label: str, is_invalid: bool, choices: tuple[Any, ...], chosen: str
+) -> SafeString:
+    return format_html(
+        '<select id="{}" name="{}" aria-label="{}"{}>{}</select>',
+        id_,
+        name,
+        label,
+        INVALID if is_invalid else "",
+        options(choices, chosen),
+    )
+
+
+@lru_cache(KEPT)
 def _mark(
     prefix: str,
     name: str,

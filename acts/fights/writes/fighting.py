@@ -82,7 +82,7 @@ def leave_fight(
 @transaction.atomic
 def save_choices(*, actor: User, fight: Fight, fighters: Sequence[Fighter]) -> None:
     """Store these fighters' choices, and the fight's `details`, as they have been set."""
-    _open(actor, fight)
+    stored_details = _open(actor, fight)
     if any(one.fight_id != fight.pk for one in fighters):
         raise PermissionDenied("That fighter is in another fight.")
     # An upsert, since `bulk_update` is slow to build its CASE for every field and row.
@@ -93,7 +93,8 @@ def save_choices(*, actor: User, fight: Fight, fighters: Sequence[Fighter]) -> N
         unique_fields=["id"],
         update_fields=CHOICES,
     )
-    fight.save(update_fields=["details"])
+    if fight.details != stored_details:
+        fight.save(update_fields=["details"])
 
 
 def set_down(*, actor: User, scene: Scene, character: Character, is_down: bool = True) -> None:
@@ -169,16 +170,18 @@ def open_to_fights(actor: User, scene: Scene) -> None:
         raise ValidationError(f"“{scene}” has been closed. Reopen it to fight.")
 
 
-def _open(actor: User, fight: Fight) -> None:
+def _open(actor: User, fight: Fight) -> object:
+    """Lock the fight and read how it stands. Returns its `details` as they are stored."""
     open_to_fights(actor, fight.scene)
-    [(fight.round, fight.ended_at)] = _standing(fight)
+    [(fight.round, fight.ended_at, details)] = _standing(fight)
     if fight.ended_at:
         raise Stale(ENDED)
+    return details
 
 
 @prepared
-def _standing(fight: Fight) -> QuerySet[Fight, tuple[int, datetime | None]]:
-    return Fight.objects.filter(pk=fight.pk).values_list("round", "ended_at")
+def _standing(fight: Fight) -> QuerySet[Fight, tuple[int, datetime | None, object]]:
+    return Fight.objects.filter(pk=fight.pk).values_list("round", "ended_at", "details")
 
 
 @prepared

@@ -16,6 +16,7 @@ from django.views.decorators.http import require_safe
 from acts.scenes.listing import SceneLine, latest_first, lines_by_id
 from acts.scenes.models import Scene
 from characters.sheets.models import Character
+from kh_site.banners.models import Banner
 from kh_site.lands.access import land_to_read
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
@@ -39,6 +40,7 @@ def land(request: Request, slug: str) -> HttpResponse:
     first = _first_of_party(viewer, land)
     context = {
         "land": land,
+        "banner": next(iter(_banner(viewer, land)), None),
         "tab": Scene.Kind.STORY,
         "runs": viewer.runs(land),
         "is_member": viewer.belongs_to(land),
@@ -100,6 +102,11 @@ def _first_of_party(viewer: Viewer, land: Land) -> QuerySet[Character]:
     if viewer.user:
         party = party.annotate(is_own=Q(player=viewer.user)).order_by("-is_own", "name")
     return party[:PARTY_SHOWN]
+
+
+@prepared
+def _banner(viewer: Viewer, land: Land) -> QuerySet[Banner]:
+    return Banner.objects.visible_to(viewer).filter(land=land).select_related("picture")
 
 
 @prepared

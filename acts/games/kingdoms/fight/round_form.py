@@ -1,7 +1,7 @@
 """The fight's table, with the marks and difficulties of a round."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from django import forms
@@ -46,12 +46,8 @@ class RoundForm(TableForm):
         if row.queued:
             given = row.order_acts[0].details["writing"] if row.order_acts else 0
             self.add(row, "writing", _mark(marks.get("writing", given)), prefix)
-        difficulty = WholeNumberField(
-            least=-MAX_MODIFIER, most=MAX_MODIFIER, required=False, initial=marks.get("difficulty")
-        )
-        self.add(row, "difficulty", difficulty)
-        why = LineField(limit=LABEL_LIMIT, required=False, initial=marks.get("why", ""))
-        self.add(row, "why", why)
+        self.add(row, "difficulty", _difficulty(marks.get("difficulty")))
+        self.add(row, "why", _why(marks.get("why", "")))
         if ailments := _ailments(row):
             self.add(row, "conditions", _ticks(ailments, details.get("unticked", [])))
         if self.modifiers:
@@ -82,7 +78,8 @@ class RoundForm(TableForm):
         row.fighter.details = details
 
     def save(self, actor: User, *, is_played: bool = False) -> None:
-        self.table.fight.details = {"unticked": _unticked(self.modifiers, self._scene_ticks)}
+        unticked = _unticked(self.modifiers, self._scene_ticks)
+        self.table.fight.details = {"unticked": unticked} if unticked else {}
         super().save(actor, is_played=is_played)
 
     def roll(self, actor: User) -> None:
@@ -171,8 +168,19 @@ def _ailments(row: Row) -> list[Item]:
     return [Item(one.name, one.difficulty) for one in row.conditions if one.difficulty]
 
 
+@cache  # shared, as `choice` is
 def _mark(initial: int) -> forms.Field:
     return Choice(choices=SCALE, coerce=int, initial=initial)
+
+
+@cache
+def _difficulty(initial: int | None) -> forms.Field:
+    return WholeNumberField(least=-MAX_MODIFIER, most=MAX_MODIFIER, required=False, initial=initial)
+
+
+@lru_cache(100)
+def _why(initial: str) -> forms.Field:
+    return LineField(limit=LABEL_LIMIT, required=False, initial=initial)
 
 
 def _ticks(offered: Sequence[object], unticked: Sequence[str]) -> forms.Field:

@@ -23,21 +23,25 @@ class Sheets:
         self, land: Land, characters: Sequence[Character], seat: Seat | None = None
     ) -> None:
         """With a `seat`, the conditions include those that wait for its result."""
-        self.land = land
+        self.land, self._characters, self._seat = land, characters, seat
         self.skills: dict[int, list[Skill]] = defaultdict(list)
-        self.conditions: dict[int, list[Item]] = defaultdict(list)
         self._dice: dict[int, dict[int, Dice]] = {}
         species = {one.pk: one for one in _species(list({one.species_id for one in characters}))}
         for character in characters:
             character.species = species[character.species_id]
         for skill in _skills(characters):
             self.skills[skill.character_id].append(skill)
-        if seat:
-            for pk, held in conditions_at_desk(seat, characters).items():
-                self.conditions[pk] = [Item(c.name, 0 if c.is_down else c.difficulty) for c in held]
+
+    @cached_property
+    def conditions(self) -> dict[int, list[Item]]:
+        found: dict[int, list[Item]] = defaultdict(list)
+        if self._seat:
+            for pk, held in conditions_at_desk(self._seat, self._characters).items():
+                found[pk] = [Item(c.name, 0 if c.is_down else c.difficulty) for c in held]
         else:
-            for pk, name, value in standing_conditions(characters):
-                self.conditions[pk].append(Item(name, value))
+            for pk, name, value in standing_conditions(self._characters):
+                found[pk].append(Item(name, value))
+        return found
 
     def dice_of(self, character: Character) -> dict[int, Dice]:
         if character.species_id not in self._dice:
