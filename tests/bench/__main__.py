@@ -16,7 +16,7 @@ from tests.bench.turns import TEXTS, Contender, take_turns
 from tests.support.site import Site
 
 PARTS = ["forums", "wide", "load", "imports", "memory"]
-USERS = [200, 300, 350, 400, 700, 1_050, 1_200, 1_400]
+USERS = list(range(1_200, 3_300, 150))
 PEERS = {
     "machina": ("machina_forum", "django-machina==1.3.1"),
     "Spirit": ("spirit_forum", "django-spirit==0.14.3"),
@@ -77,7 +77,13 @@ def main():
     add("--beside", metavar="COMMIT", help="measure this release too, in wide and load")
     add("--postgres", action="store_true", help="time the wide pages on PostgreSQL too")
     add("--times", type=int, choices=range(2, 21), metavar="N", default=10, help="the width")
-    add("--users", type=int, nargs="+", default=USERS, help="load steps")
+    add(
+        "--users",
+        type=int,
+        nargs="+",
+        default=USERS,
+        help="load steps (a release gets a third)",
+    )
     add("--seconds", type=int, default=60, help="the length of each step")
     add("--cgroup", metavar="FOLDER", help="a capped control group for the site, in memory")
     options = parser.parse_args()

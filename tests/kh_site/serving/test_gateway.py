@@ -2,16 +2,20 @@
 
 import asyncio
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from django.core.files import locks
+from django.db import connection
 from django.urls import reverse
 
+from kh_site.jobs import pages_first
 from kh_site.serving import bodies, sockets
 from kh_site.serving.gateway import TABLE, Gateway
 from kh_site.serving.wsgi_calls import environ_of
+from tests.support.processes import PATIENCE
 
 LARGE = bytes(bodies.SMALL_BODY_BYTES + 1)
 
@@ -110,3 +114,60 @@ def test_the_routes_of_tables_are_known_by_their_paths(kind):
 @pytest.mark.parametrize("name", ["remote", "linked"])
 def test_so_are_those_of_a_list_that_crosses_between_sites(name):
     assert TABLE.fullmatch(f"GET {reverse(name, args=['difficulty', 'a'])}")
+
+
+def pages(gateway, *paths):
+    async def ask():
+        return await asyncio.gather(
+            *(gateway._answer(environ_of(scope(path=path)), None) for path in paths)
+        )
+
+    return [reply.block for reply in run(ask())]
+
+
+def test_on_sqlite_quick_pages_are_drawn_one_at_a_time_and_in_order(monkeypatch):
+    monkeypatch.setattr("kh_site.serving.gateway.SECONDS_ALONE", PATIENCE)
+    events = []
+
+    def site(environ, start_response):
+        events.append(environ["PATH_INFO"])
+        time.sleep(0.01)
+        events.append(environ["PATH_INFO"])
+        return echo(environ, start_response)
+
+    gateway = Gateway(site, threads=4)
+    assert gateway.takes_turns == (connection.vendor == "sqlite")
+    gateway.takes_turns = True
+    pages(gateway, b"/a", b"/b", b"/c")
+    assert events == ["/a", "/a", "/b", "/b", "/c", "/c"]
+
+
+@pytest.mark.parametrize("takes_turns", [True, False])
+def test_a_slow_page_does_not_hold_up_those_behind_it(takes_turns):
+    all_begun = threading.Barrier(3)
+
+    def site(environ, start_response):
+        all_begun.wait(PATIENCE)
+        start_response("200 OK", [])
+        return [environ["PATH_INFO"].encode()]
+
+    gateway = Gateway(site, threads=3)
+    gateway.takes_turns = takes_turns
+    assert pages(gateway, b"/a", b"/b", b"/c") == [b"/a", b"/b", b"/c"]
+
+
+def test_a_page_that_fails_gives_up_its_turn_and_a_job_waits_for_it_no_more(monkeypatch):
+    monkeypatch.setattr("kh_site.serving.gateway.SECONDS_ALONE", PATIENCE)
+    held_jobs = []
+
+    def site(environ, start_response):
+        held_jobs.append(not pages_first._no_page_waits.is_set())
+        raise LookupError
+
+    gateway = Gateway(site, threads=1)
+    gateway.takes_turns = True
+    with pytest.raises(LookupError):
+        pages(gateway, b"/")
+    assert not gateway.alone.locked()
+    assert pages_first._no_page_waits.is_set()
+    assert held_jobs == [True]
