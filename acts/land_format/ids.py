@@ -4,8 +4,8 @@ import hashlib
 import re
 import secrets
 from collections import defaultdict
-from typing import Any
 
+from acts.land_format.id_map import IdMap
 from kh_site.accounts.models import User
 from kh_site.ids import ALPHABET, LENGTH
 from kh_site.lands.models import Land
@@ -22,7 +22,7 @@ class Export:
     def __init__(self, land: Land) -> None:
         self.land, self.game = land, land.game
         #: By table and primary key.
-        self.ids: dict[str, dict[int, str]] = defaultdict(dict)
+        self.ids: dict[str, IdMap[int, str]] = defaultdict(IdMap)
 
     def number(self, table: str, pk: int) -> str:
         """An id for a row that has no public one."""
@@ -38,9 +38,9 @@ class Import:
     def __init__(self, keeper: User, game: str) -> None:
         self.keeper, self.game = keeper, game
         #: Primary keys, by table and id. While the file is only being checked, they are all 0.
-        self.pks: dict[str, dict[str, Any]] = defaultdict(dict)
-        #: The ids of the rows that have a public id.
-        self.public: set[str] = set()
+        self.pks: dict[str, IdMap[str, int]] = defaultdict(IdMap)
+        #: The ids of the rows that have a public id, as keys.
+        self.public = IdMap[str, int]()
         #: This site's public ids for the built-in Traits and species.
         self.built_in: dict[str, str] = {}
         #: How many texts came in for Creators only, since their readers were in doubt.

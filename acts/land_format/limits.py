@@ -6,7 +6,7 @@ VERSION = 1
 
 FILE_BYTES = 2 * 2**30
 UNPACKED_BYTES = 3 * 2**30
-#: The id of each is kept in memory while the file is read.
+#: The id of each is kept in a temporary file while the Land file is read or written.
 ROWS = 1_000_000
 PICTURES = 20_000
 LINE_BYTES = 4 * 2**20

@@ -165,14 +165,14 @@ class Ref(Shape):
         if self.tables == (PEOPLE,):
             return export.number(PEOPLE, value)
         for table in self.tables:
-            if value in export.ids[table]:
-                return export.ids[table][value]
+            if (id := export.ids[table].get(value)) is not None:
+                return id
         return None
 
     def read(self, value: Any, run: Import) -> Any:
         for table in self.tables if type(value) is str else ():
-            if value in run.pks[table]:
-                return run.pks[table][value]
+            if (pk := run.pks[table].get(value)) is not None:
+                return pk
         raise Invalid(f"it should be {self}")
 
 

@@ -105,7 +105,7 @@ class Table:
             require(line[self.key] not in run.pks[self.name], "an earlier line has the same id")
             run.pks[self.name][line[self.key]] = 0
         if self.is_public:
-            run.public.add(line["id"])
+            run.public[line["id"]] = 0
 
     def store(self, lines: Sequence[Values], run: Import) -> None:
         """The second reading. Its transaction holds nothing but the inserts."""
@@ -117,7 +117,8 @@ class Table:
                 if field.many_to_many:
                     _join_all(field, [(r.pk, v[name]) for r, v in zip(rows, read, strict=True)])
         if self.key:
-            run.pks[self.name] |= {ln[self.key]: r.pk for ln, r in zip(lines, rows, strict=True)}
+            for line, row in zip(lines, rows, strict=True):
+                run.pks[self.name][line[self.key]] = row.pk
 
     def new_row(self, values: Values, run: Import) -> Any:
         own = {f.attname: values[name] for name, f in self.fields.items() if not f.many_to_many}

@@ -33,12 +33,15 @@ class Gateway:
     def __init__(self, site: WSGIApplication, *, threads: int) -> None:
         self.site, self.bodies = site, Bodies()
         self.pages = ThreadPoolExecutor(threads, "page")
-        # Large files take seconds each, and must leave threads for readers.
+        # A form may wait for the write lock, and must leave threads for readers.
+        self.forms = ThreadPoolExecutor(threads, "form")
+        # Large files take seconds each, and must leave threads for both.
         self.uploads = ThreadPoolExecutor(UPLOAD_THREADS, "upload")
         self.tables = ThreadPoolExecutor(1, "table")
         # A frozen database holds every thread that calls it.
         self.health = ThreadPoolExecutor(1, "health")
         self.alone = asyncio.Lock()
+        self.slow_forms: set[asyncio.Future[Reply]] = set()
         # While one page waits for a database server, another can be drawn.
         self.takes_turns = connection.vendor == "sqlite"
 
@@ -72,21 +75,27 @@ class Gateway:
                 return await run(self.tables, _call_for_table, self.site, environ)
             if length > SMALL_BODY_BYTES:
                 return await run(self.uploads, call, self.site, environ)
+            threads = self.forms if environ["REQUEST_METHOD"] == "POST" else self.pages
             if self.takes_turns:
-                return await self._call_in_turn(environ)
-            return await run(self.pages, call, self.site, environ)
+                return await self._call_in_turn(threads, environ)
+            return await run(threads, call, self.site, environ)
 
-    async def _call_in_turn(self, environ: WSGIEnvironment) -> Reply:
-        """Start when the page before has ended, or has proved slow.
+    async def _call_in_turn(self, threads: ThreadPoolExecutor, environ: WSGIEnvironment) -> Reply:
+        """Start when the request before has ended, or has proved slow.
 
         Threads that run together hand the interpreter over at every row that SQLite gives. That
         slows them all, and a writer among them holds the write lock many times as long.
         """
-        run = asyncio.get_running_loop().run_in_executor
+        run, is_form = asyncio.get_running_loop().run_in_executor, threads is self.forms
         with page_waiting():
             async with self.alone:
-                reply = run(self.pages, call, self.site, environ)
-                await asyncio.wait([reply], timeout=SECONDS_ALONE)
+                reply = run(threads, call, self.site, environ)
+                # A form behind a slow one is likely to wait for the same lock.
+                if not (is_form and self.slow_forms):
+                    await asyncio.wait([reply], timeout=SECONDS_ALONE)
+                if is_form and not reply.done():
+                    self.slow_forms.add(reply)
+                    reply.add_done_callback(self.slow_forms.discard)
         return await reply
 
     async def _check_health(self, environ: WSGIEnvironment) -> Reply:

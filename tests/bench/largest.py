@@ -90,3 +90,23 @@ def stories():
         ("notes.zip", zipped("story.json", ["{", *beside, post])),
         ("story.xlsx", workbook([["author", "time", "text"], *rows])),
     ]
+
+
+def land_file(exported, picture):
+    """An exported Land, filled up to the most rows with the longest ids, and given `picture`."""
+    with zipfile.ZipFile(io.BytesIO(exported)) as whole:
+        members = {name: whole.read(name) for name in whole.namelist()}
+    manifest = json.loads(members["land-file.json"])
+    more = 1_000_000 - sum(manifest["rows"].values())
+    first = json.loads(members["conditions.jsonl"].splitlines()[0])
+    lifted = first | {"lifted_at": first["noted_at"]}
+    lines = (json.dumps(lifted | {"id": f"{n:040}"}) + "\n" for n in range(more))
+    members["conditions.jsonl"] += "".join(lines).encode()
+    manifest["rows"]["conditions"] += more
+    members["land-file.json"] = json.dumps(manifest)
+    members[next(name for name in members if name.startswith("pictures/"))] = picture
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as whole:
+        for name, content in members.items():
+            whole.writestr(name, content)
+    return "land.zip", file.getvalue()

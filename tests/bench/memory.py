@@ -31,6 +31,20 @@ def upload_picture(content, tab):
     return tab
 
 
+def upload_later(content, tab):
+    time.sleep(45)  # so that the Land file's ids have been read
+    tab.client.connection.close()
+    return upload_picture(content, tab)
+
+
+def import_land(site, file, tab):
+    before = count_in(site, "sheets_condition")
+    send("/land-files/upload/", "Import it", file, tab)
+    wait_for_jobs(site)
+    assert count_in(site, "sheets_condition") - before > 990_000
+    return tab
+
+
 def trials(site):
     """By name, the four things to do at once. Each takes a Creator's tab."""
     listed, thread = site.python(SHARE_A_LIST.format(followers=0)), site.python(THREAD)
@@ -55,6 +69,8 @@ def trials(site):
 
     cast = partial(send, f"{LAND}characters/import/", "Preview", largest.cast())
     species = partial(send, f"{LAND}species/import/", "Preview", largest.species())
+    site.kh("land", "export", "saltmere", exported := site.folder / "land.zip")
+    land = largest.land_file(exported.read_bytes(), webp)
     full = table(largest.full_list())
     return {
         "The longest posts, with their previews": [partial(post, n) for n in range(4)],
@@ -74,12 +90,20 @@ def trials(site):
             story(largest.saved_page()),
             partial(post, 4),
         ],
+        "The fullest Land file, and three pictures": [
+            partial(import_land, site, land),
+            *(partial(upload_later, one) for one in pictures[:3]),
+        ],
     }
 
 
 def carry_out(site, action, tab):
     tab.client.connection.close()  # the site has dropped it, if it was idle for long
     assert action(tab).status == 200, tab.text[:300]
+    wait_for_jobs(site)
+
+
+def wait_for_jobs(site):
     while count_in(site, "jobs_job WHERE lane = 'long' AND attempts < 2"):
         time.sleep(0.5)
 

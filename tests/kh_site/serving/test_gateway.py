@@ -26,9 +26,9 @@ def run(coroutine):
         return pool.submit(asyncio.run, coroutine).result()
 
 
-def scope(*headers, path=b"/"):
+def scope(*headers, path=b"/", method="POST"):
     return {
-        "method": "POST",
+        "method": method,
         "raw_path": path,
         "query_string": b"",
         "http_version": "1.1",
@@ -100,7 +100,7 @@ def test_a_table_has_a_thread_of_its_own_and_keeps_out_other_processes(settings)
         return run(Gateway(site, threads=1)._answer(environ_of(scope(path=path)), None))
 
     assert answer(b"/lands/saltmere/difficulty/import/").block == b"table_0 False"
-    assert answer(b"/lands/import/talk/").block == b"page_0 True"
+    assert answer(b"/lands/import/talk/").block == b"form_0 True"
 
 
 @pytest.mark.parametrize("kind", ["difficulty", "species", "cast"])
@@ -119,7 +119,7 @@ def test_so_are_those_of_a_list_that_crosses_between_sites(name):
 def pages(gateway, *paths):
     async def ask():
         return await asyncio.gather(
-            *(gateway._answer(environ_of(scope(path=path)), None) for path in paths)
+            *(gateway._answer(environ_of(scope(path=path, method="GET")), None) for path in paths)
         )
 
     return [reply.block for reply in run(ask())]
@@ -171,3 +171,26 @@ def test_a_page_that_fails_gives_up_its_turn_and_a_job_waits_for_it_no_more(monk
     assert not gateway.alone.locked()
     assert pages_first._no_page_waits.is_set()
     assert held_jobs == [True]
+
+
+@pytest.mark.parametrize("takes_turns", [True, False])
+def test_forms_that_wait_for_the_write_lock_hold_up_no_reader(takes_turns, monkeypatch):
+    was_read, turns, wait = threading.Event(), [], asyncio.wait
+    monkeypatch.setattr(asyncio, "wait", lambda *a, **o: turns.append(1) or wait(*a, **o))
+
+    def site(environ, start_response):
+        if environ["REQUEST_METHOD"] == "GET":
+            was_read.set()
+        start_response("200 OK", [])
+        return [b"after the reader" * was_read.wait(PATIENCE)]
+
+    async def ask():
+        asked = [environ_of(scope(method=method)) for method in ["POST"] * 10 + ["GET"]]
+        return await asyncio.gather(*(gateway._answer(environ, None) for environ in asked))
+
+    gateway = Gateway(site, threads=2)
+    gateway.takes_turns = takes_turns
+    assert {reply.block for reply in run(ask())} == {b"after the reader"}
+    # Only the first form and the reader had a turn.
+    assert len(turns) == 2 * takes_turns
+    assert not gateway.slow_forms
