@@ -135,7 +135,7 @@ class TableForm(VersionedForm):
     def rests_on(self) -> dict[str, tuple[str, str]]:
         """Beside the fields, what a roll rests on: its version, and what to say if that changes."""
         standing = [row.id for row in self.table.standing]
-        found = {"fighters": (version_of(standing), "Someone has joined, left, fallen or got up.")}
+        found = {"fighters": (version_of(standing), self._comings_and_goings())}
         for row in self.table.standing:
             order = version_of(row.queued and row.queued.order.post.version, row.order_id)
             sheet = version_of([one.label for one in row.abilities.attacks], row.conditions)
@@ -145,6 +145,18 @@ class TableForm(VersionedForm):
             found[f"{row.id}.sheet"] = sheet, f"{row.name}’s Skills or conditions have changed."
             found[f"{row.id}.acts"] = acts, f"{row.name}’s Acts have changed."
         return found
+
+    def _comings_and_goings(self) -> str:
+        """Since the page that was sent."""
+        shown = {key.removesuffix(".acts") for key in shown_in(self.sent) if key.endswith(".acts")}
+        news = [
+            f"{row.name} has {'fallen' if row.is_down else 'joined or got up'}."
+            for row in self.table.rows
+            if row.is_down == (row.id in shown)
+        ]
+        if shown - self.table.by_id.keys():
+            news.append("Someone has left.")
+        return " ".join(news) or "Someone has changed sides."
 
     def shown(self) -> SafeString:
         own = {"fight": self.table.fight.public_id, "round": str(self.table.number)}

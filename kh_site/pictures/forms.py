@@ -19,7 +19,7 @@ class PictureField(forms.FileField):
 
     def __init__(self, **options: Any) -> None:
         options.setdefault(
-            "help_text", f"JPEG, PNG, WebP or GIF, up to {size_in_words(BYTES_LIMIT)}."
+            "help_text", f"JPEG, PNG, WebP, GIF, AVIF or BMP, up to {size_in_words(BYTES_LIMIT)}."
         )
         super().__init__(**options)
 

@@ -85,10 +85,10 @@ def age(when: datetime) -> str:
     """How long ago, at a glance: "5 min", "31 h", "4 days"."""
     minutes = max(0, int((clock.now() - when).total_seconds() // 60))
     if minutes < 60:
-        return f"{max(minutes, 1)} min"
+        return f"{max(minutes, 1)}\N{NO-BREAK SPACE}min"
     if minutes < 48 * 60:
-        return f"{minutes // 60} h"
-    return f"{minutes // (24 * 60)} days"
+        return f"{minutes // 60}\N{NO-BREAK SPACE}h"
+    return f"{minutes // (24 * 60)}\N{NO-BREAK SPACE}days"
 
 
 @register.simple_tag(takes_context=True)

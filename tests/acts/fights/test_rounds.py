@@ -161,8 +161,18 @@ def test_a_roll_stops_at_whatever_its_page_did_not_show_and_keeps_the_marks(cast
             lambda: other.again().press("Save", {"Guard 3": {"defence": "No Skill"}}),
             "The choices for Guard 3 were changed elsewhere",
         ),
+        (
+            lambda: set_down(actor=creator, scene=scene, character=npc(cast, "Guard 2")),
+            "Guard 2 has fallen. No",
+        ),
+        (
+            lambda: set_down(
+                actor=creator, scene=scene, character=npc(cast, "Guard 2"), is_down=False
+            ),
+            "Guard 2 has joined or got up. No",
+        ),
         (lambda: set_down(actor=creator, scene=scene, character=npc(cast, "Guard 2")), "fallen"),
-        (lambda: move_out(actor=creator, scene=scene, character=cast.isolde), "left"),
+        (lambda: move_out(actor=creator, scene=scene, character=cast.isolde), "Someone has left."),
     ]:
         tab = AtTable(creator, scene)
         change()

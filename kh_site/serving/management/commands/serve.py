@@ -38,7 +38,7 @@ class Command(BaseCommand):
             default=usual_workers(),
             help="processes (default: by the cores and memory, here %(default)s)",
         )
-        parser.add_argument("--threads", type=int, default=4, help="in each process (default: 4)")
+        parser.add_argument("--threads", type=int, default=4, help="for pages (default: 4)")
 
     def handle(self, *, host: str, port: int, workers: int, threads: int, **options: Any) -> None:
         _require_within("--port", port, 0, 65535)
