@@ -150,6 +150,7 @@ def test_a_roll_stops_at_whatever_its_page_did_not_show_and_keeps_the_marks(cast
     creator, scene, later = cast.creator, cast.scene, []
     other = AtTable(second_creator(cast), scene)
     dagger = {"character": cast.bram, "name": "Dagger", "trait": trait("Body")}
+    guard = {"actor": creator, "scene": scene, "character": npc(cast, "Guard 2")}
     for change, news in [
         (lambda: edit_post(actor=cast.player2, post=order.post, body="He runs."), "Bram’s order"),
         (lambda: later.append(cast.order(cast.isolde)), "Isolde’s order has come"),
@@ -161,17 +162,9 @@ def test_a_roll_stops_at_whatever_its_page_did_not_show_and_keeps_the_marks(cast
             lambda: other.again().press("Save", {"Guard 3": {"defence": "No Skill"}}),
             "The choices for Guard 3 were changed elsewhere",
         ),
-        (
-            lambda: set_down(actor=creator, scene=scene, character=npc(cast, "Guard 2")),
-            "Guard 2 has fallen. No",
-        ),
-        (
-            lambda: set_down(
-                actor=creator, scene=scene, character=npc(cast, "Guard 2"), is_down=False
-            ),
-            "Guard 2 has joined or got up. No",
-        ),
-        (lambda: set_down(actor=creator, scene=scene, character=npc(cast, "Guard 2")), "fallen"),
+        (lambda: set_down(**guard), "Guard 2 has fallen. No"),
+        (lambda: set_down(**guard, is_down=False), "Guard 2 has joined or got up. No"),
+        (lambda: set_down(**guard), "fallen"),
         (lambda: move_out(actor=creator, scene=scene, character=cast.isolde), "Someone has left."),
     ]:
         tab = AtTable(creator, scene)
