@@ -12,8 +12,7 @@ class BinderForm(forms.Form):
     only = forms.ChoiceField(choices=[("", "All"), *Kind.choices], required=False)
 
     def __init__(self, data: QueryDict) -> None:
-        # No database takes a NUL.
-        super().__init__({name: data.get(name, "").replace("\x00", " ") for name in ("q", "only")})
+        super().__init__({name: data.get(name, "") for name in ("q", "only")})
 
     def clean_q(self) -> list[Term]:
         # An opening quotation mark or bracket is on its way to a word.

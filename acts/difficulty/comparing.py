@@ -164,7 +164,7 @@ def _ruled(land: Land) -> EntryQuerySet:
 def _elsewhere(land: Land) -> EntryQuerySet:
     overrides = Q(
         is_overridden=True,
-        origin__list__in=_offered(land),
+        origin__list__in=_offered(land).filter(Q(is_credited=False) | Q(land=land)),
         origin__retired_at=None,
         origin__likeness=F("likeness"),
     )

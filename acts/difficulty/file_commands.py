@@ -53,9 +53,7 @@ def _add_reading_flags(parser: ArgumentParser) -> None:
 
 class FileActions(BaseCommand):
     def _check(self, file: str, **options: Any) -> None:
-        table = _table(file, options)
-        lines = lines_in(table, by_list=True)
-        self._remark(table)
+        lines = self._lines(file, options)
         self.stdout.write(as_csv(COLUMNS, rows_of(line.ruling for line in lines)), ending="")
 
     def _import(self, land: str, file: str, dry_run: bool, **options: Any) -> None:
@@ -95,8 +93,8 @@ class FileActions(BaseCommand):
             self.stderr.write(f"{file.held_left_out} held back, and left out. Try --held-back.")
         self.stdout.write(as_csv(file.columns, file.rows), ending="")
 
-    def _lines(self, name: str) -> list[Line]:
-        table = _table(name, {})
+    def _lines(self, name: str, options: dict[str, Any] | None = None) -> list[Line]:
+        table = _table(name, options or {})
         lines = lines_in(table, by_list=True)
         self._remark(table)
         return lines

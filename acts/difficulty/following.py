@@ -8,6 +8,7 @@ from typing import Any, Self
 from django.db.models import Q
 
 from acts.difficulty.models import (
+    RECENT_KEPT,
     DifficultyList,
     Entry,
     EntryChange,
@@ -76,7 +77,7 @@ class Mirroring:
 
 
 def changed(of: DifficultyList, entries: Sequence[Entry]) -> None:
-    """Every write to entries ends here: it renews the list's index and tells its followers."""
+    """After a Creator's change to entries: renew the list's index, and tell its followers."""
     restamp(of)
     if not entries:
         return
@@ -298,7 +299,8 @@ def _join(old: Entry, new: Entry) -> None:
     if new.is_overridden:
         old.take(new.ruling).retired_at = new.retired_at
     news = [] if old.is_overridden else catch_up(old)
-    old.use_count, old.recent = old.use_count + new.use_count, new.recent + old.recent
+    old.use_count += new.use_count
+    old.recent = (new.recent + old.recent)[:RECENT_KEPT]
     old.save()
     for rows in (new.uses, new.changes, SceneModifier.objects.filter(entry=new)):
         rows.update(entry=old)

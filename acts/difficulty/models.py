@@ -18,6 +18,9 @@ from kh_site.numbers import signed
 from kh_site.sharing.models import ID_LIMIT, Shareable, ShareableQuerySet
 from kh_site.web.versions import version_of
 
+#: How many of an entry's latest values it keeps.
+RECENT_KEPT = 12
+
 
 def new_stamp() -> str:
     return secrets.token_hex(8)

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from itertools import takewhile
 
-from acts.difficulty.models import Entry
+from acts.difficulty.models import RECENT_KEPT, Entry
 from acts.difficulty.uses import Pick
 from kh_site.numbers import signed
 
@@ -16,7 +16,7 @@ def precedent(entry: Entry, pick: Pick) -> str:
         said.append(f"The list gives {ruling.rule}.")
     elif (listed := ruling.value_at(pick.quantity)) != pick.value:
         said.append(f"The list gives {signed(listed)}.")
-    recent = [(value, size and Decimal(size)) for value, size in entry.recent]
+    recent = [(value, size and Decimal(size)) for value, size in entry.recent[:RECENT_KEPT]]
     if alike := [use for use in recent if use[1] == pick.quantity] or recent:
         value, size = alike[0]
         run = len(list(takewhile(lambda use: use == alike[0], alike)))

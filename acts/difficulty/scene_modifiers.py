@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from acts.difficulty.models import Entry, SceneModifier, Use
+from acts.difficulty.new_ruling import LABEL_LIMIT
 from acts.difficulty.ruling import MAX_VALUE, Ruling
 from acts.difficulty.uses import Pick, record_uses
 from acts.scenes.models import Scene
@@ -18,8 +19,6 @@ from kh_site.web.forms import check_length
 from kh_site.web.versions import Stale
 
 MAX_STANDING = 12
-#: An entry's situation, with room for its quantity.
-LABEL_LIMIT = 170
 
 
 @prepared

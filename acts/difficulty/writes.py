@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Count, Q
 
 from acts.difficulty.following import catch_up, changed, withdraw
-from acts.difficulty.models import DifficultyList, Entry, EntryChange
+from acts.difficulty.models import RECENT_KEPT, DifficultyList, Entry, EntryChange
 from acts.difficulty.ruling import LIMITS, MAX_ENTRIES, Ruling
 from kh_site import clock
 from kh_site.accounts.models import User
@@ -19,7 +19,6 @@ from kh_site.sharing.writes import free_name, lock
 
 HOME_NAME = "Rulings from play"
 HELD_BACK = "Held back"
-RECENT_KEPT = 12
 
 
 @transaction.atomic

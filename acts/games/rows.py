@@ -107,7 +107,7 @@ class RowsForm(NamedRowsForm):
                 field.required = False
                 field.widget.attrs["aria-label"] = f"{field.label}, row {number + 1}"
                 self.fields[name] = field
-                self.initial[name] = rows[number][column] if number < self.stored else None
+                self.initial[name] = rows[number].get(column) if number < self.stored else None
         self.unversioned = [name for name in self.fields if name not in self.base_fields]
 
     def row_fields(self) -> dict[str, forms.Field]:

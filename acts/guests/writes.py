@@ -32,6 +32,7 @@ def clean_guest_name(name: str) -> str:
 def add_guest(*, actor: User, land: Land, name: str, role: str = "") -> Guest:
     """A new one, even if the Land has a guest or a member of that name."""
     require_creator(actor, land)
+    lock_land(land)
     if land.guests.count() >= GUEST_LIMIT:
         raise ValidationError(f"A Land holds {GUEST_LIMIT:,} guest writers at most.")
     return store_guest(land, name, role)

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from django.core.exceptions import ValidationError
 
+from acts.difficulty.new_ruling import LABEL_LIMIT
 from acts.difficulty.ruling import MAX_VALUE, key_of
-from acts.difficulty.scene_modifiers import LABEL_LIMIT, MAX_STANDING
+from acts.difficulty.scene_modifiers import MAX_STANDING
 from acts.difficulty.uses import entries_called
 from kh_site.lands.models import Land
 from kh_site.numbers import signed, split_signed

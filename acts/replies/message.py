@@ -158,7 +158,7 @@ def _decoded(part: Message) -> str:
         text = data.decode(_MEANT.get(charset, charset), "replace")
     except (LookupError, ValueError):
         text = data.decode("ascii", "replace")
-    text = text.replace("\r\n", "\n")
+    text = text.replace("\0", "").replace("\r\n", "\n")  # PostgreSQL refuses NUL
     if part.get_content_subtype() == "html":
         return text_of(text)
     if str(part.get_param("format", "")).lower() == "flowed":

@@ -1,11 +1,12 @@
 """A scene in pages. The cursor is a time, taken after the audience filter."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate, islice
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from acts.scenes.models import Post, Scene
 from acts.scenes.models.post import PostQuerySet
@@ -32,6 +33,20 @@ def from_cursor(cursor: str | None) -> datetime | None:
     return None
 
 
+#: A post's time and public id. Among several scenes, a time alone may fit more than one post.
+Place = tuple[datetime, str]
+
+
+def write_place(place: Place) -> str:
+    return f"{to_cursor(place[0])}-{place[1]}"
+
+
+def read_place(written: str) -> Place | None:
+    """A time alone stands before every post of that time."""
+    found = re.fullmatch(r"([0-9]+)(?:-([0-9a-z]+))?", written)
+    return (moment, found[2] or "") if found and (moment := from_cursor(found[1])) else None
+
+
 @dataclass(frozen=True)
 class Page:
     posts: list[Post]
@@ -42,6 +57,10 @@ class Page:
     @property
     def first_cursor(self) -> str:
         return to_cursor(self.posts[0].posted_at) if self.posts else "0"
+
+    @property
+    def first_place(self) -> str:
+        return write_place((self.posts[0].posted_at, self.posts[0].public_id))
 
     @property
     def last_cursor(self) -> str:
@@ -89,12 +108,14 @@ def summary_of(viewer: Viewer, scene: Scene) -> QuerySet[Post]:
     return Post.objects.visible_to(viewer).filter(scene=scene, kind=Post.Kind.SUMMARY)
 
 
-def page_before(viewer: Viewer, posts: PostQuerySet, moment: datetime | None = None) -> Page:
-    """The same for posts of several scenes, which have come through `visible_to`."""
-    earlier = posts.filter(posted_at__lt=moment) if moment else posts
-    found = list(earlier.order_by("-posted_at", "-pk")[: PAGE_SIZE + 1])
+def page_before(viewer: Viewer, posts: PostQuerySet, place: Place | None = None) -> Page:
+    """`Thread.before` for posts of several scenes, which have come through `visible_to`."""
+    if place:
+        at, public_id = place
+        posts = posts.filter(Q(posted_at__lt=at) | Q(public_id__lt=public_id), posted_at__lte=at)
+    found = list(posts.order_by("-posted_at", "-public_id")[: PAGE_SIZE + 1])
     kept, shown = _fitting(viewer, found)
-    return Page(kept[::-1], shown[::-1], len(found) > len(kept), moment is not None)
+    return Page(kept[::-1], shown[::-1], len(found) > len(kept), place is not None)
 
 
 def page_of_history(viewer: Viewer, post: Post, skipped: int) -> list[Version]:

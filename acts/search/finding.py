@@ -12,6 +12,7 @@ from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet
 
 from acts.scenes.models import Post, Scene
 from acts.scenes.reading import entries
+from acts.scenes.thread import Place
 from acts.search.models import Wording, keeping_to_the_index
 from acts.search.query import Term
 from acts.search.snippets import WIDTH, Snippet, snippets
@@ -27,7 +28,6 @@ COMMON = 5_000
 MANY_TERMS = 4
 
 #: The time and public id of the last hit on the page before.
-Cursor = tuple[datetime, str]
 
 
 @dataclass(frozen=True)
@@ -65,12 +65,12 @@ class Hits:
     page: list[Hit]
     #: From this page on, and one more than COUNTED at most.
     count: int
-    following: Cursor | None
+    following: Place | None
 
 
 @keeping_to_the_index()
 def find_posts(
-    viewer: Viewer, search: Search, after: Cursor | None = None, most: int | None = None
+    viewer: Viewer, search: Search, after: Place | None = None, most: int | None = None
 ) -> Hits:
     most = PAGE if most is None else most
     rows = {term: _how_common(term)[0] for term in search.terms}

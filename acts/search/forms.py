@@ -1,5 +1,3 @@
-import re
-from datetime import UTC, datetime, timedelta
 from typing import Any, cast
 
 from django import forms
@@ -8,20 +6,14 @@ from django.db.models import Q, QuerySet
 from django.http import QueryDict
 
 from acts.scenes.models import Post, Scene
-from acts.search.finding import Cursor, Search
+from acts.scenes.thread import Place, read_place
+from acts.search.finding import Search
 from acts.search.query import QUERY_LIMIT, TERM_LIMIT, Term, read_query
 from characters.sheets.models import Character
 from kh_site.lands.models import Land
 from kh_site.lands.viewer import Viewer
 from kh_site.web.forms import LineField
 from kh_site.web.options import LongSelect
-
-EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-MICROSECOND = timedelta(microseconds=1)
-
-
-def write_cursor(cursor: Cursor) -> str:
-    return f"{(cursor[0] - EPOCH) // MICROSECOND}-{cursor[1]}"
 
 
 def checked_terms(query: str) -> list[Term]:
@@ -80,10 +72,9 @@ class SearchForm(forms.Form):
     def clean_q(self) -> list[Term]:
         return checked_terms(self.cleaned_data["q"])
 
-    def clean_after(self) -> Cursor | None:
+    def clean_after(self) -> Place | None:
         """A damaged cursor gives the first page."""
-        found = re.fullmatch(r"([0-9]{1,17})-([0-9a-z]+)", self.cleaned_data["after"])
-        return (EPOCH + int(found[1]) * MICROSECOND, found[2]) if found else None
+        return read_place(self.cleaned_data["after"])
 
     def search(self) -> Search:
         asked = self.cleaned_data

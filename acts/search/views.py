@@ -2,8 +2,9 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from acts.scenes.thread import write_place
 from acts.search.finding import COUNTED, find_posts
-from acts.search.forms import SearchForm, write_cursor
+from acts.search.forms import SearchForm
 from acts.search.notes import find_notes
 from acts.search.pages import find_pages
 from kh_site.web.http import Request
@@ -20,7 +21,7 @@ def search(request: Request) -> HttpResponse:
             "hits": hits,
             "pages": [] if after else find_pages(request.viewer, asked),
             "notes": None if after else find_notes(request.viewer, asked),
-            "following": hits.following and write_cursor(hits.following),
+            "following": hits.following and write_place(hits.following),
             "is_narrowed": any([asked.land, asked.scene, asked.character, asked.kind]),
         }
     return render(request, "acts/search/search.html", context)

@@ -1,7 +1,7 @@
 """Writes a staged post's parts as the text of a post here, and has the parser read that."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from acts.stories.reading.records import Part, Picture
@@ -40,10 +40,13 @@ class Parser:
         self.curls = curls
         self.voices = {one.name: one.voice for one in characters if one.is_known and one.is_npc}
 
-    def parse(self, source: str, audiences: Sequence[frozenset[int]]) -> list[prose.Passage]:
-        """An "@" meant someone on the old site, so it mentions nobody here."""
+    def parse(
+        self, source: str, audiences: Sequence[frozenset[int]], mentioned: Iterable[Character] = ()
+    ) -> list[prose.Passage]:
+        """An "@" meant someone on the old site, unless an edit here has `mentioned` them."""
+        names = {one.name: one.pk for one in mentioned}
         voices = self.voices if prose.has_npc_lines(source) else {}
-        return prose.parse_again(source, audiences, {}, voices, curls=self.curls)
+        return prose.parse_again(source, audiences, names, voices, curls=self.curls)
 
     def pieces(self, sections: Sequence[Section]) -> Iterator[Piece]:
         """Nothing is refused: what the parser cannot read as markup comes in as it was typed."""

@@ -45,8 +45,9 @@ def release_part(*, actor: User, part: HeldPart, to: Sequence[Character] | None)
     released = text if to is None else as_secret(text, to)
     audiences[number : number + 1] = [] if to is None else [frozenset(one.pk for one in to)]
     source = source[:at] + released + source[at + len(held) :]
+    mentioned = Character.objects.filter(mentioned_in__post=post, mentioned_in__is_current=True)
     try:
-        passages = Parser(list(scene.land.characters.all())).parse(source, audiences)
+        passages = Parser(list(scene.land.characters.all())).parse(source, audiences, mentioned)
     except prose.ProseError as error:
         raise ValidationError(f"{error} Edit the post to change who reads it.") from error
     rewrite_old_post(viewer, post, source, passages)

@@ -65,7 +65,7 @@ def delete_species(*, actor: User, species: Species) -> None:
         discard(species)
     except (ProtectedError, RestrictedError) as error:
         raise ValidationError(
-            f"{species} is the species of a Character or a Concept. Give them another first."
+            f"{species} is the species of a Character. Give them another first."
         ) from error
 
 

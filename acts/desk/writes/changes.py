@@ -44,7 +44,7 @@ def stage_change(
     lock(scene)
     require_open(scene)
     for earlier in Change.objects.staged_by(actor, scene).filter(character=character):
-        if earlier.is_of_condition == is_condition and _is_named(earlier, change.name):
+        if _is_same_thing(earlier, change):
             earlier.delete()
     if not _would_alter(change, _standing(change)):
         return None
@@ -95,7 +95,7 @@ def undo_on_sheet(actor: User, change: Change) -> None:
         before = change.difficulty_before or 0
         _set(actor, change, _standing(change), is_held=was_held, difficulty=before)
     staged = Change.objects.staged_by(actor, change.scene).filter(character=change.character)
-    if any(_is_named(one, change.name) for one in staged):
+    if any(_is_same_thing(one, change) for one in staged):
         change.delete()
     else:
         change.creator, change.result = actor, None
@@ -111,8 +111,9 @@ def refused_as(lead: str) -> Iterator[None]:
         raise ValidationError(f"{lead} {error.messages[0]}") from error
 
 
-def _is_named(change: Change, name: str) -> bool:
-    return change.name.casefold() == name.casefold()
+def _is_same_thing(one: Change, other: Change) -> bool:
+    is_alike = one.is_of_condition == other.is_of_condition
+    return is_alike and one.name.casefold() == other.name.casefold()
 
 
 def _standing(change: Change) -> Condition | Possession | None:

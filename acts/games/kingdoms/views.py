@@ -5,12 +5,13 @@ from django.shortcuts import render
 from acts.desk.access import act_to_run, back_from_act
 from acts.desk.models import Act
 from acts.desk.page import refuse_for_act, render_desk, render_drawer
-from acts.desk.seat import NO_ORDER, Seat, back_to_desk, desk_url, seat_at
+from acts.desk.seat import NO_ORDER, back_to_desk, desk_url, seat_at
 from acts.difficulty.whole_scene import after_whole_scene
 from acts.games.kingdoms.panel import panel_for
 from acts.games.kingdoms.panel.correction import Correction
 from acts.games.kingdoms.panel.forms import ThrowawayForm
 from acts.games.kingdoms.writes import GAME, make_throwaway, read_natural
+from acts.games.roll_form import seat_playing
 from kh_site.web.forms import posted, refusals_on
 from kh_site.web.http import SignedInRequest, signed_in_action, signed_in_form
 from kh_site.web.versions import shown_number
@@ -18,7 +19,7 @@ from kh_site.web.versions import shown_number
 
 @signed_in_action
 def roll(request: SignedInRequest, public_id: str) -> HttpResponse:
-    seat = _seat_at(request, public_id)
+    seat = seat_playing(request, public_id, GAME)
     try:
         data, refusal = after_whole_scene(request.user, seat.scene, request.POST), ""
     except ValidationError as error:
@@ -29,7 +30,7 @@ def roll(request: SignedInRequest, public_id: str) -> HttpResponse:
             return back_to_desk(seat.scene, rolled=panel.roll(request.user)[0])
         except ValidationError as error:
             refusal = error.messages[0]
-            seat = _seat_at(request, public_id)
+            seat = seat_playing(request, public_id, GAME)
             panel = panel_for(seat, request.POST)
     return render_desk(request, seat, panel=panel, refusal=refusal)
 
@@ -37,13 +38,13 @@ def roll(request: SignedInRequest, public_id: str) -> HttpResponse:
 @signed_in_action
 def odds(request: SignedInRequest, public_id: str) -> HttpResponse:
     """What the panel comes to as it stands. The fields are left alone, for one who is typing."""
-    panel = panel_for(_seat_at(request, public_id), request.POST)
+    panel = panel_for(seat_playing(request, public_id, GAME), request.POST)
     return render(request, "acts/games/kingdoms/_odds_update.html", {"panel": panel})
 
 
 @signed_in_form
 def throwaway(request: SignedInRequest, public_id: str) -> HttpResponse:
-    seat = _seat_at(request, public_id)
+    seat = seat_playing(request, public_id, GAME)
     land = seat.scene.land
     form = ThrowawayForm(posted(request), land=land)
     place = {name: seat.params.get(name) for name in ("order", "mode", "who")}
@@ -85,13 +86,6 @@ def natural(request: SignedInRequest, public_id: str) -> HttpResponse:
     except ValidationError as error:
         return refuse_for_act(request, act, error)
     return back_from_act(request, act)
-
-
-def _seat_at(request: SignedInRequest, public_id: str) -> Seat:
-    seat = seat_at(request, public_id)
-    if seat.scene.land.game != GAME:
-        raise Http404
-    return seat
 
 
 def _act_to_run(request: SignedInRequest, public_id: str) -> Act:

@@ -92,7 +92,9 @@ class Card:
     def may_choose(self) -> bool:
         if not self.state.chooser:
             return False
-        return self.due.is_open_to(self.viewer) if self.due else self.is_for_creator
+        if self.due and self.test.chooser_id:
+            return self.due.is_open_to(self.viewer)
+        return self.is_for_creator
 
     @property
     def would_stand_in(self) -> bool:

@@ -3,9 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from acts.difficulty.models import DifficultyList, Entry, EntryChange, SceneModifier, Use
+from acts.difficulty.models import (
+    RECENT_KEPT,
+    DifficultyList,
+    Entry,
+    EntryChange,
+    SceneModifier,
+    Use,
+)
 from acts.difficulty.ruling import LIMITS, MAX_MODIFIER, MAX_VALUE, Ruling
-from acts.difficulty.writes import RECENT_KEPT
 from acts.land_files.tables.characters import GIVEN, NOT_SHARED, SHAREABLE
 from acts.land_format.ids import ID, Export, Import
 from acts.land_format.shapes import (

@@ -3,8 +3,9 @@
 from typing import Any
 
 from acts.care.models import Pause
+from acts.difficulty.new_ruling import LABEL_LIMIT
 from acts.difficulty.ruling import MAX_VALUE
-from acts.difficulty.scene_modifiers import LABEL_LIMIT, MAX_STANDING
+from acts.difficulty.scene_modifiers import MAX_STANDING
 from acts.land_files.tables.versions import VERSIONS
 from acts.land_format.ids import Import
 from acts.land_format.shapes import Line, ListOf, MapOf, Pair, PublicId, Whole, require

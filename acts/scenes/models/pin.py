@@ -4,7 +4,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 
 from acts.scenes.models.post import Post
-from acts.scenes.models.scene import Presence, Scene
+from acts.scenes.models.scene import Scene, is_present
 from kh_site.ids import PublicModel
 from kh_site.lands.models import readable_land
 from kh_site.lands.viewer import Viewer
@@ -33,10 +33,7 @@ class PinQuerySet(models.QuerySet["Pin"]):
         """In a private scene, for whoever is there today. Pinning lore gives it no new readers."""
         in_reach = readable_land(viewer, "scene__land") & Q(scene__is_private=False)
         if viewer.player_in:
-            here = Presence.objects.filter(
-                scene=OuterRef("scene"), character__player=viewer.user, left_at=None
-            )
-            in_reach |= Q(Exists(here), scene__land__in=viewer.player_in)
+            in_reach |= is_present(viewer) & Q(scene__land__in=viewer.player_in)
         page = Post.objects.visible_to(viewer).standing().filter(scene=OuterRef("lore"))
         is_readable = Q(lore=None) | Q(Exists(page))
         return self.filter(Q(scene__land__in=viewer.creator_of) | in_reach & is_readable)

@@ -5,7 +5,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 
-from acts.scenes.models.scene import Presence, Scene, is_in_thread, was_present
+from acts.scenes.models.scene import Scene, is_in_thread, is_present, was_present
 from characters.sheets.models import Character
 from kh_site.accounts.models import User
 from kh_site.ids import PublicModel
@@ -23,10 +23,8 @@ class PostQuerySet(models.QuerySet["Post"]):
             is_player = Q(scene__land__in=viewer.player_in)
             # The story so far is rewritten in place, so it is for whoever is there today.
             is_summary = Q(kind=Post.Kind.SUMMARY)
-            here = Presence.objects.filter(
-                scene=OuterRef("scene"), character__player=viewer.user, left_at=None
-            )
-            present = is_summary & Exists(here) | ~is_summary & was_present(viewer, at="posted_at")
+            here = is_present(viewer)
+            present = is_summary & here | ~is_summary & was_present(viewer, at="posted_at")
             secrets = apps.get_model("scenes", "Passage").objects.filter(
                 post=OuterRef("pk"), is_current=True, audience__player=viewer.user
             )

@@ -96,6 +96,12 @@ def was_present(viewer: Viewer, *, at: str, scene: str = "scene") -> Q:
     return Q(Exists(stays))
 
 
+def is_present(viewer: Viewer) -> Q:
+    """The same, for whether one of their Characters is in the row's scene now."""
+    stays = Presence.objects.filter(scene=OuterRef("scene"), left_at=None)
+    return Q(Exists(stays.filter(character__player=viewer.user)))
+
+
 def is_in_thread(viewer: Viewer, scene: str) -> Q:
     """For `visible_to`: whether the viewer is a member of the private thread at that path."""
     return Q(Exists(ThreadMember.objects.filter(scene=OuterRef(scene), user=viewer.user)))

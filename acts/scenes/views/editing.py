@@ -29,7 +29,9 @@ def edit(request: SignedInRequest, public_id: str) -> HttpResponse:
     lock_if_sent(request, post.scene)
     source = source_to_edit(request.viewer, post)
     form = EditForm(posted(request), initial={"body": source}, version=post.version)
-    order = Order.objects.filter(post=post).exclude(status=Order.Status.ANSWERED).first()
+    # A Say that was once an order keeps its row.
+    orders = Order.objects.filter(post=post, post__kind=Post.Kind.ORDER)
+    order = orders.exclude(status=Order.Status.ANSWERED).first()
     game_form = order_fields(request, post.scene, order) if order else None
 
     @transaction.atomic

@@ -111,7 +111,7 @@ def character_posts(request: Request, public_id: str) -> HttpResponse:
     characters = Character.objects.visible_to(viewer).select_related("land")
     character = get_object_or_404(characters, public_id=public_id)
     posts = character.posts.visible_to(viewer).standing().select_related("author", "scene")
-    page = thread.page_before(viewer, posts, thread.from_cursor(request.GET.get("before")))
+    page = thread.page_before(viewer, posts, thread.read_place(request.GET.get("before", "")))
     context = {
         "land": character.land,
         "tab": "characters",

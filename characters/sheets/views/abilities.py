@@ -35,7 +35,7 @@ def skills(request: SignedInRequest, public_id: str) -> HttpResponse:
     is_needed = needs_traits(character.species, character.land)
     menu = []
     if is_needed or any(one["trait"] for one in held):
-        blank = ("", "Choose" if is_needed else "Not needed")
+        blank = ("", "Choose" if is_needed else "As before, or none")
         menu = [blank, *_menu(trait_tree(character.land, {}), traits)]
     rows = SkillRows(posted(request), held, form_kwargs={"menu": menu})
     if rows.is_valid() and _save(request.user, character, rows, traits):

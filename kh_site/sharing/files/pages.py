@@ -1,4 +1,4 @@
-"""The import page and the download, which lists and species share."""
+"""The form, preview and download that imports of tables share, and a plain import page."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

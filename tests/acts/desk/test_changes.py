@@ -174,3 +174,13 @@ def test_a_prepared_scene_that_cannot_open_is_refused_early_and_again_at_publish
     assert cast.scene.posts.count() == 1
     assert not staged(desk.submit("Leave out: “The Crypt” opens"))
     assert PreparedScene.objects.count() == 2
+
+
+def test_a_retraction_gives_back_a_condition_and_a_possession_of_one_name(cast):
+    tab = at_desk(cast).follow("Isolde").submit("Note it", condition="Poison")
+    tab.submit("Give it", possession="Poison")
+    listed = staged(at_desk(cast))
+    at_desk(cast).submit("Publish", body="She drinks half.")
+    retraction(cast).submit("Retract it")
+    assert len(listed) == 2
+    assert staged(at_desk(cast)) == listed

@@ -3,8 +3,9 @@ from dataclasses import replace
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 
-from acts.difficulty.lists import delete_list, start_list
-from acts.difficulty.models import Entry
+from acts.difficulty import following
+from acts.difficulty.lists import credit_list, delete_list, start_list
+from acts.difficulty.models import RECENT_KEPT, Entry
 from acts.difficulty.picker import Pick
 from acts.difficulty.ruling import Ruling
 from acts.difficulty.writes import (
@@ -221,3 +222,21 @@ def test_compare_shows_where_a_land_stands_apart_without_naming_a_follower(cast,
     tab = Tab(cast.creator, "/lands/saltmere/difficulty/compare/").follow("Light rain")
     assert "1 following Land" in tab.text
     assert "Highfell" not in tab.html
+
+
+def test_an_override_of_a_credited_list_is_no_ruling_to_compare_elsewhere(cast, shared, followed):
+    credit_list(actor=cast.creator, of=shared, credit="A book")
+    rule(cast.creator2, followed, "Light rain", -5)
+    third = found_land(actor=cast.player1, name="Thirdmere")
+    tab = Tab(cast.player1, f"/lands/{third.slug}/difficulty/compare/?situation=Light+rain")
+    assert tab.status == 200
+    assert "−5" not in tab.text
+
+
+def test_two_rows_that_are_joined_keep_only_the_latest_values(cast, followed):
+    old, new = followed.entries.order_by("pk")
+    old.recent, new.recent = [[-1, None]] * RECENT_KEPT, [[-2, None]]
+    new.origin = None
+    following._join(old, new)
+    old.refresh_from_db()
+    assert old.recent == [[-2, None], *[[-1, None]] * (RECENT_KEPT - 1)]

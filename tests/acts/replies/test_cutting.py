@@ -71,6 +71,7 @@ def test_any_character_set(charset, words, form):
     [
         (b"text/plain; charset=iso-8859-1", b"\x93Go.\x94", "“Go.”"),
         (b"text/plain", "Þórunn sagði já, og fór.".encode(), "Þórunn sagði já, og fór."),
+        (b"text/plain; charset=utf-8", b"She\0 jumps.\0", "She jumps."),
         (b"text/plain; format=flowed", b"One long \r\nline.\r\nTwo.", "One long line.\nTwo."),
         (b"text/plain; format=flowed; delsp=yes", b"Un \r\nbroken", "Unbroken"),
         (b"text/html", b"<p>She <i>runs</i>.</p><p>Fast.</p>", "She [i]runs[/i].\n\nFast."),

@@ -5,8 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from acts.scenes.listing import lines_of, with_news
-from acts.scenes.models import Scene
-from acts.scenes.thread import PAGE_SIZE
+from acts.scenes.models import Post, Scene
+from acts.scenes.thread import PAGE_SIZE, to_cursor
 from acts.scenes.writes import post_talk
 from kh_site.lands.viewer import Viewer
 from tests.support.tab import Tab
@@ -136,3 +136,15 @@ def test_a_characters_posts_are_those_that_the_reader_may_see(cast):
     path = f"/characters/{cast.isolde.public_id}/posts/"
     assert texts(Tab(cast.player1, path)) == ["In the dark.", "In the open."]
     assert texts(Tab(cast.player2, path)) == ["In the open."]
+
+
+def test_a_characters_pages_skip_no_post_that_shares_its_time_with_another(cast):
+    twins = [cast.order(cast.isolde, "One.").post]
+    twins.append(cast.order(cast.isolde, "Two.", scene=cast.private_scene(cast.isolde)).post)
+    Post.objects.filter(pk=twins[0].pk).update(posted_at=twins[1].posted_at)
+    later = [cast.order(cast.isolde, f"Later {n}.").post for n in range(PAGE_SIZE - 1)]
+    path = f"/characters/{cast.isolde.public_id}/posts/"
+    tab = Tab(cast.player1, path)
+    assert {texts(tab)[-1], *texts(tab.follow("Older ›"))} == {"One.", "Two."}
+    by_time_alone = tab.get(f"{path}?before={to_cursor(later[0].posted_at)}")
+    assert sorted(texts(by_time_alone)) == ["One.", "Two."]

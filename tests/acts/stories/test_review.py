@@ -94,3 +94,12 @@ def test_a_passage_is_shown_without_the_tags_that_hid_it(cast, typed, read, to_a
     assert read_by(cast.player1)[-1].endswith(read)
     assert not set("[<{") & set(read_by(cast.player1)[-1].removesuffix(read))
     assert ("voice" in read_by(cast.player2)[-1]) == to_all
+
+
+def test_showing_a_passage_keeps_a_mention_that_an_edit_has_added(cast):
+    tab, bell, _ = held(cast)
+    post = old_posts().last()
+    edit_post(actor=cast.creator, post=post, body=f"@Bram looks up. {post.source()}")
+    tab.get(REVIEW).submit("Show to everyone", parts=bell)
+    assert "bell" in words(None)
+    assert cast.bram.mentioned_in.filter(post=post, is_current=True).exists()

@@ -74,7 +74,7 @@ def roll_test(
         question=plan.question,
         skill=plan.skill,
         marks=[Judged("Difficulty", plan.terms.modifier)],
-        **_carry_on(actor, test, play, own, other, details),
+        **_carry_on(actor, scene, test, play, own, other, details),
     )
     test.save()
     record_uses(
@@ -114,7 +114,7 @@ def choose(*, actor: User, test: SkillTest, move: Move, die: DieSource = system_
     stood_in_for = chooser if chooser and chooser.player_id != actor.pk else None
     if stood_in_for and side and move is not Play.call_off:
         play.state.credit(side, said, "decided by a Creator")
-    fields = _carry_on(actor, test, play, own, other, act.details)
+    fields = _carry_on(actor, act.scene, test, play, own, other, act.details)
     # The test tells its own steps. The Act's history is for where a Creator stepped in.
     what = "Called off" if move is Play.call_off else f"Decided for {stood_in_for}"
     is_step = not stood_in_for and move is not Play.call_off
@@ -175,7 +175,7 @@ def correct_test(
         version=version,
         order_version=order_version,
         marks=[Judged("Difficulty", play.state.terms.modifier)],
-        **_carry_on(actor, test, play, own, other, details),
+        **_carry_on(actor, act.scene, test, play, own, other, details),
     )
     test.save()
     _ask_next(actor, test)
@@ -219,6 +219,7 @@ def _resume(test: SkillTest, die: DieSource) -> tuple[Play, SheetSide, SheetSide
 
 def _carry_on(
     actor: User,
+    scene: Scene,
     test: SkillTest,
     play: Play,
     own: SheetSide,
@@ -233,7 +234,7 @@ def _carry_on(
     due: Character | None = None
     if state.chooser in (Side.ACTOR, Side.TARGET):
         due = other.character if other and state.chooser == Side.TARGET else own.character
-    test.chooser = due if due and not due.is_npc else None
+    test.chooser = due if due and not (due.is_npc or _has_left(scene, due)) else None
     test.waiting_since = clock.now() if state.chooser else None
     summary = f"{state.terms.action} with {state.terms.skill}: {state.roll}. {state.outcome}"
     return {
@@ -242,6 +243,11 @@ def _carry_on(
         "public_summary": summary.strip(),
         "waiting_on": f"{test.chooser or 'a Creator'} to {state.owed}" if state.chooser else "",
     }
+
+
+def _has_left(scene: Scene, character: Character) -> bool:
+    ends = scene.presences.filter(character=character).values_list("left_at", flat=True)
+    return bool(ends) and all(ends)
 
 
 def _ask_next(actor: User, test: SkillTest) -> None:

@@ -7,6 +7,7 @@ from acts.games.krendel.models import Action, Round, SkillTest, standing_on
 from acts.games.krendel.models.action import BUILT_IN
 from acts.games.krendel.writes.sheets import attach_standing_choices
 from acts.rules.krendel.standing import Standing
+from acts.scenes.writes import move_out, turn_into_say
 from tests.support.tab import Tab
 
 
@@ -254,3 +255,33 @@ def test_standing_choices_are_merged_with_those_of_whoever_had_the_lock_first(
     monkeypatch.setattr("acts.scenes.views.editing.lock_if_sent", wait_for_another)
     table.in_scene(cast.player1).follow("Edit").submit("Save", **{"standing-divide": "main"})
     assert standing_on(order).to_data() == {"counter": "best", "divide": "main"}
+
+
+def test_an_option_that_was_stored_without_a_most_can_be_edited(table, two):
+    table.hero.krendel_items.update(options=[{"name": "Hook", "cost": 3}])
+    assert two("Edit Axe")[0].value("row0-name") == "Hook"
+
+
+def test_a_say_that_was_an_order_is_edited_without_an_orders_choices(cast, table):
+    post = table.order().post
+
+    def fields():
+        page = Tab(cast.player1, f"/posts/{post.public_id}/edit/").page
+        return {one["name"] for one in page.select("main select[name], main input[name]")}
+
+    as_order = fields()
+    turn_into_say(actor=cast.player1, post=post)
+    assert fields() < as_order
+
+
+def test_choices_of_one_who_has_left_stay_with_the_creators(cast, table, script_dice):
+    table.give(table.hero, karma=2)
+    test = table.attack(table.hero, table.first, 6)
+    assert table.in_scene(cast.player1).page.select(".is-yours button")
+    move_out(actor=table.creator, scene=table.scene, character=table.hero)
+    assert not table.in_scene(cast.player1).page.select(".is-yours")
+    script_dice(9)
+    Tab(table.creator, test.get_absolute_url()).submit("Keep the 6")
+    test.refresh_from_db()
+    assert test.waiting_since
+    assert test.chooser is None
