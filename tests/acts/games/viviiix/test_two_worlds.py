@@ -40,7 +40,8 @@ def step(monkeypatch):
     def go_to(number):
         nonlocal moment
         moment = start + timedelta(hours=number)
-        monkeypatch.setattr(ids, "secrets", SimpleNamespace(choice=random.Random(number).choice))
+        seeded = SimpleNamespace(randbelow=random.Random(number).randrange)
+        monkeypatch.setattr(ids, "secrets", seeded)
         monkeypatch.setattr(clock, "datetime", Stopped)
 
     start = datetime.now(UTC)
