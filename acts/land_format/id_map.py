@@ -1,4 +1,4 @@
-"""A mapping of ids that moves to a temporary file as it grows. A million would take 300 MB."""
+"""A mapping of ids that moves to a temporary file as it grows."""
 
 import json
 import sqlite3

@@ -47,12 +47,14 @@ def test_a_player_who_never_opens_the_site_plays_three_turns(machinery, imap):
     cast, smtp = make_cast(), machinery.smtp
     machinery.site.environment["IMAP_URL"] = imap.url
     machinery.start()
+    # The scene's own mail goes first. Two that fall due together may be sent by two processes.
+    machinery.settle(minutes=6)
     for turn, program in enumerate(PROGRAMS):
         cast.order(cast.bram, f"Bram, turn {turn}.")
         secret = f"[private=Isolde]The abbot {turn}.[/private]"
         cast.result(f"Result {turn}, {secret} and on.\n\n{secret}", cast.scene.orders.waiting())
         machinery.settle(minutes=6)
-        mail = smtp.to(cast.player1)[-1]
+        [mail] = smtp.to(cast.player1)[1 + turn :]
         for words in (f"Bram, turn {turn}.", f"The abbot {turn}."):
             assert words in part_of(mail, "plain")
         imap.deliver(reply(mail, "I am away.", Auto_Submitted="auto-replied"))
