@@ -74,7 +74,8 @@ class SearchForm(forms.Form):
 
     def clean_after(self) -> Place | None:
         """A damaged cursor gives the first page."""
-        return read_place(self.cleaned_data["after"])
+        place = read_place(self.cleaned_data["after"])
+        return place if place and place[1] else None
 
     def search(self) -> Search:
         asked = self.cleaned_data

@@ -233,6 +233,7 @@ def test_pages_are_full_hold_each_hit_once_and_cost_the_same(cast, monkeypatch):
     assert "More posts" not in tab.text
     assert costs[-1] <= costs[0]
     assert found(None, "heron", after="9" * 30) == pages[0]
+    assert found(None, "heron", after="123") == pages[0]
 
 
 @pytest.mark.parametrize(
