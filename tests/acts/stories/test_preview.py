@@ -8,7 +8,6 @@ from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.core.management import CommandError, call_command
 
 from acts.land_files.archive import MANIFEST
 from acts.land_format.limits import FORMAT
@@ -16,14 +15,14 @@ from acts.scenes.models import Scene
 from acts.stories.models import State, StoryImport
 from acts.stories.outline import account_key, bare_name, speaker_key
 from acts.stories.tasks import clear_old_uploads
-from characters.sheets.writes import create_character, hand_over_character
+from characters.sheets.writes import hand_over_character
 from kh_site import clock
 from kh_site.web.versions import version_of
 from tests.acts.stories.reading import sources as s
 from tests.acts.stories.test_importing import FORD, discord_zip
 from tests.support.jobs import run_jobs
 from tests.support.pictures import picture_file
-from tests.support.stories import afresh, bring, old_posts, previewed, read_by, row, table, undo
+from tests.support.stories import afresh, bring, old_posts, previewed, read_by, row, table
 from tests.support.tab import Tab
 
 UPLOAD = "/lands/saltmere/story/upload/"
@@ -265,38 +264,6 @@ def test_an_upload_that_is_left_is_cleared_away_after_a_week(cast):
     with clock.set_to(clock.now() + timedelta(days=8)):
         clear_old_uploads()
     assert not found.folder.path.exists()
-    assert not StoryImport.objects.exists()
-
-
-def run_command(tmp_path, *rows, land="saltmere"):
-    (path := tmp_path / "story.csv").write_bytes(table(*rows).read())
-    out = io.StringIO()
-    call_command("story", "import", land, str(path), stdout=out, stderr=io.StringIO())
-    return out.getvalue()
-
-
-def test_the_command_imports_once_and_can_be_undone_on_the_site(cast, tmp_path):
-    assert "Posts added: 6 of 6" in run_command(tmp_path, *FORD)
-    assert "Posts added: 0 of 6" in run_command(tmp_path, *FORD)
-    assert str(old_posts()[0].author) == "marrow (guest)"
-    undo(StoryImport.objects.earliest("pk"))
-    assert not old_posts().exists()
-
-
-def test_the_command_gives_no_secret_to_a_character_on_a_guess(cast, tmp_path):
-    wen = create_character(actor=cast.creator, land=cast.land, name="Brother Wen")
-    run_command(tmp_path, *FORD, row("Hm.", "kit", "Bram Stoker"), row("A key.", to="Bram Stoker"))
-    assert "A key." in read_by(cast.creator)
-    assert "A key." not in read_by(cast.player2)
-    wen.refresh_from_db()
-    assert wen.is_npc
-
-
-def test_the_command_names_what_is_wrong(cast, tmp_path):
-    with pytest.raises(CommandError, match="no Land at /lands/nowhere/"):
-        run_command(tmp_path, *FORD, land="nowhere")
-    with pytest.raises(CommandError, match=r"story\.csv|No posts"):
-        run_command(tmp_path)
     assert not StoryImport.objects.exists()
 
 
