@@ -4,15 +4,18 @@ Each user polls every 15 s and opens a page every 30 s. One in ten previews and 
 A Creator works the desk, someone searches every 5 s, and an export runs.
 """
 
+import asyncio
 import html
 import json
 import random
 import re
 import time
 from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice, zip_longest
+from urllib.parse import urlencode
 
+from kh_site.serving.sockets import allow_open_files
+from tests.bench.visitor import Visitor
 from tests.support.tab import Tab
 from tests.support.wire import NO_ANSWER, Wire
 
@@ -21,10 +24,9 @@ LIMIT = 0.5
 #: A process reads each template and compiles each query when it is first wanted.
 WARM_UP_SECONDS = 20
 WORDS = ["ford", "rope", "the", "toll house", "zeppelin"]
-POLL = re.compile(r'id="poll"[^>]*? hx-get="([^"]+)"')
+POLL = re.compile(rb'id="poll"[^>]*? hx-get="([^"]+)"')
 REPLY = re.compile(r'<form id="reply".*?</form>', re.S)
 HIDDEN = re.compile(r'<input type="hidden" name="(\w+)" value="([^"]*)"')
-HTMX = {"HX-Request": "true"}
 
 SEATS = """
 import json
@@ -49,7 +51,7 @@ print(json.dumps({
 
 
 class TimedWire(Wire):
-    """It connects anew for each request, and notes how long each took."""
+    """For a Tab, which the Creator needs. It notes how long each request took."""
 
     def __init__(self, origin, cookies, times):
         super().__init__(origin)
@@ -67,29 +69,29 @@ class TimedWire(Wire):
         return response
 
 
-def player(wire, scene, land, writes):
+async def player(visitor, scene, land, writes):
     """This and the others give their actions, each with the seconds between two of them."""
     last, reply = f"/scenes/{scene}/?page=last", f"/scenes/{scene}/reply/"
     pages, poll = [last, last, "/", f"/lands/{land}/"], [""]
 
-    def open_page(url=None, **options):
-        if found := POLL.search(wire.get(url or random.choice(pages), **options).content.decode()):
-            poll[0] = html.unescape(found[1])
+    async def open_page(url=None, **options):
+        if found := POLL.search(await visitor.open(url or random.choice(pages), **options)):
+            poll[0] = html.unescape(found[1].decode())
 
-    def ask_for_news():
+    async def ask_for_news():
         # New posts come with the next poll's address, so a browser loads no page for them.
-        open_page(poll[0], headers=HTMX)
+        await open_page(poll[0], htmx=True)
 
-    def write():
-        # Not through a Tab, whose parsing would take more of the machine than the posting does.
-        [form] = REPLY.findall(wire.get(last).content.decode())
+    async def write():
+        [form] = REPLY.findall((await visitor.open(last)).decode())
         fields = defaultdict(list, body=[f"She counts {random.random()} stones. " * 30])
         for name, value in HIDDEN.findall(form):
             fields[name].append(html.unescape(value))
-        wire.post(reply, fields | {"preview": "1"}, headers=HTMX)
-        wire.post(reply, fields, follow=True)
+        await visitor.open(reply, fields | {"preview": "1"}, htmx=True)
+        await visitor.open(reply, fields)
 
-    open_page(last)
+    await open_page(last)
+    visitor.close()  # or the server would, while the rest of the crowd comes in
     return [(15, ask_for_news), (30, open_page), *[(60, write)] * writes]
 
 
@@ -98,14 +100,14 @@ def creator(wire, desks):
         tab = Tab(client=wire, url=f"/desk/scenes/{next(desks)}/")
         tab.submit("Roll").submit("Publish", body=f"The rope holds for {random.random()} more.")
 
-    return [(20, work)]
+    return [(20, lambda: asyncio.to_thread(work))]
 
 
-def searcher(wire):
-    return [(5, lambda: wire.get("/search/", {"q": random.choice(WORDS)}))]
+def searcher(visitor):
+    return [(5, lambda: visitor.open(f"/search/?{urlencode({'q': random.choice(WORDS)})}"))]
 
 
-def act(actions, start, seconds, failures):
+async def act(actions, start, seconds, failures):
     """Each action starts at a random point of its period, so that users are not in step."""
     due = [
         (random.uniform(0, period) + period * number, place)
@@ -113,41 +115,41 @@ def act(actions, start, seconds, failures):
         for number in range(seconds // period + 1)
     ]
     for after, place in sorted(one for one in due if one[0] < seconds):
-        time.sleep(max(0, start + after - time.monotonic()))
+        await asyncio.sleep(start + after - time.monotonic())
         if time.monotonic() > start + seconds:
             return
         try:
-            actions[place][1]()
-        except (AssertionError, TimeoutError, *NO_ANSWER) as failure:
+            await actions[place][1]()
+        except (AssertionError, TimeoutError, EOFError, *NO_ANSWER) as failure:
             failures.append(failure)
 
 
-def step(site, seats, desks, users, seconds):
+async def step(site, seats, desks, users, seconds):
     """The time of each request, and what failed."""
     times, failures = [], []
-
-    def wire(cookies):
-        return TimedWire(site.url, cookies, times)
-
+    taken = list(islice(cycle(seats["players"]), users))
+    visitors = [Visitor(site.url, cookies, times) for cookies, *_ in [*taken, taken[0]]]
     crowd = [
-        player(wire(cookies), scene, land, writes=number % 10 == 0)
-        for number, (cookies, scene, land) in enumerate(islice(cycle(seats["players"]), users))
+        await player(visitors[number], scene, land, writes=number % 10 == 0)
+        for number, (_, scene, land) in enumerate(taken)
     ]
-    crowd += [creator(wire(seats["creator"]), desks), searcher(wire(seats["players"][0][0]))]
-    exporting = Tab(client=wire(seats["creator"]), url="/lands/big/chronicle/")
+    working, exporting = (TimedWire(site.url, seats["creator"], times) for _ in range(2))
+    crowd += [creator(working, desks), searcher(visitors[-1])]
+    chronicle = Tab(client=exporting, url="/lands/big/chronicle/")
     times.clear()
-    # Once every thread has started, or those that were late would all act at once.
-    start = time.monotonic() + len(crowd) / 500
-    with ThreadPoolExecutor(len(crowd)) as pool:
-        acting = pool.map(lambda actions: act(actions, start, seconds, failures), crowd)
-        time.sleep(max(0, start - time.monotonic()))
-        exporting.submit("Download")
-        list(acting)
+    start = time.monotonic()
+    await asyncio.gather(
+        asyncio.to_thread(chronicle.submit, "Download"),
+        *(act(actions, start, seconds, failures) for actions in crowd),
+    )
+    for visitor in visitors:
+        visitor.close()
     return sorted(times), failures
 
 
 def report(sites, steps, seconds):
     """The sites take turns, a step each, since the machine's own speed drifts."""
+    allow_open_files(2 * max(map(max, steps.values())))
     print("| Mixed load | Users | Requests | Median | p95 | Failed |\n" + "|---" * 6 + "|")
     climbs = [climb(name, site, steps[name], seconds) for name, site in sites.items()]
     for lines in zip_longest(*climbs):
@@ -160,9 +162,9 @@ def climb(name, site, steps, seconds):
     seats, missed = json.loads(site.python(SEATS)), 0
     desks = cycle(dict.fromkeys(seats["desks"]))
     with site.serve("--demo"):
-        step(site, seats, desks, steps[0] // 2, WARM_UP_SECONDS)
+        asyncio.run(step(site, seats, desks, steps[0] // 2, WARM_UP_SECONDS))
         for users in steps:
-            times, failures = step(site, seats, desks, users, seconds)
+            times, failures = asyncio.run(step(site, seats, desks, users, seconds))
             middle, p95 = (times[int(len(times) * share)] for share in (0.5, 0.95))
             failed = f"{len(failures)}: {failures[0]!r}" if failures else "0"
             cells = f"{len(times):,} | {middle * 1000:,.0f} ms | {p95 * 1000:,.0f} ms"
