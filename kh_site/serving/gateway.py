@@ -7,7 +7,6 @@ request, and read a whole download into memory.
 
 import asyncio
 import re
-from concurrent.futures import ThreadPoolExecutor
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
@@ -20,6 +19,7 @@ from kh_site.jobs.pages_first import page_waiting
 from kh_site.memory import large_work
 from kh_site.serving import middleware, sockets
 from kh_site.serving.bodies import SMALL_BODY_BYTES, Bodies, BodyRefused
+from kh_site.serving.threads import Threads
 from kh_site.serving.wsgi_calls import Message, Receive, Reply, Send, call, environ_of, reply_of
 
 UPLOAD_THREADS = 2
@@ -32,14 +32,14 @@ TABLE = re.compile(r"POST .*/import/|\w+ (.*/export\.\w+|/shared/.*|/library/\w+
 class Gateway:
     def __init__(self, site: WSGIApplication, *, threads: int) -> None:
         self.site, self.bodies = site, Bodies()
-        self.pages = ThreadPoolExecutor(threads, "page")
+        self.pages = Threads(threads, "page")
         # A form may wait for the write lock, and must leave threads for readers.
-        self.forms = ThreadPoolExecutor(threads, "form")
+        self.forms = Threads(threads, "form")
         # Large files take seconds each, and must leave threads for both.
-        self.uploads = ThreadPoolExecutor(UPLOAD_THREADS, "upload")
-        self.tables = ThreadPoolExecutor(1, "table")
+        self.uploads = Threads(UPLOAD_THREADS, "upload")
+        self.tables = Threads(1, "table")
         # A frozen database holds every thread that calls it.
-        self.health = ThreadPoolExecutor(1, "health")
+        self.health = Threads(1, "health")
         self.alone = asyncio.Lock()
         self.slow_forms: set[asyncio.Future[Reply]] = set()
         # While one page waits for a database server, another can be drawn.
@@ -60,10 +60,9 @@ class Gateway:
             await _stream(reply, receive, send)
 
     async def _answer(self, environ: WSGIEnvironment, receive: Receive) -> Reply:
-        run = asyncio.get_running_loop().run_in_executor
         length = middleware.length_of(environ)
         if length > settings.MAX_REQUEST_BYTES:
-            refusal = await run(self.pages, _refuse_unread, environ)
+            refusal = await self.pages.run(_refuse_unread, environ)
             if refusal:
                 return reply_of(refusal)
         with self.bodies.new() as body:
@@ -72,24 +71,24 @@ class Gateway:
             if environ["PATH_INFO"] == health.PATH:
                 return await self._check_health(environ)
             if TABLE.fullmatch(f"{environ['REQUEST_METHOD']} {environ['PATH_INFO']}"):
-                return await run(self.tables, _call_for_table, self.site, environ)
+                return await self.tables.run(_call_for_table, self.site, environ)
             if length > SMALL_BODY_BYTES:
-                return await run(self.uploads, call, self.site, environ)
+                return await self.uploads.run(call, self.site, environ)
             threads = self.forms if environ["REQUEST_METHOD"] == "POST" else self.pages
             if self.takes_turns:
                 return await self._call_in_turn(threads, environ)
-            return await run(threads, call, self.site, environ)
+            return await threads.run(call, self.site, environ)
 
-    async def _call_in_turn(self, threads: ThreadPoolExecutor, environ: WSGIEnvironment) -> Reply:
+    async def _call_in_turn(self, threads: Threads, environ: WSGIEnvironment) -> Reply:
         """Start when the request before has ended, or has proved slow.
 
         Threads that run together hand the interpreter over at every row that SQLite gives. That
         slows them all, and a writer among them holds the write lock many times as long.
         """
-        run, is_form = asyncio.get_running_loop().run_in_executor, threads is self.forms
+        is_form = threads is self.forms
         with page_waiting():
             async with self.alone:
-                reply = run(threads, call, self.site, environ)
+                reply = asyncio.create_task(threads.run(call, self.site, environ))
                 # A form behind a slow one is likely to wait for the same lock.
                 if not (is_form and self.slow_forms):
                     await asyncio.wait([reply], timeout=SECONDS_ALONE)
@@ -99,7 +98,7 @@ class Gateway:
         return await reply
 
     async def _check_health(self, environ: WSGIEnvironment) -> Reply:
-        checking = asyncio.get_running_loop().run_in_executor(self.health, call, self.site, environ)
+        checking = self.health.run(call, self.site, environ)
         try:
             return await asyncio.wait_for(checking, health.SECONDS_TO_ANSWER)
         except TimeoutError:

@@ -23,7 +23,8 @@ from granian.server import MPServer
 from kh_site import memory
 from kh_site.serving import sockets
 
-CONNECTIONS = 1024  # for each worker
+#: For each worker. A browser with a scene open keeps one, and a core serves over a thousand.
+CONNECTIONS = 2048
 SECONDS_TO_FINISH = 8  # Docker waits for ten
 #: Granian's lines go through the site's own handler.
 LOGS: dict[str, Any] = {"incremental": True, "handlers": {}, "loggers": {"_granian": {}}}
