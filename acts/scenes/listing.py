@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Exists, Field, IntegerField, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
@@ -11,6 +12,7 @@ from acts.scenes.models import Post, ReadGap, ReadMark, Scene
 from acts.scenes.models.post import PostQuerySet
 from acts.scenes.models.read_mark import START
 from acts.scenes.models.scene import SceneQuerySet
+from kh_site.accounts.models import shown_name
 from kh_site.lands.viewer import Viewer
 from kh_site.prepared import prepared
 
@@ -19,9 +21,16 @@ MOST_UNREAD = 100
 
 
 @dataclass(frozen=True)
+class LastPost:
+    public_id: str
+    posted_at: datetime
+    byline: str
+
+
+@dataclass(frozen=True)
 class SceneLine:
     scene: Scene
-    last_post: Post | None
+    last_post: LastPost | None
     unread: int
 
     @property
@@ -78,7 +87,11 @@ def lines_by_id(viewer: Viewer, ids: list[int]) -> dict[int, SceneLine]:
 def lines_of(scenes: Iterable[Scene]) -> list[SceneLine]:
     """The most lately written in is first."""
     found = [(scene, vars(scene)["last_id"], vars(scene).get("unread", 0)) for scene in scenes]
-    last = {post.pk: post for post in _posts([pk for _, pk, _ in found if pk])}
+    rows = _posts([pk for _, pk, _ in found if pk])
+    last = {
+        pk: LastPost(public_id, posted_at, character or narrator or shown_name(*author))
+        for pk, public_id, posted_at, character, narrator, *author in rows
+    }
     lines = [SceneLine(scene, last.get(pk), unread) for scene, pk, unread in found]
     return sorted(lines, key=lambda line: (line.written_at, line.scene.pk), reverse=True)
 
@@ -117,5 +130,7 @@ def _scenes(viewer: Viewer, ids: list[int]) -> QuerySet[Scene]:
 
 
 @prepared
-def _posts(ids: list[int]) -> QuerySet[Post]:
-    return Post.objects.filter(pk__in=ids).for_entries()
+def _posts(ids: list[int]) -> QuerySet[Post, Any]:
+    """As columns, since a post with its author and Character is a third of a line's cost."""
+    names = ("character__name", "narrator", "author__username", "author__guest_name")
+    return Post.objects.filter(pk__in=ids).values_list("pk", "public_id", "posted_at", *names)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate, islice
 
@@ -75,10 +75,14 @@ class Thread:
 
     def after(self, moment: datetime | None = None) -> Page:
         """The page that follows `moment`, or the first."""
-        found = self._posts(after=moment)
         has_earlier = moment is not None and self.holds(before=moment + _MICROSECOND)
+        return replace(self.since(moment), has_earlier=has_earlier)
+
+    def since(self, moment: datetime | None) -> Page:
+        """`after`, for a reader who already has whatever is earlier."""
+        found = self._posts(after=moment)
         posts, shown = _fitting(self.viewer, found, self.story_only)
-        return Page(posts, shown, has_earlier, len(found) > len(posts))
+        return Page(posts, shown, False, len(found) > len(posts))
 
     def before(self, moment: datetime | None = None) -> Page:
         """The page that ends before `moment`, or the last."""

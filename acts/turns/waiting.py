@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, make_dataclass
 from datetime import UTC, date, datetime
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -35,6 +36,7 @@ IS_AWAY = """a.user_id = u.id AND a.starts_at <= %(now)s AND a.ends_at > %(now)s
     AND (a.land_id IS NULL OR a.land_id = s.land_id)"""
 #: More scenes than this are written into the SQL, since SQLite is slow to bind many names.
 MOST_PARAMETERS = 100
+#: In the order of the model's fields, as `from_db` wants them.
 FACE = ("id", "public_id", "land_id", "name", "player_id", "is_known", "voice", "portrait_id")
 
 
@@ -150,12 +152,12 @@ def _rows_by_scene(
     viewer: Viewer, scenes: Collection[SceneRow], players: list[int] | None
 ) -> dict[int, list[Any]]:
     found = _rows(viewer, [one.pk for one in scenes], players) if scenes and players != [] else []
-    private = {one.pk for one in scenes if _is_private_to(viewer, one)}
-    _forget_unreadable(viewer, [row for row in found if row.scene_id in private])
+    if private := {one.pk for one in scenes if _is_private_to(viewer, one)}:
+        _forget_unreadable(viewer, [row for row in found if row.scene_id in private])
     rows, characters = defaultdict(list), {}
     for row in found:
         if row.id not in characters:
-            characters[row.id] = Character(**{name: getattr(row, name) for name in FACE})
+            characters[row.id] = Character.from_db("default", FACE, attrgetter(*FACE)(row))
         row.character = characters[row.id]
         rows[row.scene_id].append(row)
     return rows

@@ -53,7 +53,7 @@ def land(request: Request, slug: str) -> HttpResponse:
             load=partial(lines_by_id, viewer),
         ),
         "party": sorted(first, key=lambda one: fold(one.name)),
-        "party_size": _party(viewer, land).count() if len(first) == PARTY_SHOWN else len(first),
+        "party_size": len(_party_ids(viewer, land) if len(first) == PARTY_SHOWN else first),
         "has_character": viewer.user and any(one.player_id == viewer.user.pk for one in first),
     }
     return render(request, "acts/scenes/land.html", context)
@@ -102,6 +102,11 @@ def _first_of_party(viewer: Viewer, land: Land) -> QuerySet[Character]:
     if viewer.user:
         party = party.annotate(is_own=Q(player=viewer.user)).order_by("-is_own", "name")
     return party[:PARTY_SHOWN]
+
+
+@prepared
+def _party_ids(viewer: Viewer, land: Land) -> QuerySet[Character, int]:
+    return _party(viewer, land).order_by().values_list("pk", flat=True)
 
 
 @prepared

@@ -84,7 +84,7 @@ def new_posts(request: Request, public_id: str) -> HttpResponse:
     if since is None or not _any_news(viewer, public_id, since):
         return HttpResponse(status=204)
     scene, mark, _ = scene_with_read_mark(viewer, public_id)
-    page = Thread(viewer, scene).after(since)
+    page = Thread(viewer, scene).since(since)
     if not page.posts:
         return HttpResponse(status=204)
     if request.method != "HEAD":
@@ -95,7 +95,7 @@ def new_posts(request: Request, public_id: str) -> HttpResponse:
         "scene": scene,
         "page": page,
         "entries": page.entries,
-        "answered": _answered_by(viewer, results),
+        "answered": _answered_by(viewer, results) if results else [],
     }
     return render(request, "acts/scenes/_arrivals.html", context)
 

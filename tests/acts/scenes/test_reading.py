@@ -8,6 +8,7 @@ from acts.scenes.listing import lines_of, with_news
 from acts.scenes.models import Post, Scene
 from acts.scenes.thread import PAGE_SIZE, to_cursor
 from acts.scenes.writes import post_talk
+from kh_site.accounts.models import User
 from kh_site.lands.viewer import Viewer
 from tests.support.tab import Tab
 
@@ -87,8 +88,22 @@ def test_a_wholly_private_post_is_not_unread_or_last_for_others(cast):
         Tab(player, cast.scene.get_absolute_url())
     opening, secret = cast.scene.posts.get(), cast.result("[private=Isolde]Psst.[/private]")
     isolde, bram = line_for(cast.player1, cast.scene), line_for(cast.player2, cast.scene)
-    assert (isolde.unread, isolde.last_post) == (1, secret)
-    assert (bram.unread, bram.last_post) == (0, opening)
+    assert (isolde.unread, isolde.last_post.public_id) == (1, secret.public_id)
+    assert (bram.unread, bram.last_post.public_id) == (0, opening.public_id)
+
+
+def test_a_line_names_its_last_writer_as_the_post_does(cast):
+    def names():
+        post = cast.scene.posts.latest("posted_at")
+        return {line_for(cast.creator, cast.scene).last_post.byline, post.byline}
+
+    assert names() == {cast.creator.username}
+    User.objects.filter(pk=cast.creator.pk).update(guest_name="Wren")
+    assert names() == {"Wren (guest)"}
+    cast.scene.posts.update(narrator="The Tide")
+    assert names() == {"The Tide"}
+    cast.scene.posts.update(character=cast.isolde)
+    assert names() == {cast.isolde.name}
 
 
 def test_reading_a_page_again_writes_nothing(cast):
