@@ -17,7 +17,7 @@ from datetime import date, datetime
 from enum import Enum
 from functools import lru_cache, update_wrapper
 from itertools import count
-from typing import Any, Generic, NoReturn, ParamSpec, TypeVar
+from typing import Any, Generic, NoReturn, ParamSpec, TypeVar, cast
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection, connections, models
@@ -115,7 +115,13 @@ def _shape(given: object, values: list[Any]) -> tuple[Any, ...]:
         values.append(given)
         return "value", int if isinstance(given, int) else str
     if names := getattr(given, "FILTERS_BY", None):
-        return names, type(given), *[_shape(getattr(given, name), values) for name in names]
+        # Such an object never changes, and a Viewer comes to every query of its page.
+        if "_shape" not in vars(given):
+            own: list[Any] = []
+            parts = [_shape(getattr(given, name), own) for name in names]
+            vars(given)["_shape"] = (names, type(given), *parts), own
+        values += vars(given)["_shape"][1]
+        return cast(tuple[Any, ...], vars(given)["_shape"][0])
     if isinstance(given, (list, tuple)) and set(map(type, given)) == {int}:
         values += (ids := rounded_up(given))
         return "list", list, *[("value", int)] * len(ids)
