@@ -1,4 +1,4 @@
-"""Middleware for size limits, proxies' headers, NUL in input, and compression."""
+"""Middleware for size limits, proxies' headers, NUL, the content policy and compression."""
 
 import ipaddress
 from collections.abc import Callable
@@ -91,6 +91,20 @@ def _believe_proxies(request: HttpRequest, forwarded: str) -> None:
 
 def refuse(status: int, cause: str) -> HttpResponse:
     return HttpResponse(cause, "text/plain; charset=utf-8", status=status)
+
+
+class ContentPolicyMiddleware:
+    """Gives every page the same content security policy."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = self.get_response(request)
+        # Django's pages for debugging have inline styles.
+        if not (settings.DEBUG and response.status_code in (404, 500)):
+            response.setdefault("Content-Security-Policy", settings.CONTENT_SECURITY_POLICY)
+        return response
 
 
 class CompressionMiddleware(GZipMiddleware):

@@ -88,3 +88,16 @@ def test_nul_never_reaches_the_database(cast):
         assert "Sign in" in tab.get("/").text
     assert "a" * 8 in values
     assert [value for value in values if "\0" in str(value)] == []
+
+
+@pytest.mark.parametrize("path", ["/", "/accounts/login/", "/nowhere/"])
+def test_every_page_allows_only_the_sites_own_scripts_styles_and_forms(db, client, path):
+    policy = client.get(path)["Content-Security-Policy"]
+    assert dict(rule.split(" ", 1) for rule in policy.split("; ")) == {
+        "default-src": "'self'",
+        "base-uri": "'none'",
+        "form-action": "'self'",
+        "frame-ancestors": "'none'",
+        "img-src": "'self' data:",
+        "object-src": "'none'",
+    }
