@@ -27,8 +27,6 @@ COUNTED = 1_000
 COMMON = 5_000
 MANY_TERMS = 4
 
-#: The time and public id of the last hit on the page before.
-
 
 @dataclass(frozen=True)
 class Search:
