@@ -12,7 +12,9 @@ from kh_site.serving.wsgi_calls import BLOCK_BYTES, Receive
 
 #: A larger body waits on disk. The longest post is smaller, and so needs no room there.
 SMALL_BODY_BYTES = 2**20
-#: For all the bodies that one process holds on disk.
+#: Past this many requests at once, a body waits on disk from `LEAST_ON_DISK` bytes.
+MOST_IN_MEMORY, LEAST_ON_DISK = 32, 2**14
+#: For all the large bodies that one process holds on disk.
 DISK_BYTES = 2**30
 
 
@@ -25,13 +27,17 @@ class Bodies:
 
     def __init__(self) -> None:
         self.on_disk: dict[IO[bytes], int] = {}
+        self.count = 0
 
     @contextmanager
     def new(self) -> Iterator[IO[bytes]]:
-        body = SpooledTemporaryFile(SMALL_BODY_BYTES)  # noqa: SIM115
+        self.count += 1
+        in_memory = SMALL_BODY_BYTES if self.count <= MOST_IN_MEMORY else LEAST_ON_DISK
+        body = SpooledTemporaryFile(in_memory)  # noqa: SIM115
         try:
             yield body
         finally:
+            self.count -= 1
             self.on_disk.pop(body, None)
             with suppress(OSError):  # closing writes, and the disk may be full
                 body.close()
@@ -44,14 +50,14 @@ class Bodies:
                 async with asyncio.timeout(settings.STALL_SECONDS):
                     while body.tell() < goal:
                         body.write(await _next_part(receive))
-                self._count(body)
+                self._charge(body)
             body.seek(0)
         except TimeoutError:
             raise BodyRefused(408, "That arrived too slowly. Go back, and try again.") from None
         except OSError:
             raise BodyRefused(507, "The site’s disk is full. Go back, and try later.") from None
 
-    def _count(self, body: IO[bytes]) -> None:
+    def _charge(self, body: IO[bytes]) -> None:
         if body.tell() > SMALL_BODY_BYTES:
             self.on_disk[body] = body.tell()
             if sum(self.on_disk.values()) > DISK_BYTES:

@@ -17,6 +17,7 @@ from django.core.management import CommandError
 from django.db import connections
 from django.urls import get_resolver
 from granian.constants import HTTPModes, Interfaces
+from granian.http import HTTP1Settings
 from granian.log import LogLevels
 from granian.server import MPServer
 
@@ -25,6 +26,8 @@ from kh_site.serving import sockets
 
 #: For each worker. A browser with a scene open keeps one, and a core serves over a thousand.
 CONNECTIONS = 2048
+#: For each connection, and so the most that a request's address and headers may come to.
+BUFFER_BYTES = 2**16
 SECONDS_TO_FINISH = 8  # Docker waits for ten
 #: Granian's lines go through the site's own handler.
 LOGS: dict[str, Any] = {"incremental": True, "handlers": {}, "loggers": {"_granian": {}}}
@@ -55,6 +58,7 @@ class Server(MPServer):
             port=port,
             interface=Interfaces.ASGINL,
             http=HTTPModes.http1,
+            http1_settings=HTTP1Settings(max_buffer_size=BUFFER_BYTES),
             websockets=False,
             workers=workers,
             backpressure=CONNECTIONS,

@@ -4,6 +4,7 @@ import asyncio
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from django.urls import reverse
 from kh_site.jobs import pages_first
 from kh_site.serving import bodies, sockets
 from kh_site.serving.gateway import TABLE, Gateway
+from kh_site.serving.threads import Threads
 from kh_site.serving.wsgi_calls import environ_of
 from tests.support.processes import PATIENCE
 
@@ -79,6 +81,31 @@ def test_large_bodies_share_a_limit_and_give_their_room_back(post, monkeypatch):
     monkeypatch.setattr(bodies, "DISK_BYTES", len(LARGE))
     assert post(len(LARGE) + 1, [LARGE, b"a"])[0] == 503
     assert post(len(LARGE), [LARGE]) == post(len(LARGE), [LARGE]) == (200, LARGE)
+
+
+def test_only_the_first_few_of_many_bodies_wait_in_memory():
+    held = bodies.Bodies()
+
+    def is_on_disk(stack, size):
+        body = stack.enter_context(held.new())
+        body.write(bytes(size))
+        return body.name is not None
+
+    for _ in range(2):  # their places are given back
+        with ExitStack() as stack:
+            first = [is_on_disk(stack, len(LARGE) - 1) for _ in range(bodies.MOST_IN_MEMORY)]
+            assert not any(first)
+            assert is_on_disk(stack, 20_000)
+            assert not is_on_disk(stack, 5_000)
+
+
+def test_the_thread_that_was_used_last_is_used_next():
+    async def ask():
+        threads, both = Threads(3, "page"), threading.Barrier(2)
+        await asyncio.gather(threads.run(both.wait, PATIENCE), threads.run(both.wait, PATIENCE))
+        return {await threads.run(threading.get_ident) for _ in range(6)}
+
+    assert len(run(ask())) == 1
 
 
 def test_headers_and_the_path_are_given_as_wsgi_wants_them():
