@@ -16,7 +16,7 @@ from tests.bench.turns import TEXTS, Contender, take_turns
 from tests.support.site import Site
 
 PARTS = ["forums", "wide", "load", "imports", "memory"]
-USERS = list(range(1_200, 3_300, 150))
+USERS = list(range(1_650, 3_750, 150))
 PEERS = {
     "machina": ("machina_forum", "django-machina==1.3.1"),
     "Spirit": ("spirit_forum", "django-spirit==0.14.3"),
