@@ -38,3 +38,16 @@ document.addEventListener("keydown", (event) => {
   if (document.querySelector("#keys-off:checked, #keys[open]")) return;
   if (take(table, event.key)) event.preventDefault();
 });
+
+// A modifier that is off for all is off for each, so a row's More must not show it ticked.
+function hideWhatIsOff({ target }) {
+  const table = target.closest?.("#fight");
+  if (!table) return;
+  const isOn = new Set([...table.querySelectorAll("[name=scene]:checked")].map((box) => box.value));
+  for (const box of table.querySelectorAll(".fighter-field.ticks input")) {
+    box.closest("label").hidden = !isOn.has(box.value);
+  }
+}
+
+document.addEventListener("change", hideWhatIsOff);
+document.addEventListener("toggle", hideWhatIsOff, true);

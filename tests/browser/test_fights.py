@@ -1,8 +1,11 @@
 """A fight in a real browser, with every click and key counted."""
 
+import re
+
 from playwright.sync_api import expect
 
 from acts.desk.models import Act
+from acts.difficulty.scene_modifiers import set_scene_modifier
 from acts.fights.models import fight_url
 from acts.scenes.writes import move_in, move_out
 from tests.browser.test_desk import mark, open_desk, press, presses, settled
@@ -127,3 +130,23 @@ def test_a_round_by_keys_keeps_its_marks_through_a_reload_and_fits_a_phone(
     press(phone, "Roll round 1")
     expect(phone.locator("#fight")).to_contain_text("Round 1 was rolled from another tab")
     assert_accessible(phone)
+
+
+def test_a_modifier_that_is_off_for_all_is_not_shown_ticked_for_one(visit, cast):
+    party_of_four(cast)
+    for label in ("Rain", "Dusk"):
+        set_scene_modifier(actor=cast.creator, scene=cast.scene, label=label, value=-1)
+    fight_with(cast, "2 × Guard, Halberd 3")
+    page = visit(cast.creator, fight_url(cast.scene))
+    for_all = page.get_by_role("group", name="The scene’s modifiers", exact=True)
+    own = page.get_by_role("group", name="The scene’s modifiers for Pell").get_by_role("checkbox")
+
+    for_all.get_by_label("Rain").uncheck()
+    page.get_by_label("More for Pell").click()
+    expect(own).to_have_count(1)
+    expect(own).to_have_accessible_name(re.compile("Dusk"))
+    for_all.get_by_label("Rain").press("Space")
+    page.keyboard.press("Escape")
+    page.get_by_label("More for Pell").click()
+    expect(own).to_have_count(2)
+    expect(own.first).to_be_checked()
