@@ -7,8 +7,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from acts.difficulty.file_commands import LAND, land_at, list_called
 from acts.difficulty.writes import home_list
-from kh_site import environment
-from kh_site.serving import folder
+from kh_site import address
 from kh_site.sharing import remote as remotes
 from kh_site.sharing.kinds import every_kind
 from kh_site.sharing.links import make_link, revoke_link
@@ -40,8 +39,8 @@ class LinkActions(BaseCommand):
             self.stdout.write(f"“{work}” has no link now.")
             return
         link = make_link(actor=found.keeper, work=work)
-        site = "" if environment.text("KH_SITE_URL") else folder.last_address(settings.DATA_DIR)
-        self.stdout.write(site + link.removeprefix(settings.SITE_URL) if site else link)
+        site = address.last_served() or settings.SITE_URL
+        self.stdout.write(site + link.removeprefix(settings.SITE_URL))
 
     def _follow(self, land: str, url: str, **_: Any) -> None:
         found, kind = land_at(land), every_kind()["difficulty"]

@@ -3,7 +3,6 @@
 import os
 import secrets
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
@@ -12,7 +11,6 @@ from platformdirs import user_data_path
 from kh_site import environment
 
 KEY_FILE = "secret-key"
-ADDRESS_FILE = "address"
 _ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -62,14 +60,3 @@ def secret_key(folder: Path) -> str:
             f"The key in {path} is damaged. Delete the file for a new one; all are signed out."
         )
     return key
-
-
-def note_address(folder: Path, url: str) -> None:
-    """Keep where the site is served, for commands that print a link and have no KH_SITE_URL."""
-    with suppress(OSError):  # a full disk must not stop the site from starting
-        (folder / ADDRESS_FILE).write_text(url)
-
-
-def last_address(folder: Path) -> str:
-    path = folder / ADDRESS_FILE
-    return path.read_text().strip() if path.is_file() else ""

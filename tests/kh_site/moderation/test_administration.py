@@ -7,6 +7,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.management import CommandError, call_command
 
 from acts.leaving.deleting import delete_account
+from kh_site import address
 from kh_site.accounts.models import User
 from kh_site.accounts.policy import may_found_land
 from kh_site.lands.viewer import Role, Viewer
@@ -114,6 +115,17 @@ def test_a_reset_link_does_not_pass_two_factor_until_that_is_turned_off(cast, ho
     assert not is_signed_in(Tab(url=link).submit("Set the password", password1=NEW, password2=NEW))
     account_page(host, "player1").submit("Turn off two-factor sign-in")
     assert is_signed_in(sign_in("player1", NEW))
+
+
+def test_a_reset_link_from_the_server_is_for_the_port_last_served(host, settings, tmp_path, capsys):
+    usual, settings.DATA_DIR = settings.SITE_URL, tmp_path
+    settings.SITE_URL = "http://127.0.0.1:8123"
+    address.note()
+    settings.SITE_URL = usual
+    call_command("reset-link", "host")
+    printed = capsys.readouterr()
+    assert printed.out.startswith("http://127.0.0.1:8123/accounts/password/reset/key/")
+    assert not printed.err
 
 
 def test_a_locked_out_administrator_gets_in_from_the_server(host):

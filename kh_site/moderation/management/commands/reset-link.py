@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from kh_site import environment
+from kh_site import address
 from kh_site.accounts.names import accounts_named
 from kh_site.moderation.access import standing_accounts
 from kh_site.moderation.writes import make_reset_path, turn_off_two_factor
@@ -31,8 +31,9 @@ class Command(BaseCommand):
             raise CommandError(refusal.messages[0]) from refusal
         if no_two_factor:
             turn_off_two_factor(actor=None, account=account)
-        self.stdout.write(settings.SITE_URL + path)
-        if not environment.text("KH_SITE_URL"):
+        site = address.last_served()
+        self.stdout.write((site or settings.SITE_URL) + path)
+        if not site:
             self.stderr.write(
                 f"If you serve the site with --host or --port, change {settings.SITE_URL} to suit."
             )

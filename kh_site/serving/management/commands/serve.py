@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 
-from kh_site import environment
+from kh_site import address, environment
 from kh_site.accounts.first_administrator import first_administrator_path
 from kh_site.environment import bracketed, is_loopback
 from kh_site.machine import usual_workers
@@ -50,7 +50,7 @@ class Command(BaseCommand):
         _settle_site_url(host, ip, port)
         folder.create(settings.DATA_DIR)
         with locks.serving():
-            folder.note_address(settings.DATA_DIR, settings.SITE_URL)
+            address.note()
             prepare(self.say)
             if options["with_model"]:
                 call_command("model", "download", stdout=self.stdout)
