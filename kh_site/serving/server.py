@@ -6,6 +6,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -28,6 +29,8 @@ from kh_site.serving import sockets
 CONNECTIONS = 2048
 #: For each connection, and so the most that a request's address and headers may come to.
 BUFFER_BYTES = 2**16
+#: Beside long work, a page waits this long for the interpreter after each row. Python's is 0.005.
+SWITCH_SECONDS = 0.0005
 SECONDS_TO_FINISH = 8  # Docker waits for ten
 #: Granian's lines go through the site's own handler.
 LOGS: dict[str, Any] = {"incremental": True, "handlers": {}, "loggers": {"_granian": {}}}
@@ -106,6 +109,7 @@ def _start_worker(threads: int) -> Callable[..., Any]:
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     memory.keep_little()
+    sys.setswitchinterval(SWITCH_SECONDS)
     from kh_site.wsgi import application
 
     get_resolver().url_patterns  # noqa: B018 (imports every view)
