@@ -169,5 +169,5 @@ def climb(name, site, steps, seconds):
             failed = f"{len(failures)}: {failures[0]!r}" if failures else "0"
             cells = f"{len(times):,} | {middle * 1000:,.0f} ms | {p95 * 1000:,.0f} ms"
             yield f"| {name} | {users} | {cells} | {failed} |"
-            if (missed := missed + 1 if p95 > LIMIT else 0) == 2:
+            if (missed := missed + 1 if p95 > LIMIT or failures else 0) == 2:
                 return
