@@ -1,4 +1,4 @@
-"""Receiving request bodies, within limits of time and of disk space."""
+"""Receiving request bodies, within limits of time, memory and disk space."""
 
 import asyncio
 from collections.abc import Iterator
@@ -10,11 +10,13 @@ from django.conf import settings
 
 from kh_site.serving.wsgi_calls import BLOCK_BYTES, Receive
 
-#: A larger body waits on disk. The longest post is smaller, and so needs no room there.
+#: A larger body waits on disk. The longest post is smaller, and so as a rule needs no room there.
 SMALL_BODY_BYTES = 2**20
-#: Past this many requests at once, a body waits on disk from `LEAST_ON_DISK` bytes.
-MOST_IN_MEMORY, LEAST_ON_DISK = 32, 2**14
-#: For all the large bodies that one process holds on disk.
+#: A body of this size or less waits in memory, however many there are.
+TINY_BODY_BYTES = 2**14
+#: For all the other bodies that one process holds in memory. Any more wait on disk.
+MEMORY_BYTES = 2**25
+#: For all the bodies that one process holds on disk.
 DISK_BYTES = 2**30
 
 
@@ -27,17 +29,18 @@ class Bodies:
 
     def __init__(self) -> None:
         self.on_disk: dict[IO[bytes], int] = {}
-        self.count = 0
+        self.in_memory = 0
 
     @contextmanager
-    def new(self) -> Iterator[IO[bytes]]:
-        self.count += 1
-        in_memory = SMALL_BODY_BYTES if self.count <= MOST_IN_MEMORY else LEAST_ON_DISK
-        body = SpooledTemporaryFile(in_memory)  # noqa: SIM115
+    def new(self, length: int) -> Iterator[IO[bytes]]:
+        room = min(SMALL_BODY_BYTES, MEMORY_BYTES - self.in_memory)
+        taken = length if TINY_BODY_BYTES < length <= room else 0
+        self.in_memory += taken
+        body = SpooledTemporaryFile(taken or TINY_BODY_BYTES)  # noqa: SIM115
         try:
             yield body
         finally:
-            self.count -= 1
+            self.in_memory -= taken
             self.on_disk.pop(body, None)
             with suppress(OSError):  # closing writes, and the disk may be full
                 body.close()
@@ -58,7 +61,7 @@ class Bodies:
             raise BodyRefused(507, "The site’s disk is full. Go back, and try later.") from None
 
     def _charge(self, body: IO[bytes]) -> None:
-        if body.tell() > SMALL_BODY_BYTES:
+        if body.name is not None:  # it has one only on disk
             self.on_disk[body] = body.tell()
             if sum(self.on_disk.values()) > DISK_BYTES:
                 raise BodyRefused(503, "Too many large files are arriving. Go back, and try later.")

@@ -65,7 +65,7 @@ class Gateway:
             refusal = await self.pages.run(_refuse_unread, environ)
             if refusal:
                 return reply_of(refusal)
-        with self.bodies.new() as body:
+        with self.bodies.new(length) as body:
             await self.bodies.fill(body, length, receive)
             environ["wsgi.input"] = body
             if environ["PATH_INFO"] == health.PATH:

@@ -15,13 +15,14 @@ class Threads:
     """
 
     def __init__(self, count: int, name: str) -> None:
-        self.idle: asyncio.LifoQueue[ThreadPoolExecutor] = asyncio.LifoQueue()
-        for _ in range(count):
-            self.idle.put_nowait(ThreadPoolExecutor(1, name))
+        self.idle = [ThreadPoolExecutor(1, name) for _ in range(count)]
+        self.any_idle = asyncio.Semaphore(count)
 
     async def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        thread = await self.idle.get()
-        try:
-            return await asyncio.get_running_loop().run_in_executor(thread, function, *arguments)
-        finally:
-            self.idle.put_nowait(thread)
+        run = asyncio.get_running_loop().run_in_executor
+        async with self.any_idle:
+            thread = self.idle.pop()
+            try:
+                return await run(thread, function, *arguments)
+            finally:
+                self.idle.append(thread)

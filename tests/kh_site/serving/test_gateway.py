@@ -83,20 +83,27 @@ def test_large_bodies_share_a_limit_and_give_their_room_back(post, monkeypatch):
     assert post(len(LARGE), [LARGE]) == post(len(LARGE), [LARGE]) == (200, LARGE)
 
 
-def test_only_the_first_few_of_many_bodies_wait_in_memory():
+def test_bodies_wait_on_disk_once_their_room_in_memory_is_taken(monkeypatch):
+    monkeypatch.setattr(bodies, "MEMORY_BYTES", 100_000)
     held = bodies.Bodies()
 
     def is_on_disk(stack, size):
-        body = stack.enter_context(held.new())
+        body = stack.enter_context(held.new(size))
         body.write(bytes(size))
         return body.name is not None
 
-    for _ in range(2):  # their places are given back
+    for _ in range(2):  # the room is given back
         with ExitStack() as stack:
-            first = [is_on_disk(stack, len(LARGE) - 1) for _ in range(bodies.MOST_IN_MEMORY)]
-            assert not any(first)
+            assert not any(is_on_disk(stack, size) for size in [0, 5_000] * 100 + [50_000] * 2)
             assert is_on_disk(stack, 20_000)
             assert not is_on_disk(stack, 5_000)
+
+
+def test_a_small_body_on_disk_counts_against_its_limit(post, monkeypatch):
+    monkeypatch.setattr(bodies, "DISK_BYTES", 20_000)
+    assert post(30_000, [bytes(30_000)])[0] == 200
+    monkeypatch.setattr(bodies, "MEMORY_BYTES", 0)
+    assert post(30_000, [bytes(30_000)])[0] == 503
 
 
 def test_the_thread_that_was_used_last_is_used_next():
