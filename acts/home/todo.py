@@ -140,7 +140,7 @@ def _characters(viewer: Viewer, land_ids: list[int]) -> QuerySet[Character]:
 
 @prepared
 def _lands(viewer: Viewer) -> QuerySet[Land]:
-    return Land.objects.joined_by(viewer).defer("description", "description_html")
+    return Land.objects.joined_by(viewer).only("slug", "name", "game", "turns_per_week")
 
 
 @prepared

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, make_dataclass
 from datetime import UTC, date, datetime
-from functools import cache
+from functools import cache, cached_property
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, Protocol
@@ -38,6 +38,7 @@ IS_AWAY = """a.user_id = u.id AND a.starts_at <= %(now)s AND a.ends_at > %(now)s
 MOST_PARAMETERS = 100
 #: In the order of the model's fields, as `from_db` wants them.
 FACE = ("id", "public_id", "land_id", "name", "player_id", "is_known", "voice", "portrait_id")
+_face_of = attrgetter(*FACE)
 
 
 class SceneRow(Protocol):
@@ -52,8 +53,8 @@ class SceneRow(Protocol):
 class TurnStatus:
     """Where one Character stands in a scene's turn."""
 
-    #: Enough of them for a name and a face.
-    character: Character
+    #: The Character's values for `FACE`.
+    face: tuple[Any, ...]
     is_in: bool
     #: Neither in, nor faced with a page that has nothing on it for them.
     is_owed: bool
@@ -67,6 +68,11 @@ class TurnStatus:
     #: These two are for the Character's own Player and the Creators.
     standing_order: str
     nudged_at: datetime | None
+
+    @cached_property
+    def character(self) -> Character:
+        """Enough of them for a name and a face. Home sorts hundreds of statuses, and shows few."""
+        return Character.from_db("default", FACE, self.face)
 
     @property
     def is_overdue(self) -> bool:
@@ -154,11 +160,8 @@ def _rows_by_scene(
     found = _rows(viewer, [one.pk for one in scenes], players) if scenes and players != [] else []
     if private := {one.pk for one in scenes if _is_private_to(viewer, one)}:
         _forget_unreadable(viewer, [row for row in found if row.scene_id in private])
-    rows, characters = defaultdict(list), {}
+    rows = defaultdict(list)
     for row in found:
-        if row.id not in characters:
-            characters[row.id] = Character.from_db("default", FACE, attrgetter(*FACE)(row))
-        row.character = characters[row.id]
         rows[row.scene_id].append(row)
     return rows
 
@@ -204,7 +207,7 @@ def _status(row: Any, reads_from: datetime | None) -> TurnStatus:
     starts = [row.asked_at, row.entered_at, reads_from, first_post_at]
     owed_since = max(map(_moment, filter(None, starts)))
     return TurnStatus(
-        character=row.character,
+        face=_face_of(row),
         is_in=in_since is not None,
         is_owed=in_since is None and bool(row.first_post_at or row.has_summary),
         is_returned=is_returned,
@@ -241,7 +244,7 @@ def _rows(viewer: Viewer, scene_ids: list[int], players: list[int] | None) -> li
 
 @cache
 def _row_type(*columns: str) -> type:
-    return make_dataclass("Row", [*columns, ("character", Any, None)], slots=True)
+    return make_dataclass("Row", columns, slots=True)
 
 
 def _listed(ids: list[int]) -> str:
