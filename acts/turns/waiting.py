@@ -158,8 +158,8 @@ def _rows_by_scene(
     viewer: Viewer, scenes: Collection[SceneRow], players: list[int] | None
 ) -> dict[int, list[Any]]:
     found = _rows(viewer, [one.pk for one in scenes], players) if scenes and players != [] else []
-    if private := {one.pk for one in scenes if _is_private_to(viewer, one)}:
-        _forget_unreadable(viewer, [row for row in found if row.scene_id in private])
+    private = {one.pk for one in scenes if _is_private_to(viewer, one)}
+    _forget_unreadable(viewer, [row for row in found if row.scene_id in private])
     rows = defaultdict(list)
     for row in found:
         rows[row.scene_id].append(row)

@@ -95,7 +95,7 @@ def new_posts(request: Request, public_id: str) -> HttpResponse:
         "scene": scene,
         "page": page,
         "entries": page.entries,
-        "answered": _answered_by(viewer, results) if results else [],
+        "answered": _answered_by(viewer, results),
     }
     return render(request, "acts/scenes/_arrivals.html", context)
 
