@@ -22,6 +22,11 @@ def readable_land(viewer: Viewer, land: str = "land") -> Q:
     return Q(**{f"{land}__is_public": True}) | Q(**{f"{land}__in": viewer.member_of})
 
 
+def public_land(land: str = "land") -> Q:
+    """The same for anyone. With a join, PostgreSQL would sort a scene to find its last post."""
+    return Q(Exists(Land.objects.filter(pk=OuterRef(land), is_public=True)))
+
+
 def version_of(description: str) -> str:
     """Names a text, so that a form opened before a rewrite cannot undo it unseen."""
     return hashlib.sha256(description.encode()).hexdigest()[:16]

@@ -9,32 +9,30 @@ from acts.scenes.models.scene import Scene, is_in_thread, is_present, was_presen
 from characters.sheets.models import Character
 from kh_site.accounts.models import User
 from kh_site.ids import PublicModel
-from kh_site.lands.models import readable_land
+from kh_site.lands.models import public_land
 from kh_site.lands.viewer import Viewer
 
 
 class PostQuerySet(models.QuerySet["Post"]):
     def visible_to(self, viewer: Viewer) -> Self:
         """Posts of which the viewer may read at least one passage."""
-        in_reach = readable_land(viewer, "scene__land") & Q(scene__is_private=False)
-        addressed = Q(is_open=True)
-        own = Q()
+        standing = Q(withdrawn_at=None, hidden_at=None)
+        # Each list of Lands stands once, since a reader may be in a hundred.
+        rule = Q(scene__land__in=viewer.creator_of)
         if viewer.player_in:
-            is_player = Q(scene__land__in=viewer.player_in)
             # The story so far is rewritten in place, so it is for whoever is there today.
             is_summary = Q(kind=Post.Kind.SUMMARY)
             here = is_present(viewer)
             present = is_summary & here | ~is_summary & was_present(viewer, at="posted_at")
+            in_reach = Q(scene__is_private=False) | present | is_in_thread(viewer, "scene")
             secrets = apps.get_model("scenes", "Passage").objects.filter(
                 post=OuterRef("pk"), is_current=True, audience__player=viewer.user
             )
-            in_reach |= is_player & (present | is_in_thread(viewer, "scene"))
-            addressed |= is_player & Q(Exists(secrets))
-            own = is_player & Q(author=viewer.user, kind__in=OWN_WORDS)
-        standing = Q(withdrawn_at=None, hidden_at=None)
-        return self.filter(
-            Q(scene__land__in=viewer.creator_of) | in_reach & (own | standing & addressed)
-        )
+            addressed = Q(is_open=True) | Exists(secrets)
+            own = Q(author=viewer.user, kind__in=OWN_WORDS)
+            rule |= Q(scene__land__in=viewer.player_in) & in_reach & (own | standing & addressed)
+        is_for_all = standing & Q(is_open=True, scene__is_private=False)
+        return self.filter(rule | is_for_all & public_land("scene__land"))
 
     def standing(self) -> Self:
         """Without those that are withdrawn, retracted or hidden, which Creators can still see."""

@@ -8,7 +8,7 @@ from characters.sheets.models import Character, CharacterQuerySet
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.ids import PublicModel
-from kh_site.lands.models import Land, readable_land
+from kh_site.lands.models import Land, public_land
 from kh_site.lands.viewer import Viewer
 
 TITLE_LIMIT = 120
@@ -16,11 +16,12 @@ TITLE_LIMIT = 120
 
 class SceneQuerySet(models.QuerySet["Scene"]):
     def visible_to(self, viewer: Viewer) -> Self:
-        rule = Q(land__in=viewer.creator_of) | readable_land(viewer) & Q(is_private=False)
+        rule = Q(land__in=viewer.creator_of)
         if viewer.player_in:
             stays = Presence.objects.filter(scene=OuterRef("pk"), character__player=viewer.user)
-            rule |= Q(Q(Exists(stays)) | is_in_thread(viewer, "pk"), land__in=viewer.player_in)
-        return self.filter(rule)
+            in_reach = Q(is_private=False) | Exists(stays) | is_in_thread(viewer, "pk")
+            rule |= Q(land__in=viewer.player_in) & in_reach
+        return self.filter(rule | Q(is_private=False) & public_land())
 
     def run_by(self, viewer: Viewer) -> Self:
         return self.filter(land__in=viewer.creator_of)
