@@ -19,6 +19,13 @@ MOST_PUT_OFF = 1_000
 #: Waiting writers form no queue. Each tries again every 0.1 seconds, so a pause must be longer.
 PAUSE_SECONDS = 0.11
 WORK_SECONDS = 0.25
+#: A commit then waits for neither the lock nor the disk. The next usual one makes it lasting.
+NEVER_WAITING: dict[str, object] = {
+    "busy_timeout": 0,
+    "synchronous": "NORMAL",
+    "wal_autocheckpoint": 0,
+}
+AS_USUAL: dict[str, object] = {"synchronous": "FULL", "wal_autocheckpoint": 1_000}
 
 Step = TypeVar("Step")
 
@@ -28,7 +35,7 @@ put_off: queue.Queue[Callable[[], object]] = queue.Queue(MOST_PUT_OFF)
 def without_waiting(write: Callable[[], object]) -> None:
     """Write now if the lock is free, and otherwise from a thread that waits for it.
 
-    Only for what may be lost, such as a read mark: a kill or a full queue drops it.
+    Only for what may be lost, such as a read mark: a kill, a power cut or a full queue drops it.
     """
     if not _would_take_the_lock():
         write()
@@ -53,7 +60,7 @@ def _would_take_the_lock() -> bool:
 
 
 def _write_if_free(write: Callable[[], object]) -> bool:
-    _wait_at_most(0)
+    _set(NEVER_WAITING)
     try:
         with transaction.atomic():
             write()
@@ -65,13 +72,14 @@ def _write_if_free(write: Callable[[], object]) -> bool:
         traceback.clear_frames(error.__traceback__)
         return False
     finally:
-        _wait_at_most(connection.settings_dict["OPTIONS"]["timeout"])
+        _set(AS_USUAL | {"busy_timeout": connection.settings_dict["OPTIONS"]["timeout"] * 1000})
     return True
 
 
-def _wait_at_most(seconds: int) -> None:
+def _set(pragmas: dict[str, object]) -> None:
     with connection.cursor() as cursor:
-        cursor.execute(f"PRAGMA busy_timeout = {seconds * 1000}")
+        for name, value in pragmas.items():
+            cursor.execute(f"PRAGMA {name} = {value}")
 
 
 @cache

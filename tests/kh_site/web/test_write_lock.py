@@ -37,6 +37,18 @@ def test_reading_goes_on_while_another_writes_and_is_marked_afterwards(transacti
         assert connection.cursor().execute("PRAGMA busy_timeout").fetchone() == (120_000,)
 
 
+def test_a_readers_write_never_waits_for_the_disk_and_all_others_do(transactional_db):
+    def durability():
+        names = ["synchronous", "wal_autocheckpoint"] * (connection.vendor == "sqlite")
+        return [connection.cursor().execute(f"PRAGMA {name}").fetchone()[0] for name in names]
+
+    seen = []
+    write_lock.without_waiting(lambda: seen.extend(durability()))
+    normal, full = 1, 2
+    expected = [normal, 0, full, 1_000] if connection.vendor == "sqlite" else []
+    assert seen + durability() == expected
+
+
 def test_a_writer_that_collects_garbage_does_not_wait_for_one_that_waits_for_it(
     transactional_db, request
 ):
