@@ -1,6 +1,7 @@
 """Skills and Trait values."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
@@ -15,7 +16,7 @@ from characters.sheets.writes.common import (
     record_changes,
     require_room,
 )
-from characters.species.models import Trait
+from characters.species.models import Species, Trait
 from kh_site.accounts.models import User
 from kh_site.lands.access import require_creator
 from kh_site.lands.models import Land
@@ -60,11 +61,10 @@ def set_skills(
         raise ValidationError({"trait": f"{land} has no such Trait."})
     usual = remembered_traits(land) | given
     stored, history = [], []
+    sheets = _locked_skills(land, skills)
+    is_tie_needed = cache(lambda species: needs_traits(Species.objects.get(pk=species), land))
     for character, learnt in skills.items():
-        if character.land_id != land.pk:
-            raise PermissionDenied("That Character is another Land’s.")
-        lock(character)
-        held = {one.name.casefold(): one for one in Skill.objects.filter(character=character)}
+        held = sheets[character.pk]
         for typed, rank, trait in learnt:
             name = a_name(typed, SKILL_NAME_LIMIT)
             if not 1 <= rank <= MAX_RANK:
@@ -78,13 +78,30 @@ def set_skills(
             skill.name, skill.rank, skill.trait = name, rank, trait
             stored.append(skill)
         untied = [one for one in stored[len(stored) - len(learnt) :] if one.trait is None]
-        if untied and needs_traits(character.species, land):
+        if untied and is_tie_needed(character.species_id):
             cause = f"The dice of the species {character.species} depend on it."
             raise ValidationError({"trait": f"Choose a Trait for {untied[0].name}. {cause}"})
-    Skill.objects.bulk_update([one for one in stored if one.pk], ["name", "rank", "trait"], 200)
-    Skill.objects.bulk_create(list({id(one): one for one in stored if not one.pk}.values()))
+    # An upsert, since `bulk_update` would hold the lock four times as long.
+    Skill.objects.bulk_create(
+        {id(one): one for one in stored}.values(),
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=["name", "rank", "trait"],
+    )
     record_changes(actor, [*history, *_tie_the_rest(land, given)])
     return stored
+
+
+def _locked_skills(land: Land, characters: Collection[Character]) -> dict[int, dict[str, Skill]]:
+    """By Character, and then by folded name."""
+    sheets: dict[int, dict[str, Skill]] = {one.pk: {} for one in characters}
+    for character in characters:
+        if character.land_id != land.pk:
+            raise PermissionDenied("That Character is another Land’s.")
+        lock(character)
+    for skill in Skill.objects.filter(character__in=sheets):
+        sheets[skill.character_id][skill.name.casefold()] = skill
+    return sheets
 
 
 def _changes(skill: Skill, name: str, rank: int, trait: Trait | None) -> Iterator[str]:
