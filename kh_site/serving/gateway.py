@@ -15,10 +15,13 @@ from django.db import close_old_connections, connection
 from django.http import HttpResponse, JsonResponse
 
 from kh_site.jobs import health
+from kh_site.jobs.models import Lane
 from kh_site.jobs.pages_first import page_waiting
-from kh_site.memory import large_work
+from kh_site.jobs.waking import wake
+from kh_site.memory import large_work, one_at_a_time
 from kh_site.serving import middleware, sockets
 from kh_site.serving.bodies import SMALL_BODY_BYTES, Bodies, BodyRefused
+from kh_site.serving.processes import call_apart
 from kh_site.serving.threads import Threads
 from kh_site.serving.wsgi_calls import Message, Receive, Reply, Send, call, environ_of, reply_of
 
@@ -27,6 +30,9 @@ UPLOAD_THREADS = 2
 SECONDS_ALONE = 0.05
 #: These hold a whole table in memory, however small their request is.
 TABLE = re.compile(r"POST .*/import/|\w+ (.*/export\.\w+|/shared/.*|/library/\w+/remote/.*)")
+#: A larger one is worth the second that a process of its own takes to start.
+SMALL_TABLE_BYTES = 2**15
+CUT_SHORT = "That was cut short, perhaps as the site has too little memory. Go back, and try again."
 
 
 class Gateway:
@@ -51,9 +57,8 @@ class Gateway:
             reply = await self._answer(environ_of(scope), receive)
         except BodyRefused as refused:
             reply = reply_of(middleware.refuse(*refused.args))
-        await send(
-            {"type": "http.response.start", "status": reply.status, "headers": reply.headers}
-        )
+        headers = [(name.encode(), text.strip().encode("latin-1")) for name, text in reply.headers]
+        await send({"type": "http.response.start", "status": reply.status, "headers": headers})
         if reply.is_read:
             await send({"type": "http.response.body", "body": reply.block})
         else:
@@ -107,8 +112,14 @@ class Gateway:
 
 
 def _call_for_table(site: WSGIApplication, environ: WSGIEnvironment) -> Reply:
-    with large_work("tables"):
-        return call(site, environ)
+    if middleware.length_of(environ) <= SMALL_TABLE_BYTES:
+        with large_work("tables"):
+            return call(site, environ)
+    with one_at_a_time("tables"):
+        reply = call_apart(environ)
+    for lane in Lane:
+        wake(lane)  # for any job that the other process has left
+    return reply or reply_of(middleware.refuse(503, CUT_SHORT))
 
 
 def _refuse_unread(environ: WSGIEnvironment) -> HttpResponse | None:

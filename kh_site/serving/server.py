@@ -3,11 +3,9 @@
 import errno
 import gc
 import multiprocessing
-import os
 import signal
 import socket
 import sys
-import threading
 import time
 from collections.abc import Callable
 from functools import partial
@@ -24,6 +22,7 @@ from granian.server import MPServer
 
 from kh_site import memory
 from kh_site.serving import sockets
+from kh_site.serving.processes import end_with_parent
 
 #: For each worker. A browser with a scene open keeps one, and a core serves over a thousand.
 CONNECTIONS = 2048
@@ -107,7 +106,7 @@ def _start_worker(threads: int) -> Callable[..., Any]:
     """Runs in a new interpreter, where nothing may import a model before Django is set up."""
     # The main process decides what a closed terminal means, and stops its workers if it must.
     signal.signal(signal.SIGHUP, signal.SIG_IGN)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    end_with_parent()
     memory.keep_little()
     sys.setswitchinterval(SWITCH_SECONDS)
     from kh_site.wsgi import application
@@ -119,10 +118,3 @@ def _start_worker(threads: int) -> Callable[..., Any]:
     gc.freeze()  # or a full collection would walk every module, and stop all pages meanwhile
     embedded.start()
     return Gateway(application, threads=threads)
-
-
-def _end_with_parent() -> None:
-    """A worker that outlived a killed `kh serve` would keep the port from the next one."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

@@ -21,7 +21,7 @@ class Reply:
 
     def __init__(self, status: int, headers: Iterable[tuple[str, str]], body: Iterable[bytes]):
         self.status, self.body, self.parts = status, body, iter(body)
-        self.headers = [(name.encode(), text.strip().encode("latin-1")) for name, text in headers]
+        self.headers = list(headers)
         self.block, self.is_read = b"", False
         self.read_block()
 

@@ -28,7 +28,7 @@ class PostQuerySet(models.QuerySet["Post"]):
             secrets = apps.get_model("scenes", "Passage").objects.filter(
                 post=OuterRef("pk"), is_current=True, audience__player=viewer.user
             )
-            addressed = Q(is_open=True) | Exists(secrets)
+            addressed = Q(is_open=True) | Q(Exists(secrets))
             own = Q(author=viewer.user, kind__in=OWN_WORDS)
             rule |= Q(scene__land__in=viewer.player_in) & in_reach & (own | standing & addressed)
         is_for_all = standing & Q(is_open=True, scene__is_private=False)

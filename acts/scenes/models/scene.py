@@ -19,7 +19,7 @@ class SceneQuerySet(models.QuerySet["Scene"]):
         rule = Q(land__in=viewer.creator_of)
         if viewer.player_in:
             stays = Presence.objects.filter(scene=OuterRef("pk"), character__player=viewer.user)
-            in_reach = Q(is_private=False) | Exists(stays) | is_in_thread(viewer, "pk")
+            in_reach = Q(is_private=False) | Q(Exists(stays)) | is_in_thread(viewer, "pk")
             rule |= Q(land__in=viewer.player_in) & in_reach
         return self.filter(rule | Q(is_private=False) & public_land())
 
