@@ -16,6 +16,7 @@ from acts.meaning.stored import catch_up_soon
 from kh_site import clock
 from kh_site.celery import app
 from kh_site.jobs.outbox import Later
+from kh_site.memory import one_at_a_time
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +46,8 @@ def match_by_meaning() -> None:
         if not locks.lock(file, locks.LOCK_EX | locks.LOCK_NB):
             raise Later(clock.now() + timedelta(seconds=2))
         forget_outdated(model)
-        _run(model)
+        with one_at_a_time("meaning"):
+            _run(model)
 
 
 def _has_just_failed(model: Model) -> bool:

@@ -10,12 +10,14 @@ _PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6"}
 _EMPHASIS = {"strong": "b", "em": "i", "strike": "s", "del": "s"}
 _EMPHASIS |= {tag: tag for tag in ("b", "i", "u", "s", "sub", "sup")}
 _STYLES = {"font-style:italic": "i", "font-weight:bold": "b", "line-through": "s"}
+#: A deeper quotation gains no further ">", since each would lengthen all of its lines.
+QUOTES_MARKED = 4
 #: Stands for "a new line, unless one has just begun".
 _EDGE = "\x00"
 
 
 def text_of(html: str) -> str:
-    return _lines(_words(read_html(html.replace(_EDGE, "")), (), is_sketch=False))
+    return _lines(_words(read_html(html.replace(_EDGE, "")), (), quotes=0, is_sketch=False))
 
 
 def _lines(text: str) -> str:
@@ -24,7 +26,7 @@ def _lines(text: str) -> str:
     return "\n".join(line.lstrip(" ").replace("\xa0", " ") for line in text.split("\n")).strip("\n")
 
 
-def _words(element: Element | str, tags: tuple[str, ...], *, is_sketch: bool) -> str:
+def _words(element: Element | str, tags: tuple[str, ...], *, quotes: int, is_sketch: bool) -> str:
     if isinstance(element, str):
         return _emphasised(element if is_sketch else re.sub(r"[ \t\r\n]+", " ", element), tags)
     tag = element.tag
@@ -35,11 +37,13 @@ def _words(element: Element | str, tags: tuple[str, ...], *, is_sketch: bool) ->
     style = element.attributes.get("style", "").replace(" ", "")
     added = [_EMPHASIS.get(tag), *(kind for sign, kind in _STYLES.items() if sign in style)]
     tags, is_sketch = tuple(dict.fromkeys(filter(None, [*tags, *added]))), is_sketch or tag == "pre"
-    parts = [_words(child, tags, is_sketch=is_sketch) for child in element.children]
+    is_quoted = tag == "blockquote" and quotes < QUOTES_MARKED and not _is_an_indent(element)
+    quotes += is_quoted
+    parts = [_words(child, tags, quotes=quotes, is_sketch=is_sketch) for child in element.children]
     if tag in ("tr", "ul", "ol"):
         parts = _set_apart(tag, [part for part in parts if part.strip(f" {_EDGE}")])
     inner = "".join(parts)
-    if tag == "blockquote" and not _is_an_indent(element):
+    if is_quoted:
         inner = "\n".join(f"> {line}" for line in _lines(inner).split("\n"))
     elif tag == "a" and (address := element.attributes.get("href", "")).startswith("http"):
         is_shown = address.partition("//")[2].rstrip("/") in inner

@@ -5,7 +5,7 @@ import logging
 import ssl
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 
 from django.db import DatabaseError
@@ -14,12 +14,15 @@ from acts.replies.message import SIZE_LIMIT, UnreadableMail, read_mail
 from acts.replies.receiving import receive
 from kh_site.jobs.addresses import Mailbox
 from kh_site.jobs.outbox import RetryableError
+from kh_site.memory import large_work
 
 logger = logging.getLogger(__name__)
 
 #: Outgoing mail waits meanwhile, so the rest are left for the next look.
 FETCHED_AT_ONCE = 50
 TIMEOUT_SECONDS = 20
+#: In bytes. Reading one may take a hundred times as much.
+LARGE_MAIL = 100_000
 
 
 def fetch(mailbox: Mailbox) -> Counter[str]:
@@ -40,7 +43,8 @@ def fetch(mailbox: Mailbox) -> Counter[str]:
 
 def _deal_with(raw: bytes) -> tuple[str, bool]:
     try:
-        return receive(read_mail(raw)), True
+        with large_work("mail") if len(raw) > LARGE_MAIL else nullcontext():
+            return receive(read_mail(raw)), True
     except DatabaseError:
         raise
     except Exception as error:  # one odd mail must not hold up those after it

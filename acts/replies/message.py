@@ -16,8 +16,8 @@ from acts.replies.html_text import text_of
 
 #: What is read of a mail. Its text comes before its attachments.
 SIZE_LIMIT = 10_000_000
-#: Of the text, with what it quotes.
-TEXT_LIMIT = 2_000_000
+#: Of all its text, with what it quotes: bytes, and lines and HTML tags together.
+TEXT_LIMIT, PIECES_LIMIT = 2_000_000, 100_000
 PARTS_LIMIT, DEPTH_LIMIT = 1_000, 20
 #: Each may be a header or a part, which costs memory. An attachment of 10 MB has 130,000.
 LINES_LIMIT = 300_000
@@ -113,8 +113,7 @@ def _is_automatic(message: Message, sender: str) -> bool:
 
 def _text_in(message: Message) -> tuple[str, str]:
     parts = list(_shown_parts(message, 0))
-    texts = [_decoded(part) for part in parts if _is_text(part)]
-    text, doubt = "\n".join(texts), ""
+    text, doubt = "\n".join(_texts_of([part for part in parts if _is_text(part)])), ""
     if "\ufffd" in text:
         doubt = "Some of its letters could not be read."
     elif any(_is_attached(part) for part in parts):
@@ -148,17 +147,29 @@ def _is_attached(part: Message) -> bool:
     return not (_is_text(part) or is_signature or "Content-ID" in part)
 
 
-def _decoded(part: Message) -> str:
-    data = part.get_payload(decode=True)
-    assert isinstance(data, bytes)
-    if len(data) > TEXT_LIMIT:
-        raise UnreadableMail(f"Its text is over the limit of {TEXT_LIMIT:,} bytes.")
+def _texts_of(parts: list[Message]) -> Iterator[str]:
+    size = pieces = 0
+    for part in parts:
+        data = part.get_payload(decode=True)
+        assert isinstance(data, bytes)
+        if (size := size + len(data)) > TEXT_LIMIT:
+            raise UnreadableMail(f"Its text is over the limit of {TEXT_LIMIT:,} bytes.")
+        text = _decoded(part, data)
+        if (pieces := pieces + text.count("\n") + text.count("<")) > PIECES_LIMIT:
+            raise UnreadableMail(f"Its text is over the limit of {PIECES_LIMIT:,} lines and tags.")
+        yield _as_typed(part, text)
+
+
+def _decoded(part: Message, data: bytes) -> str:
     charset = part.get_content_charset() or chardet.detect(data)["encoding"] or "utf-8"
     try:
         text = data.decode(_MEANT.get(charset, charset), "replace")
     except (LookupError, ValueError):
         text = data.decode("ascii", "replace")
-    text = text.replace("\0", "").replace("\r\n", "\n")  # PostgreSQL refuses NUL
+    return text.replace("\0", "").replace("\r\n", "\n")  # PostgreSQL refuses NUL
+
+
+def _as_typed(part: Message, text: str) -> str:
     if part.get_content_subtype() == "html":
         return text_of(text)
     if str(part.get_param("format", "")).lower() == "flowed":

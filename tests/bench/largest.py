@@ -3,6 +3,7 @@
 import io
 import json
 import zipfile
+from base64 import encodebytes
 from random import Random
 
 from openpyxl import Workbook
@@ -90,6 +91,16 @@ def stories():
         ("notes.zip", zipped("story.json", ["{", *beside, post])),
         ("story.xlsx", workbook([["author", "time", "text"], *rows])),
     ]
+
+
+def mails():
+    bodies = [
+        "<blockquote>" * 100 + "<b><i><u><s><sub><sup>" + f"a{WIDE}bcdefghijk<br>" * 99_000,
+        "<br " + " ".join(f"a{n:x}=bc" for n in range(190_000)) + f">{WIDE}",
+        "<blockquote><pre>" * 4 + f"{WIDE}&#10" * 240_000,
+    ]
+    top = b"Content-Type: text/html; charset=utf-8\nContent-Transfer-Encoding: base64\n\n"
+    return [b"A: b\n" * 299_000, *(top + encodebytes(body.encode()) for body in bodies)]
 
 
 def land_file(exported, picture):

@@ -11,6 +11,7 @@ from tests.bench import largest
 from tests.bench.importing import SHARE_A_LIST, count_in
 from tests.bench.players import THREAD
 from tests.support.memory import lossless_webp, megabytes_of, picture
+from tests.support.servers import ImapServer
 from tests.support.site import Site
 
 LAND = "/lands/saltmere/"
@@ -45,7 +46,15 @@ def import_land(site, file, tab):
     return tab
 
 
-def trials(site):
+def reply_by_mail(imap, raw, tab):
+    imap.deliver(raw)
+    while imap.count():
+        time.sleep(0.5)
+    assert not imap.count("FLAGGED")
+    return tab
+
+
+def trials(site, imap):
     """By name, the four things to do at once. Each takes a Creator's tab."""
     listed, thread = site.python(SHARE_A_LIST.format(followers=0)), site.python(THREAD)
     table = partial(partial, send, f"{listed}import/", "Preview")
@@ -90,6 +99,7 @@ def trials(site):
             story(largest.saved_page()),
             partial(post, 4),
         ],
+        "Replies by mail": [partial(reply_by_mail, imap, one) for one in largest.mails()],
         "The fullest Land file, and three pictures": [
             partial(import_land, site, land),
             *(partial(upload_later, one) for one in pictures[:3]),
@@ -128,11 +138,12 @@ def measure(site, used, actions, tabs):
 def report(cgroup=None):
     """With `cgroup`, the folder of a control group that has a cap, the site runs inside it."""
     print("| Four at once | Time | Peak | Afterwards |\n" + "|---" * 4 + "|")
-    with tempfile.TemporaryDirectory() as temporary:
-        site = Site(Path(temporary), KH_DEMO=1)
+    with tempfile.TemporaryDirectory() as temporary, ImapServer() as imap:
+        site = Site(Path(temporary), KH_DEMO=1, IMAP_URL=imap.url)
         site.patience = 900
         site.kh("demo")
-        planned, joining = trials(site), ["sh", "-c", JOINING, cgroup] if cgroup else []
+        planned = trials(site, imap)
+        joining = ["sh", "-c", JOINING, cgroup] if cgroup else []
         with site.start(*joining, *site.command, "serve", "--demo") as server:
             used = partial(held_in, cgroup) if cgroup else partial(megabytes_of, server.popen.pid)
             tabs = [site.enter("creator") for _ in range(4)]

@@ -17,6 +17,7 @@ OURS = (
     f"{MARKER}\n\nA new result\n\n[Private to Isolde]\nThe abbot did it.\n\n-- \nUnsubscribe: x\n"
 )
 QUOTED = "".join(f"> {line}\n" for line in OURS.splitlines())
+MIXED = b"Content-Type: multipart/mixed; boundary=x\n"
 PROSE = [
     "She jumps.",
     "She reads it.\n\nOn the third day, Isolde wrote:",
@@ -201,12 +202,20 @@ def test_an_attachment_is_not_dropped_in_silence():
         (b"A: b" + b"\nContent-Type: text/plain" * 1_001, "over 1,000 parts"),
         (b"\n" + b"a" * 2_000_001, "over the limit of 2,000,000 bytes"),
         (b"A: b\r" * 300_001, "over 300,000 lines"),
+        (MIXED + (b"\n--x\n\n" + b"a" * 700_000) * 3, "over the limit of 2,000,000 bytes"),
+        (b"Content-Type: text/html\n\n" + b"a<br>\n" * 50_001, "100,000 lines and tags"),
+        (b"Content-Type: text/html; charset=cp037\n\n" + "<".encode("cp037") * 100_001, "and tags"),
     ],
-    ids=["deep", "parts", "long", "lines"],
+    ids=["deep", "parts", "long", "lines", "long in all", "tags", "tags in another charset"],
 )
 def test_a_mail_past_a_limit_is_refused_with_the_cause(raw, cause):
     with pytest.raises(UnreadableMail, match=cause):
         read_mail(raw)
+
+
+def test_a_deep_quotation_stays_one_and_does_not_grow_with_its_depth():
+    raw = b"Content-Type: text/html\n\nGo." + b"<blockquote>" * 100 + b"The abbot.<br>He did."
+    assert read_mail(raw).text == "Go.\n> > > > The abbot.\n> > > > He did."
 
 
 def test_a_damaged_mail_never_crashes_nor_posts_its_quotation():
