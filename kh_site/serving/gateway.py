@@ -14,6 +14,7 @@ from django.core.handlers.wsgi import WSGIRequest
 from django.db import close_old_connections, connection
 from django.http import HttpResponse, JsonResponse
 
+from kh_site import machine
 from kh_site.jobs import health
 from kh_site.jobs.models import Lane
 from kh_site.jobs.pages_first import page_waiting
@@ -112,7 +113,8 @@ class Gateway:
 
 
 def _call_for_table(site: WSGIApplication, environ: WSGIEnvironment) -> Reply:
-    if middleware.length_of(environ) <= SMALL_TABLE_BYTES:
+    # A small machine has no room for the 80 MB that another process adds.
+    if middleware.length_of(environ) <= SMALL_TABLE_BYTES or machine.is_small():
         with large_work("tables"):
             return call(site, environ)
     with one_at_a_time("tables"):

@@ -7,11 +7,13 @@ from dataclasses import replace
 import pytest
 import trustme
 
+from acts import replies
 from acts.replies.mailbox import fetch
 from acts.scenes.models import Passage
 from kh_site.jobs.addresses import read_imap_url
 from kh_site.jobs.outbox import RetryableError
 from tests.support.cast import make_cast
+from tests.support.locks import watch_memory
 from tests.support.mail_programs import PROGRAMS, part_of, reply
 from tests.support.servers import ImapServer
 
@@ -101,6 +103,14 @@ def test_a_mail_that_cannot_be_read_is_flagged_and_holds_up_no_other(db, imap):
     imap.deliver(b"From: a@example.com\r\n\r\nHello.")
     assert sorted(fetch(read_imap_url(imap.url)).values()) == [1, 1]
     assert (imap.count(), imap.count("FLAGGED")) == (0, 1)
+
+
+def test_on_a_small_machine_a_large_mail_is_read_beside_no_other_large_work(db, imap, monkeypatch):
+    reads = watch_memory(monkeypatch, replies.mailbox, "read_mail")
+    for lines in (1, 20_000):
+        imap.deliver(b"From: a@example.com\r\n\r\n" + b"Hello.\r\n" * lines)
+    fetch(read_imap_url(imap.url))
+    assert reads == ["beside", "alone"]
 
 
 def test_a_fault_of_the_set_up_is_named(db, imap):

@@ -1,9 +1,13 @@
 import threading
 from contextlib import contextmanager
+from pathlib import Path
 
+from django.conf import settings
+from django.core.files import locks
 from django.db import connection, connections, transaction
 
 from acts.scenes.models import Scene
+from kh_site import machine
 
 
 def watch(monkeypatch, owner, name):
@@ -14,6 +18,21 @@ def watch(monkeypatch, owner, name):
         calls.append("locked" if len(connection.atomic_blocks) > depth else "unlocked")
         return real(*args, **kwargs)
 
+    monkeypatch.setattr(owner, name, watched)
+    return calls
+
+
+def watch_memory(monkeypatch, owner, name):
+    """The same on a small machine, for whether all other large work was kept waiting."""
+    real, calls = getattr(owner, name), []
+
+    def watched(*args, **kwargs):
+        with Path(settings.DATA_DIR, "memory.lock").open("a") as file:
+            is_free = locks.lock(file, locks.LOCK_EX | locks.LOCK_NB)
+        calls.append("beside" if is_free else "alone")
+        return real(*args, **kwargs)
+
+    monkeypatch.setattr(machine, "memory_allowed", lambda: 512 * 2**20)
     monkeypatch.setattr(owner, name, watched)
     return calls
 

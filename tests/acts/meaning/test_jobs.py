@@ -14,6 +14,7 @@ from acts.difficulty.models import Entry
 from acts.difficulty.ruling import Ruling
 from acts.difficulty.trial import suggestions_for
 from acts.difficulty.writes import edit_entry, hold_entry, retire_entry
+from acts.meaning import tasks
 from acts.meaning.models import EntryVector, OrderScores
 from acts.meaning.tasks import check_for_unread_text
 from acts.scenes.writes import edit_post, withdraw_order
@@ -24,6 +25,7 @@ from tests.support.cast import make_user, trait
 from tests.support.desk import at_desk, desk_path
 from tests.support.difficulty import RAIN, add
 from tests.support.jobs import run_jobs
+from tests.support.locks import watch_memory
 from tests.support.other_games import krendel_table, viviiix_table
 from tests.support.tab import Tab
 
@@ -121,6 +123,13 @@ def test_a_second_worker_waits_for_the_first_ones_model(cast, model, settings):
         assert not EntryVector.objects.exists()
     run_jobs(after=timedelta(seconds=3))
     assert EntryVector.objects.exists()
+
+
+def test_on_a_small_machine_the_model_runs_beside_no_other_large_work(cast, model, monkeypatch):
+    add(cast.creator, cast.land, FLUX)
+    runs = watch_memory(monkeypatch, tasks, "work_until")
+    run_jobs()
+    assert runs == ["alone"]
 
 
 def test_a_skill_is_likely_by_meaning_even_if_it_was_added_since_the_order(cast, model):

@@ -12,6 +12,7 @@ from django.core.files import locks
 from django.db import connection
 from django.urls import reverse
 
+from kh_site import machine
 from kh_site.jobs import pages_first
 from kh_site.serving import bodies, sockets
 from kh_site.serving.gateway import TABLE, Gateway
@@ -50,7 +51,7 @@ def post(monkeypatch):
     monkeypatch.setattr(sockets, "drop_stalled_readers", lambda *_: None)
     gateway = Gateway(echo, threads=1)
 
-    def post(length, parts, pause=0):
+    def post(length, parts, pause=0, path=b"/"):
         parts, sent = iter(parts), []
 
         async def receive():
@@ -61,7 +62,7 @@ def post(monkeypatch):
         async def send(message):
             sent.append(message)
 
-        run(gateway(scope((b"content-length", b"%d" % length)), receive, send))
+        run(gateway(scope((b"content-length", b"%d" % length), path=path), receive, send))
         return sent[0]["status"], sent[1]["body"]
 
     return post
@@ -135,6 +136,11 @@ def test_a_table_has_a_thread_of_its_own_and_keeps_out_other_processes(settings)
 
     assert answer(b"/lands/saltmere/difficulty/import/").block == b"table_0 False"
     assert answer(b"/lands/import/talk/").block == b"form_0 True"
+
+
+def test_a_small_machine_starts_no_process_for_a_large_table(post, monkeypatch):
+    monkeypatch.setattr(machine, "memory_allowed", lambda: 512 * 2**20)
+    assert post(len(LARGE), [LARGE], path=b"/lands/saltmere/difficulty/import/") == (200, LARGE)
 
 
 @pytest.mark.parametrize("kind", ["difficulty", "species", "cast"])
