@@ -49,7 +49,7 @@ def import_land(site, file, tab):
 def reply_by_mail(imap, raw, tab):
     imap.deliver(raw)
     while imap.count():
-        time.sleep(0.5)
+        time.sleep(3)
     assert not imap.count("FLAGGED")
     return tab
 
