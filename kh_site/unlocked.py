@@ -4,7 +4,9 @@ When `unlocked` meets new work inside `atomically`, the transaction is rolled ba
 with no lock held, and the transaction starts again and finds the result.
 """
 
+import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, ParamSpec, TypeVar
@@ -15,6 +17,8 @@ from django.db import transaction
 MOST_RESTARTS = 6
 #: A shorter text is read in less time than starting again takes.
 LONG_TEXT = 4_000
+#: These are read one at a time. Together they would be no quicker, and each may take 20 MB.
+VERY_LONG_TEXT = 16_000
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -42,6 +46,7 @@ class _Restart(BaseException):
 
 
 _done: ContextVar[list[_Work] | None] = ContextVar("done", default=None)
+_reading = threading.Lock()
 
 
 def atomically(write: Callable[[], Result]) -> Result:
@@ -81,4 +86,9 @@ def unlocked(
 def unlocked_if_long(read: Callable[..., Result], text: str, *args: Any, **kwargs: Any) -> Result:
     if len(text) < LONG_TEXT:
         return read(text, *args, **kwargs)
-    return unlocked(read, text, *args, **kwargs)
+    return unlocked(_read_in_turn, read, text, *args, **kwargs)
+
+
+def _read_in_turn(read: Callable[..., Result], text: str, *args: Any, **kwargs: Any) -> Result:
+    with _reading if len(text) >= VERY_LONG_TEXT else nullcontext():
+        return read(text, *args, **kwargs)

@@ -48,8 +48,8 @@ def full_list():
 
 
 def lists():
-    heads = ",".join(f"c{n}" for n in range(168))
-    cells = "".join(f"s{n},1{',ab' * 168}\n" for n in range(10_000))
+    heads = ",".join(f"c{n}" for n in range(47))
+    cells = "".join(f"s{n},1{',abcdefghi' * 47}\n" for n in range(10_000))
     extra = {f"c{n}": "ab" for n in range(43)}
     entries = [{"situation": f"s{n}", "modifier": 1} | extra for n in range(10_000)]
     rows = "".join(f"<tr><td>s{n}{'<b>a</b>' * 23}<td>1" for n in range(10_000))
@@ -70,7 +70,7 @@ def species():
 
 def cast():
     heads = ",".join(f"c{n}" for n in range(249))
-    rows = "".join(f"s{n}{',abcdefghi' * 249}\n" for n in range(2_000))
+    rows = "".join(f"s{n}{',abcdefghi' * 249}\n" for n in range(1_999))
     return "cast.csv", f"name,{heads}\n{rows}".encode()
 
 

@@ -100,6 +100,14 @@ def trials(site, imap):
             partial(post, 4),
         ],
         "Replies by mail": [partial(reply_by_mail, imap, one) for one in largest.mails()],
+        "The fullest list, and three of the longest posts": [
+            full,
+            *(partial(post, n) for n in range(5, 8)),
+        ],
+        "A picture, and three of the longest posts": [
+            partial(upload_picture, webp),
+            *(partial(post, n) for n in range(8, 11)),
+        ],
         "The fullest Land file, and three pictures": [
             partial(import_land, site, land),
             *(partial(upload_later, one) for one in pictures[:3]),

@@ -11,6 +11,8 @@ MAX_BYTES = 5 * 1024 * 1024
 MAX_ROWS = 10_000
 MAX_COLUMNS = 250
 MAX_TABLES = 100
+#: Cells with something in them. Each takes some hundred bytes, however short it is.
+MAX_FILLED = 500_000
 #: How far down a header may be, under titles and the like.
 HEADER_DEPTH = 30
 #: The fitness of a row that will do as a header.
@@ -25,6 +27,9 @@ def too_long(most_rows: int) -> str:
 TOO_BIG = f"The file is over the limit of {size_in_words(MAX_BYTES)}. Split it into smaller ones."
 TOO_LONG = too_long(MAX_ROWS)
 TOO_WIDE = f"A row has over {MAX_COLUMNS} columns, which is the limit."
+TOO_FULL = (
+    f"The file has over {MAX_FILLED:,} filled cells, which is the limit. Remove some columns."
+)
 TOO_MANY = f"The file has over {MAX_TABLES} tables, which is the limit. Give those that you want."
 
 _UNSEEN = re.compile(

@@ -111,6 +111,14 @@ def read_source(data: bytes, columns: Columns) -> Source:
     """Raises Refused. The kind of file is told by its contents, since names are often wrong."""
     if len(data) > limits.MAX_BYTES:
         raise Refused(limits.TOO_BIG)
+    source = _source_in(data, columns)
+    rows = [cells for grid in source.grids for _, cells in grid.rows]
+    if sum(len(cells) - cells.count("") for cells in rows) > limits.MAX_FILLED:
+        raise Refused(limits.TOO_FULL)
+    return source
+
+
+def _source_in(data: bytes, columns: Columns) -> Source:
     if data.startswith(b"PK\x03\x04"):
         return Source(sheets_of(data))
     if data.startswith(b"\xd0\xcf\x11\xe0"):

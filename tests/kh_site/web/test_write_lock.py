@@ -97,6 +97,19 @@ def test_a_long_post_is_read_outside_the_transaction_and_sent_once(
     assert Post.objects.filter(author=cast.player1).count() == posts
 
 
+@pytest.mark.parametrize(("length", "waits"), [(15_000, False), (16_000, True)])
+def test_very_long_texts_are_read_one_at_a_time(length, waits):
+    began = threading.Event()
+
+    def read(text):
+        other = [lambda _: began.set(), text]
+        threading.Thread(target=unlocked.unlocked_if_long, args=other).start()
+        return began.wait(0.2 if waits else 60)
+
+    assert unlocked.unlocked_if_long(read, "a" * length) != waits
+    assert began.wait(60)
+
+
 def test_a_long_post_that_is_refused_comes_back_whole(cast):
     tab = Tab(cast.player1, f"{cast.scene.get_absolute_url()}?page=last")
     body = f"{LONG}[private=Nobody]Psst.[/private]"
