@@ -213,6 +213,15 @@ def test_a_value_past_the_last_column_is_still_refused():
         read(workbook(*TABLE, ["Fog", 1, *[None] * 300, "far"]))
 
 
+def test_only_filled_cells_count_against_their_limit():
+    def rows(cell):
+        return b"situation,modifier\n" + (b"Fog,1" + cell * 249 + b"\n") * 2_000
+
+    assert len(read_source(rows(b","), COLUMNS).grids[0].rows) == 2_001
+    with pytest.raises(Refused, match="over 500,000 filled cells"):
+        read_source(rows(b",a"), COLUMNS)
+
+
 def test_the_shortest_files_keep_their_signs_in_every_encoding():
     """A guess by the look of the text reads a lone “−3” in UTF-8 as Windows-1252."""
     words = [
