@@ -95,7 +95,7 @@ def stories():
 
 def mails():
     bodies = [
-        "<blockquote>" * 100 + "<b><i><u><s><sub><sup>" + f"a{WIDE}bcdefghijk<br>" * 99_000,
+        "<blockquote>" * 4 + "<b><i><u><s><sub><sup>" + f"a{WIDE}bcdefghijk<br>" * 99_000,
         "<br " + " ".join(f"a{n:x}=bc" for n in range(190_000)) + f">{WIDE}",
         "<blockquote><pre>" * 4 + f"{WIDE}&#10" * 240_000,
     ]

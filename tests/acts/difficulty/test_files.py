@@ -14,7 +14,7 @@ from openpyxl.styles import PatternFill
 from acts.difficulty.exchange import COLUMNS, lines_in, rows_of
 from acts.difficulty.ruling import Ruling
 from kh_site.sharing.files.grid import Refused
-from kh_site.sharing.files.reading import read_table
+from kh_site.sharing.files.reading import read_source, read_table
 from kh_site.sharing.files.text import decode
 from kh_site.sharing.files.writing import write_table
 from tests.support.zips import in_little_memory, with_understated_member
