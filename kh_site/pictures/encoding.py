@@ -17,7 +17,7 @@ from typing import IO, NamedTuple
 from django.core.exceptions import ValidationError
 from PIL import PngImagePlugin
 
-from kh_site.memory import one_at_a_time
+from kh_site.memory import give_back, one_at_a_time
 from kh_site.numbers import size_in_words
 from kh_site.pictures import redrawing
 from kh_site.pictures.limits import BYTES_LIMIT, SECONDS_LIMIT
@@ -80,6 +80,7 @@ def _redraw_in_child(file: IO[bytes], longest_side: int, output: Output) -> Redr
         file.seek(0)
         shutil.copyfileobj(file, copy)
         copy.seek(0)
+        give_back()  # the room that the child needs
         try:
             done = subprocess.run(
                 command, stdin=copy, capture_output=True, env=environment, timeout=SECONDS_LIMIT

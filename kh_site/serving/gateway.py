@@ -6,11 +6,13 @@ request, and read a whole download into memory.
 """
 
 import asyncio
+import io
 import re
+import sys
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
-from django.core.handlers.wsgi import WSGIRequest
+from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from django.db import close_old_connections, connection
 from django.http import HttpResponse, JsonResponse
 
@@ -117,11 +119,22 @@ def _call_for_table(site: WSGIApplication, environ: WSGIEnvironment) -> Reply:
     if middleware.length_of(environ) <= SMALL_TABLE_BYTES or machine.is_small():
         with large_work("tables"):
             return call(site, environ)
+    # Beside pages it would slow each of them, and stop them all while its memory was freed.
     with one_at_a_time("tables"):
-        reply = call_apart(environ)
+        whole = {"wsgi.input": io.BytesIO(environ["wsgi.input"].read()), "wsgi.errors": None}
+        try:
+            reply = Reply(*call_apart(_call_site, environ | whole))
+        except ChildProcessError:
+            reply = reply_of(middleware.refuse(503, CUT_SHORT))
     for lane in Lane:
         wake(lane)  # for any job that the other process has left
-    return reply or reply_of(middleware.refuse(503, CUT_SHORT))
+    return reply
+
+
+def _call_site(environ: WSGIEnvironment) -> tuple[int, list[tuple[str, str]], list[bytes]]:
+    reply = call(WSGIHandler(), environ | {"wsgi.errors": sys.stderr})
+    assert reply.is_read
+    return reply.status, reply.headers, [reply.block]
 
 
 def _refuse_unread(environ: WSGIEnvironment) -> HttpResponse | None:

@@ -52,11 +52,15 @@ def check_storage() -> None:
         ) from None
 
 
-def _migrate(say: Say) -> None:
+def has_migrations_to_run() -> bool:
     executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def _migrate(say: Say) -> None:
     applied = applied_migrations()
     refuse_newer_database(applied)
-    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if not has_migrations_to_run():
         return
     if connection.vendor == "sqlite" and kinds.of_database():
         say(f"Backed up to {take_safety_copy('before-upgrade')}.")

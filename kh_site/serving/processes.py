@@ -1,39 +1,48 @@
-"""The server's own child processes, and answering one request in a new one.
+"""The server's child processes. Each starts as a new interpreter, and ends with its parent."""
 
-A child starts as a new interpreter, where nothing may import a model before Django is set up.
-"""
-
-import io
 import multiprocessing
 import os
 import signal
-import sys
 import threading
+from collections.abc import Callable
 from multiprocessing.connection import Connection
-from wsgiref.types import WSGIEnvironment
+from typing import Any, TypeVar
 
-from django.db import connections
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError
+from django.db import DatabaseError, connections
 
 from kh_site import memory
-from kh_site.serving.wsgi_calls import Reply, call
+
+Result = TypeVar("Result")
+
+#: These name their cause, and are raised again in the parent. Any other is printed as a fault.
+PASSED_ON = (CommandError, DatabaseError, ImproperlyConfigured, OSError)
 
 
-def call_apart(environ: WSGIEnvironment) -> Reply | None:
-    """For work that would keep the interpreter from pages. None if its process was killed."""
+def call_apart(function: Callable[..., Result], *arguments: Any) -> Result:
+    """Call it in a new process, so that it takes neither this one's interpreter nor its memory.
+
+    Raises ChildProcessError if that process is killed, or meets a fault.
+    """
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
     child = context.Process(target=_answer, args=[theirs])
     with theirs:
         child.start()
     try:
-        with ours:
-            ours.send(environ | {"wsgi.input": environ["wsgi.input"].read(), "wsgi.errors": None})
-            status, headers, content = ours.recv()
+        ours.send((function, arguments))
+        outcome: Result | Exception = ours.recv()
     except (EOFError, ConnectionError):
-        return None
+        raise ChildProcessError("A process of the site’s ended early. Is memory short?") from None
     finally:
+        child.kill()
         child.join()
-    return Reply(status, headers, [content])
+        ours.close()
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
 
 
 def end_with_parent() -> None:
@@ -48,16 +57,16 @@ def _wait_for_parent() -> None:
 
 
 def _answer(parent: Connection) -> None:
-    # A stop reaches the whole group, and the server gives its requests time to finish.
+    # A stop reaches the whole group, and the parent decides how long its work may go on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     end_with_parent()
     memory.keep_little()
-    from kh_site.wsgi import application
-
-    environ = parent.recv()
-    environ |= {"wsgi.input": io.BytesIO(environ["wsgi.input"]), "wsgi.errors": sys.stderr}
-    reply = call(application, environ)
-    assert reply.is_read
-    parent.send((reply.status, reply.headers, reply.block))
+    django.setup()
+    function, arguments = parent.recv()
+    try:
+        outcome = function(*arguments)
+    except PASSED_ON as error:
+        outcome = error
     connections.close_all()
+    parent.send(outcome)

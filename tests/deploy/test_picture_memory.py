@@ -50,6 +50,14 @@ def test_the_largest_pictures_at_once_keep_a_small_site_within_512_mb(new_site):
     assert 250 < peak < 512
 
 
+def test_a_first_start_leaves_them_as_much_room_as_any_other(new_site):
+    site, sizes = new_site("sqlite"), []
+    for _ in range(2):
+        with site.serve() as server:
+            sizes.append(megabytes_of(server.popen.pid))
+    assert sizes[0] < sizes[1] + 30
+
+
 @pytest.mark.parametrize(
     "make",
     [

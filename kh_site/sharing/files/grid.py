@@ -27,9 +27,7 @@ def too_long(most_rows: int) -> str:
 TOO_BIG = f"The file is over the limit of {size_in_words(MAX_BYTES)}. Split it into smaller ones."
 TOO_LONG = too_long(MAX_ROWS)
 TOO_WIDE = f"A row has over {MAX_COLUMNS} columns, which is the limit."
-TOO_FULL = (
-    f"The file has over {MAX_FILLED:,} filled cells, which is the limit. Remove columns."
-)
+TOO_FULL = f"The file has over {MAX_FILLED:,} filled cells, which is the limit. Remove columns."
 TOO_MANY = f"The file has over {MAX_TABLES} tables, which is the limit. Give those that you want."
 
 _UNSEEN = re.compile(

@@ -13,7 +13,8 @@ from kh_site.accounts.first_administrator import first_administrator_path
 from kh_site.environment import bracketed, is_loopback
 from kh_site.machine import usual_workers
 from kh_site.serving import folder, locks
-from kh_site.serving.prepare import prepare
+from kh_site.serving.prepare import has_migrations_to_run, prepare
+from kh_site.serving.processes import call_apart
 from kh_site.serving.server import Server, free_address
 
 
@@ -51,12 +52,11 @@ class Command(BaseCommand):
         folder.create(settings.DATA_DIR)
         with locks.serving():
             address.note()
-            prepare(self.say)
-            if options["with_model"]:
-                call_command("model", "download", stdout=self.stdout)
-            if settings.DEMO:
-                with locks.preparing():
-                    call_command("demo", stdout=io.StringIO(), skip_checks=True)
+            # Done here, a first start or an upgrade would leave this process 140 MB the larger.
+            if options["with_model"] or has_migrations_to_run():
+                call_apart(_get_ready_apart, options["with_model"])
+            else:
+                self.get_ready(with_model=False)
             lines = _welcome(f"http://{bracketed(host)}:{port}")
             Server(
                 ip, port, workers=workers, threads=threads, on_ready=lambda: self.say(lines)
@@ -64,9 +64,22 @@ class Command(BaseCommand):
         with suppress(OSError):  # its terminal may have closed
             self.say("Stopped.")
 
+    def get_ready(self, *, with_model: bool) -> None:
+        prepare(self.say)
+        if with_model:
+            call_command("model", "download", stdout=self.stdout)
+            self.stdout.flush()
+        if settings.DEMO:
+            with locks.preparing():
+                call_command("demo", stdout=io.StringIO(), skip_checks=True)
+
     def say(self, line: str) -> None:
         self.stdout.write(line)
         self.stdout.flush()
+
+
+def _get_ready_apart(with_model: bool) -> None:
+    Command().get_ready(with_model=with_model)
 
 
 def _require_within(option: str, value: int, least: int, most: int) -> None:
