@@ -26,10 +26,11 @@ from kh_site.cli import main
 record = Recorder.record_applied
 def record_or_die(self, app, name):
     if app == "lands":
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.killpg(0, signal.SIGKILL)
     record(self, app, name)
 Recorder.record_applied = record_or_die
-main()
+if __name__ == "__main__":
+    main()
 """
 DOWN = (503, {"database": "down", "queue": "unknown"})
 
@@ -37,8 +38,11 @@ DOWN = (503, {"database": "down", "queue": "unknown"})
 @pytest.mark.parametrize("database", DATABASES)
 def test_a_first_start_killed_as_it_migrates_starts_the_next_time(new_site, database):
     site = new_site(database)
-    command = [sys.executable, "-c", KILLED_START, "serve", "--port", str(site.port)]
-    with Process(command, site.folder / "killed.log", cwd=ROOT, env=site.environment) as killed:
+    # A file, which the process that migrates will import too.
+    (script := site.folder / "killed.py").write_text(KILLED_START)
+    command = [sys.executable, script, "serve", "--port", str(site.port)]
+    environment = site.environment | {"PYTHONPATH": str(ROOT)}
+    with Process(command, site.folder / "killed.log", env=environment) as killed:
         assert killed.popen.wait() == -signal.SIGKILL, killed.output
     with site.serve("--workers", "1") as server:
         assert become_administrator(site.tab(), server.output).get("/administration/").status == 200
