@@ -22,9 +22,11 @@ def readable_land(viewer: Viewer, land: str = "land") -> Q:
     return Q(**{f"{land}__is_public": True}) | Q(**{f"{land}__in": viewer.member_of})
 
 
-def public_land(land: str = "land") -> Q:
-    """The same for anyone. With a join, PostgreSQL would sort a scene to find its last post."""
-    return Q(Exists(Land.objects.filter(pk=OuterRef(land), is_public=True)))
+def readable_without_role(viewer: Viewer, land: str = "land") -> Q:
+    """The same, less what a role gives, for a rule that has named the viewer's Lands already."""
+    # With a join, PostgreSQL would sort a scene's posts to find its last.
+    is_public = Exists(Land.objects.filter(pk=OuterRef(land), is_public=True))
+    return Q(**{f"{land}__in": viewer.reader_in}) | Q(is_public)
 
 
 def version_of(description: str) -> str:

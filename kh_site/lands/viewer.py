@@ -29,7 +29,7 @@ class Viewer:
     """
 
     #: All that a `visible_to` may read of it.
-    FILTERS_BY = ("user", "owner", "borrowed", "member_of", "creator_of", "player_in")
+    FILTERS_BY = ("user", "owner", "borrowed", "member_of", "creator_of", "player_in", "reader_in")
 
     def __init__(self, user: User | None, *, borrowed: bool = False) -> None:
         self.user = user if user is not None and user.is_active else None
@@ -61,6 +61,13 @@ class Viewer:
     @cached_property
     def player_in(self) -> list[int]:
         return [land for land, role in self.roles.items() if role == Role.PLAYER]
+
+    @cached_property
+    def reader_in(self) -> list[int]:
+        """Lands that it is let into with neither role, as a viewer for a whole Land is."""
+        return [
+            land for land, role in self.roles.items() if role not in (Role.CREATOR, Role.PLAYER)
+        ]
 
     @property
     def owner(self) -> User | None:

@@ -115,8 +115,7 @@ class Gateway:
 
 
 def _call_for_table(site: WSGIApplication, environ: WSGIEnvironment) -> Reply:
-    # A small machine has no room for the 80 MB that another process adds.
-    if middleware.length_of(environ) <= SMALL_TABLE_BYTES or machine.is_small():
+    if not _is_worth_a_process(environ):
         with large_work("tables"):
             return call(site, environ)
     # Beside pages it would slow each of them, and stop them all while its memory was freed.
@@ -129,6 +128,14 @@ def _call_for_table(site: WSGIApplication, environ: WSGIEnvironment) -> Reply:
     for lane in Lane:
         wake(lane)  # for any job that the other process has left
     return reply
+
+
+def _is_worth_a_process(environ: WSGIEnvironment) -> bool:
+    # A small machine has no room for the 80 MB that another process adds.
+    if middleware.length_of(environ) <= SMALL_TABLE_BYTES or machine.is_small():
+        return False
+    close_old_connections()  # as at the start of a request
+    return middleware.is_signed_in(WSGIRequest(environ))
 
 
 def _call_site(environ: WSGIEnvironment) -> tuple[int, list[tuple[str, str]], list[bytes]]:

@@ -56,11 +56,16 @@ def refuse_unread(request: HttpRequest) -> HttpResponse | None:
     if length > most:
         cause = f"That was more than {most // 2**20} MB."
         return refuse(413, f"{cause} Go back, and send a smaller file.")
-    key = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "").replace("\0", "")
-    request.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
-    if not get_user(request).is_authenticated:
+    if not is_signed_in(request):
         return refuse(413, "Sign in before you send so large a file.")
     return None
+
+
+def is_signed_in(request: HttpRequest) -> bool:
+    """For a request that has been through no middleware."""
+    key = request.COOKIES.get(settings.SESSION_COOKIE_NAME, "").replace("\0", "")
+    request.session = import_module(settings.SESSION_ENGINE).SessionStore(key)
+    return get_user(request).is_authenticated
 
 
 def length_of(environ: dict[str, Any]) -> int:

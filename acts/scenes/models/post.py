@@ -9,7 +9,7 @@ from acts.scenes.models.scene import Scene, is_in_thread, is_present, was_presen
 from characters.sheets.models import Character
 from kh_site.accounts.models import User
 from kh_site.ids import PublicModel
-from kh_site.lands.models import public_land
+from kh_site.lands.models import readable_without_role
 from kh_site.lands.viewer import Viewer
 
 
@@ -32,7 +32,7 @@ class PostQuerySet(models.QuerySet["Post"]):
             own = Q(author=viewer.user, kind__in=OWN_WORDS)
             rule |= Q(scene__land__in=viewer.player_in) & in_reach & (own | standing & addressed)
         is_for_all = standing & Q(is_open=True, scene__is_private=False)
-        return self.filter(rule | is_for_all & public_land("scene__land"))
+        return self.filter(rule | is_for_all & readable_without_role(viewer, "scene__land"))
 
     def standing(self) -> Self:
         """Without those that are withdrawn, retracted or hidden, which Creators can still see."""

@@ -8,7 +8,7 @@ from characters.sheets.models import Character, CharacterQuerySet
 from kh_site import clock
 from kh_site.accounts.models import User
 from kh_site.ids import PublicModel
-from kh_site.lands.models import Land, public_land
+from kh_site.lands.models import Land, readable_without_role
 from kh_site.lands.viewer import Viewer
 
 TITLE_LIMIT = 120
@@ -21,7 +21,7 @@ class SceneQuerySet(models.QuerySet["Scene"]):
             stays = Presence.objects.filter(scene=OuterRef("pk"), character__player=viewer.user)
             in_reach = Q(is_private=False) | Q(Exists(stays)) | is_in_thread(viewer, "pk")
             rule |= Q(land__in=viewer.player_in) & in_reach
-        return self.filter(rule | Q(is_private=False) & public_land())
+        return self.filter(rule | Q(is_private=False) & readable_without_role(viewer))
 
     def run_by(self, viewer: Viewer) -> Self:
         return self.filter(land__in=viewer.creator_of)

@@ -14,7 +14,7 @@ from django.urls import reverse
 
 from kh_site import machine
 from kh_site.jobs import pages_first
-from kh_site.serving import bodies, sockets
+from kh_site.serving import bodies, middleware, sockets
 from kh_site.serving.gateway import TABLE, Gateway
 from kh_site.serving.threads import Threads
 from kh_site.serving.wsgi_calls import environ_of
@@ -138,8 +138,13 @@ def test_a_table_has_a_thread_of_its_own_and_keeps_out_other_processes(settings)
     assert answer(b"/lands/import/talk/").block == b"form_0 True"
 
 
-def test_a_small_machine_starts_no_process_for_a_large_table(post, monkeypatch):
-    monkeypatch.setattr(machine, "memory_allowed", lambda: 512 * 2**20)
+@pytest.mark.parametrize(("megabytes", "is_signed_in"), [(512, True), (4_000, False)])
+def test_no_process_is_started_on_a_small_machine_or_for_a_stranger(
+    db, post, monkeypatch, megabytes, is_signed_in
+):
+    monkeypatch.setattr(machine, "memory_allowed", lambda: megabytes * 2**20)
+    if is_signed_in:
+        monkeypatch.setattr(middleware, "is_signed_in", lambda request: True)
     assert post(len(LARGE), [LARGE], path=b"/lands/saltmere/difficulty/import/") == (200, LARGE)
 
 

@@ -53,10 +53,12 @@ class Command(BaseCommand):
         with locks.serving():
             address.note()
             # Done here, a first start or an upgrade would leave this process 140 MB the larger.
-            if options["with_model"] or has_migrations_to_run():
-                call_apart(_get_ready_apart, options["with_model"])
+            if has_migrations_to_run():
+                call_apart(_get_ready_apart)
             else:
-                self.get_ready(with_model=False)
+                self.get_ready()
+            if options["with_model"]:
+                call_command("model", "download", stdout=self.stdout)
             lines = _welcome(f"http://{bracketed(host)}:{port}")
             Server(
                 ip, port, workers=workers, threads=threads, on_ready=lambda: self.say(lines)
@@ -64,11 +66,8 @@ class Command(BaseCommand):
         with suppress(OSError):  # its terminal may have closed
             self.say("Stopped.")
 
-    def get_ready(self, *, with_model: bool) -> None:
+    def get_ready(self) -> None:
         prepare(self.say)
-        if with_model:
-            call_command("model", "download", stdout=self.stdout)
-            self.stdout.flush()
         if settings.DEMO:
             with locks.preparing():
                 call_command("demo", stdout=io.StringIO(), skip_checks=True)
@@ -78,8 +77,8 @@ class Command(BaseCommand):
         self.stdout.flush()
 
 
-def _get_ready_apart(with_model: bool) -> None:
-    Command().get_ready(with_model=with_model)
+def _get_ready_apart() -> None:
+    Command().get_ready()
 
 
 def _require_within(option: str, value: int, least: int, most: int) -> None:
