@@ -12,7 +12,7 @@ from kh_site import address, environment
 from kh_site.accounts.first_administrator import first_administrator_path
 from kh_site.environment import bracketed, is_loopback
 from kh_site.machine import usual_workers
-from kh_site.serving import folder, locks
+from kh_site.serving import folder, kinds, locks
 from kh_site.serving.prepare import has_migrations_to_run, prepare
 from kh_site.serving.processes import call_apart
 from kh_site.serving.server import Server, free_address
@@ -53,7 +53,7 @@ class Command(BaseCommand):
         with locks.serving():
             address.note()
             # Done here, a first start or an upgrade would leave this process 140 MB the larger.
-            if has_migrations_to_run():
+            if kinds.of_folder() is None or has_migrations_to_run():
                 call_apart(_get_ready_apart)
             else:
                 self.get_ready()
