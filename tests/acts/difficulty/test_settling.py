@@ -94,6 +94,12 @@ def test_the_command_refuses_what_needs_a_person_and_takes_flags(tmp_path, capsy
     assert "lock,-25," in kh("check", odd, "--leave-out-unread", "--turn-signs")
 
 
+def test_a_row_to_settle_shows_the_modifier_that_it_came_with(cast):
+    rows = "situation,modifier\nFog,-2\n,-3\nGale,9999"
+    boxes = Tab(cast.creator, PAGE).submit("Preview", rows=rows).page.select(".box-modifier input")
+    assert [one["placeholder"] for one in boxes] == ["Given: -3", "Given: 9999"]
+
+
 def test_a_settled_row_says_what_the_table_had_and_no_longer_its_fault(cast):
     tab = Tab(cast.creator, PAGE).submit("Preview", rows="Fog,-2\nIce,-1\nGale,see text")
     assert "“see text” is not a whole number" in tab.text
