@@ -40,7 +40,7 @@ def test_no_get_request_waits_for_the_write_lock(transactional_db, monkeypatch):
     # What is put off is dropped, and any other write fails where it would have waited.
     monkeypatch.setattr(write_lock, "_write_if_free", lambda write: True)
     if connection.vendor == "sqlite":
-        write_lock._wait_at_most(0)
+        write_lock._set({"busy_timeout": 0})
     with another_writer(world.scene, 900), connection.execute_wrapper(note_waits):
         for route, url, query in asked:
             for who in sorted(route.get):
